@@ -1,0 +1,1 @@
+"""RamanPlate: from a plate of Raman spectra to a classification that holds on new replicates."""

@@ -1,0 +1,1 @@
+"""The headless commands. Each module parses, calls the engine, and prints."""

@@ -1,0 +1,38 @@
+"""Simulate a three-plate yeast study, audit it, and open it if there is a screen."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands import options
+from ramanplate.engine.commands.audit import details
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.demo import audits_to_run, open_demo
+from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.sentences import headline, remarks
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, nargs="?", help="default: in your data folder")
+    parser.add_argument("--seed", type=options.seed, default=0, metavar="N")
+    parser.add_argument("--no-window", action="store_true")
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress, open_demo(args.project, args.seed, progress) as project:
+        say([*project.notes, f"The demo is in {project.path}. Its numbers are not the paper's."])
+        for analysis in project.contents.analyses:
+            if analysis.complete:
+                show(f"{headline(analysis)}\n{details(analysis)}\n")
+        for settings in audits_to_run(project.contents, args.seed):
+            run_audit(project, settings, progress, show_outcome)
+    return 0
+
+
+def show_outcome(analysis: Analysis) -> None:
+    """Called as an analysis grows: prints the headline as soon as there is one, the rest last."""
+    if len(analysis.cells) == 1:
+        show(headline(analysis))
+    if analysis.complete:
+        show(details(analysis) + "\n")
+        say(remarks(analysis))

@@ -1,0 +1,42 @@
+"""Write a project's spectra as CSV."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands import options
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.correction import CORRECTIONS
+from ramanplate.engine.export import spectra_table, write_table
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.wording import count
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    parser.add_argument("out", type=Path, metavar="out.csv")
+    parser.add_argument(
+        "--stage",
+        type=str.lower,
+        default="processed",
+        help="raw, a step such as despike, or processed (the default)",
+    )
+    parser.add_argument(
+        "--correct", choices=CORRECTIONS, help="correct the kept spectra as one set"
+    )
+    parser.add_argument("--batch", metavar="LABEL", help="default: the project's, else plate")
+    options.add_spectra_options(parser)
+
+
+def run(args: Namespace) -> int:
+    contents = read_project(args.project)
+    recipe = options.chosen_recipe(args, contents) or contents.recipe
+    roles = contents.roles.present(contents.sample_labels)
+    roles = roles.model_copy(update={"batch": args.batch or roles.batch})
+    where = options.conditions(args, contents)
+    with progress_bar() as progress:
+        table = spectra_table(contents, recipe, roles, progress, where, args.stage, args.correct)
+        write_table(table, args.out, progress)
+    say(table.notes)
+    simulated = " They are simulated." if contents.simulated else ""
+    show(f"Wrote {count(len(table.spectra))} to {args.out}.{simulated}")
+    return 0

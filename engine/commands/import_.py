@@ -1,0 +1,60 @@
+"""Add files or folders of spectra to a project, and create it if need be."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import get_args
+
+from ramanplate.engine.commands.options import assignment
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.importing import Options, Plan, plan, scan
+from ramanplate.engine.project.contents import SAMPLE, Contents
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.readers.reading import AxisKind
+from ramanplate.engine.wording import count
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    parser.add_argument("paths", type=Path, nargs="+", metavar="path")
+    parser.add_argument(
+        "--pattern", default="", help='labels from file names, such as "{strain}_{plate}_{}"'
+    )
+    parser.add_argument(
+        "--set",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="LABEL=VALUE",
+        help="a label for all these spectra; repeatable",
+    )
+    parser.add_argument("--axis", choices=get_args(AxisKind), help="what the axis is")
+    parser.add_argument("--laser", type=float, metavar="NM", help="needed for an axis in nm")
+    parser.add_argument(
+        "--as", dest="role", default=SAMPLE, metavar="blank|MATERIAL", help="not samples"
+    )
+
+
+def run(args: Namespace) -> int:
+    options = Options(args.pattern, dict(args.set), args.axis, args.laser, args.role)
+    plan([], options, Contents())  # Refuses bad options before any file is read.
+    with progress_bar() as progress:
+        scanned = scan(args.paths, progress)
+    planned = plan(scanned, options, Contents())
+    # Nothing to import leaves no empty project behind.
+    if planned.spectra:
+        with Project(args.project, create=True) as project:
+            say(project.notes)
+            planned = plan(scanned, options, project.contents)
+            if planned.spectra:
+                project.record(planned.edit())
+    return _report(planned, args.project)
+
+
+def _report(planned: Plan, project: Path) -> int:
+    say(planned.notes)
+    say(f"Skipped {each.file.path}: {each.skipped}" for each in planned.files if each.skipped)
+    failed = [each for each in planned.files if each.problem]
+    say(f"Not imported: {each.file.path}: {each.problem}" for each in failed)
+    files = count(sum(bool(each.blocks) for each in planned.files), "file")
+    show(f"Imported {count(planned.spectra)} from {files} into {project}.")
+    return 1 if failed else 0

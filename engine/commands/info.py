@@ -1,0 +1,27 @@
+"""Count a project's sample spectra by label."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands.terminal import show
+from ramanplate.engine.labels import counts
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.wording import count, listing
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: Namespace) -> int:
+    contents = read_project(args.project)
+    spectra, labels = len(contents.sample_labels), counts(contents.sample_labels)
+    if args.json:
+        show(json.dumps({"spectra": spectra, "labels": labels, "simulated": contents.simulated}))
+        return 0
+    show(count(spectra) + (" (simulated)" if contents.simulated else ""))
+    for name, values in labels.items():
+        show(f"  {name}: {listing((f'{value} ({n})' for value, n in values.items()), 10)}")
+    return 0

@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from ramanplate.engine.labels import column
+from ramanplate.engine.preprocessing.recipe import PRESETS, Recipe, load_recipe
+from ramanplate.engine.project.contents import Contents
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ArgumentTypeError(f'"{text}" should look like LABEL=VALUE')
+    return name, value
+
+
+def names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip().lower() for name in text.split(","))
+
+
+def seed(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f'"{text}" should be a whole number, 0 or more')
+    return int(text)
+
+
+def _shift_range(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(":"))
+    except ValueError:
+        low = high = math.nan
+    if not -math.inf < low < high < math.inf:
+        raise ArgumentTypeError(f'"{text}" should be LOW:HIGH in cm-1, such as 600:1800')
+    return low, high
+
+
+def add_spectra_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--recipe", metavar="NAME|FILE", help=f"{', '.join(PRESETS)}; default: the project's"
+    )
+    parser.add_argument(
+        "--range", type=_shift_range, metavar="LOW:HIGH", help="replaces the recipe's crop"
+    )
+    parser.add_argument(
+        "--where",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="LABEL=A,B",
+        help="only spectra with one of these values; repeatable",
+    )
+    parser.add_argument("--seed", type=seed, default=0, metavar="N")
+
+
+def chosen_recipe(args: Namespace, contents: Contents) -> Recipe | None:
+    """None where the options leave the project's recipe as it is."""
+    recipe = load_recipe(args.recipe) if args.recipe else None
+    return (recipe or contents.recipe).with_range(*args.range) if args.range else recipe
+
+
+def conditions(args: Namespace, contents: Contents) -> dict[str, tuple[str, ...]]:
+    where: dict[str, tuple[str, ...]] = {}
+    for name, text in args.where:
+        # A value may itself hold a comma.
+        whole = (column(contents.sample_labels, name) == text).any()
+        values = (text,) if whole else tuple(text.split(","))
+        where[name] = tuple(value for value in values if value in where.get(name, values))
+    return where

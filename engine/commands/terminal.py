@@ -1,0 +1,31 @@
+"""Notes and progress, which go to standard error so that results stand alone."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from ramanplate.engine.progress import Progress
+
+
+def say(notes: Iterable[str]) -> None:
+    for note in notes:
+        tqdm.write(note, file=sys.stderr)
+
+
+def show(result: str) -> None:
+    tqdm.write(result, file=sys.stdout)
+    sys.stdout.flush()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Drawn only on a terminal."""
+    with tqdm(total=1, disable=None, leave=False, bar_format="{bar:20} {desc}") as bar:
+
+        def report(share: float, text: str) -> None:
+            bar.set_description_str(text, refresh=False)
+            bar.update(share - bar.n)
+
+        yield Progress(report)

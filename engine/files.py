@@ -1,0 +1,60 @@
+"""Writing files so that a crash or a full disk leaves the old one whole."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ramanplate.engine.errors import UserError
+
+
+def cannot_write(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"Cannot write {path}: {error.strerror or error}. "
+        "Use a folder that exists, is not read-only and has free space."
+    )
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new or renamed file's name survive a power cut, where the system offers that."""
+    with suppress(OSError):  # Windows and some network drives cannot sync a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` only once it is whole and on disk."""
+    temporary = path.parent / f".{path.name}.saving"
+    try:
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise UserError(f"Cannot write {path}: it is read-only, or is not a file.")
+        with temporary.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):  # There may be no old file, or no modes on this drive.
+            shutil.copymode(path, temporary)
+        _replace(temporary, path)
+        sync_folder(path.parent)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _replace(temporary: Path, path: Path) -> None:
+    # Windows refuses while a virus scanner or a reader has the old file open.
+    for _ in range(15):
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(0.2)
+    temporary.replace(path)

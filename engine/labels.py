@@ -1,0 +1,93 @@
+"""Labels: text that stays as typed, under names that match in any letter case."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from natsort import natsorted
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.plate import parse_well, well_name
+from ramanplate.engine.wording import listing
+
+# The column of an export that holds the reason for leaving a spectrum out.
+EXCLUDED = "excluded"
+
+
+def find_label(names: Iterable[str], wanted: str | None) -> str | None:
+    """The spelling that `names` has for the wanted label, if any."""
+    if wanted is None:
+        return None
+    return next((name for name in names if name.casefold() == wanted.strip().casefold()), None)
+
+
+def require_label(names: Iterable[str], wanted: str) -> str:
+    names = list(names)
+    found = find_label(names, wanted)
+    if found is None:
+        known = f"The labels are: {listing(names, 20)}." if names else "There are no labels yet."
+        raise UserError(f'There is no label called "{wanted}". {known}')
+    return found
+
+
+def column(labels: pd.DataFrame, name: str | None) -> pd.Series:
+    """The values of a label, all empty if there is no such label."""
+    found = find_label(labels.columns, name)
+    return pd.Series("", index=labels.index, dtype=str) if found is None else labels[found]
+
+
+def clean_text(text: str) -> str:
+    """Without what nobody can see: outer spaces, NULs, and a second way to encode an accent."""
+    return unicodedata.normalize("NFC", text.replace("\0", "").strip())
+
+
+def clean_name(name: str) -> str:
+    name = clean_text(name)
+    if not name:
+        raise UserError("A label needs a name.")
+    if name.casefold() == EXCLUDED or re.fullmatch(r"[-+]?[\d.,]+", name):
+        raise UserError(
+            f'"{name}" cannot name a label, because exports use it as a heading of their own.'
+        )
+    return name
+
+
+def clean_value(name: str, value: str) -> str:
+    value = clean_text(value)
+    well = parse_well(value) if name.casefold() == "well" else None
+    return well_name(*well) if well else value
+
+
+def distinct(values: Iterable[str]) -> list[str]:
+    """The values that occur, in the order that people sort them: 2 before 10."""
+    return natsorted(sorted(set(values) - {""}))
+
+
+def counts(labels: pd.DataFrame) -> dict[str, dict[str, int]]:
+    """How many spectra have each value of each label."""
+    tallies = {name: labels[name].value_counts().to_dict() for name in labels.columns}
+    return {
+        name: {value: tally[value] for value in distinct(tally)}
+        for name, tally in tallies.items()
+        if distinct(tally)
+    }
+
+
+def matching(labels: pd.DataFrame, where: Mapping[str, Sequence[str]]) -> np.ndarray:
+    """Which rows have, for every named label, one of the values given for it."""
+    keep = np.ones(len(labels), bool)
+    for name, wanted in where.items():
+        values = labels[require_label(labels.columns, name)]
+        wanted = [clean_value(name, value) for value in wanted]
+        unknown = set(wanted) - set(values)
+        if unknown:
+            raise UserError(
+                f'No spectrum has {name} = "{min(unknown)}". '
+                f"Its values are: {listing(distinct(values), 20)}."
+            )
+        keep &= values.isin(wanted).to_numpy()
+    if not keep.any():
+        raise UserError("No spectrum meets all the conditions at once.")
+    return keep

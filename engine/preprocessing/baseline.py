@@ -1,0 +1,65 @@
+"""Fluorescence baselines."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.parallel import by_chunks
+from ramanplate.engine.preprocessing.step import Context, Transform
+from ramanplate.engine.spectra import Spectra
+
+
+def polynomial_basis(shift: np.ndarray, order: int) -> np.ndarray:
+    """(points, order + 1) orthonormal columns that span the polynomials on this axis."""
+    scaled = 2 * (shift - shift[0]) / (shift[-1] - shift[0]) - 1
+    return np.linalg.qr(np.polynomial.chebyshev.chebvander(scaled, order))[0]
+
+
+class ModPoly(Transform):
+    """Subtract a polynomial that sinks below the bands.
+
+    Lieber and Mahadevan-Jansen, Appl. Spectrosc. 57:1363 (2003), stopping as pybaselines does.
+    """
+
+    step: Literal["modpoly"] = "modpoly"
+    stage: ClassVar[str] = "baseline"
+
+    order: int = Field(5, ge=0, le=15, description="Order of the polynomial")
+    tolerance: float = Field(1e-3, gt=0, lt=1, description="Relative change at which to stop")
+    iterations: int = Field(250, ge=1, le=2000, description="Most rounds of fitting")
+    subtract_minimum: bool = Field(
+        True, description="Start from zero, so that a detector offset cannot stop the fit early"
+    )
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        if len(spectra.shift) <= self.order + 1:
+            raise UserError(
+                f"A baseline of order {self.order} needs more than the {len(spectra.shift)} "
+                "points that are left. Widen the range."
+            )
+        basis = polynomial_basis(spectra.shift, self.order)
+        return spectra.with_intensity(
+            by_chunks(lambda rows: self._subtract(rows, basis), spectra.intensity, context.progress)
+        )
+
+    def _subtract(self, intensity: np.ndarray, basis: np.ndarray) -> np.ndarray:
+        if self.subtract_minimum:
+            intensity = intensity - intensity.min(axis=1, keepdims=True)
+        curves = np.ascontiguousarray(basis.T)
+        clipped = intensity.copy()
+        fitted = np.empty_like(clipped)
+        weights = clipped @ basis
+        active = np.arange(len(intensity))
+        for _ in range(self.iterations):
+            old = weights[active]
+            np.minimum(clipped, np.matmul(old, curves, out=fitted[: len(active)]), out=clipped)
+            new = weights[active] = clipped @ basis
+            # In an orthonormal basis, a baseline is as long as its weights are.
+            moving = ((new - old) ** 2).sum(axis=1) > self.tolerance**2 * (old**2).sum(axis=1)
+            if not moving.all():
+                active, clipped = active[moving], clipped[moving]
+            if not len(active):
+                break
+        return intensity - weights @ curves

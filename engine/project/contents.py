@@ -1,0 +1,123 @@
+"""Everything that a project holds, as one immutable value."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.declared import Declared
+from ramanplate.engine.preprocessing.recipe import Recipe, load_recipe
+from ramanplate.engine.roles import Roles
+from ramanplate.engine.spectra import Spectra, ascending
+from ramanplate.engine.validation.analysis import Analysis
+
+SAMPLE = "sample"
+BLANK = "blank"
+SIMULATOR = "simulator"
+ORIGIN_COLUMNS = ("role", "source", "digest", "device")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Raw spectra that share an axis, in the order and precision in which they came.
+
+    The axis is Raman shift in cm⁻¹ or, where `laser_nm` is given, wavelength in nm.
+    """
+
+    ids: np.ndarray
+    axis: np.ndarray
+    intensity: np.ndarray
+    laser_nm: float | None = None
+
+    def __post_init__(self) -> None:
+        for values in (self.ids, self.axis, self.intensity):
+            values.flags.writeable = False
+
+    @property
+    def shift(self) -> np.ndarray:
+        return self.axis if self.laser_nm is None else 1e7 / self.laser_nm - 1e7 / self.axis
+
+    def take(self, rows: np.ndarray) -> Block:
+        if rows.all():
+            return self
+        return Block(self.ids[rows], self.axis, self.intensity[rows], self.laser_nm)
+
+
+def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """One block for each axis."""
+    by_axis = defaultdict(list)
+    for block in blocks:
+        by_axis[block.axis.tobytes(), block.laser_nm].append(block)
+    return tuple(
+        Block(
+            np.concatenate([block.ids for block in same]),
+            same[0].axis,
+            np.concatenate([block.intensity for block in same]),
+            same[0].laser_nm,
+        )
+        if len(same) > 1
+        else same[0]
+        for same in by_axis.values()
+    )
+
+
+class Decision(Declared):
+    """The user's own keep or reject, which overrules the quality rules."""
+
+    keep: bool
+    time: str
+
+
+def text_table(ids: np.ndarray | list[int], columns: dict[str, list[str]]) -> pd.DataFrame:
+    return pd.DataFrame(columns, index=pd.Index(ids, dtype="int64"), dtype=str)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """Ids rise in the order of import and are never used twice. They index both tables.
+
+    origin: role (sample, blank or a standard's material), source file, its digest, and device.
+    """
+
+    blocks: tuple[Block, ...] = ()
+    origin: pd.DataFrame = field(
+        default_factory=lambda: text_table([], {name: [] for name in ORIGIN_COLUMNS})
+    )
+    labels: pd.DataFrame = field(default_factory=lambda: text_table([], {}))
+    next_id: int = 0
+    recipe: Recipe = field(default_factory=lambda: load_recipe("standard"))
+    roles: Roles = field(default_factory=Roles)
+    decisions: dict[int, Decision] = field(default_factory=dict)
+    analyses: tuple[Analysis, ...] = ()
+
+    def ids(self, role: str) -> np.ndarray:
+        return self.origin.index[self.origin["role"] == role].to_numpy()
+
+    @cached_property
+    def sample_labels(self) -> pd.DataFrame:
+        return used_columns(self.labels.loc[self.ids(SAMPLE)])
+
+    @cached_property
+    def simulated(self) -> bool:
+        return bool((self.origin["device"] == SIMULATOR).any())
+
+    def raw(self, ids: np.ndarray) -> list[Spectra]:
+        """These spectra in float64 over ascending Raman shift: one `Spectra` for each axis."""
+        wanted = np.zeros(self.next_id, bool)
+        wanted[ids] = True
+        present = (block for block in self.blocks if wanted[block.ids].any())
+        return [
+            Spectra(
+                *ascending(block.shift, block.intensity.astype(float, copy=False)),
+                self.labels.loc[block.ids],
+            )
+            for block in merged(tuple(block.take(wanted[block.ids]) for block in present))
+        ]
+
+
+def used_columns(labels: pd.DataFrame) -> pd.DataFrame:
+    return labels[[name for name in labels.columns if (labels[name] != "").any()]]

@@ -1,0 +1,1 @@
+"""Rules that flag spectra. None looks at the target."""

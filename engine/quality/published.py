@@ -1,0 +1,49 @@
+"""The two rules of the published presets (Arcadia Science, doi:10.57844/arcadia-xdmk-yq0w)."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ramanplate.engine.preprocessing.step import Context, Rule
+from ramanplate.engine.spectra import Spectra
+
+
+def from_median(group: np.ndarray) -> np.ndarray:
+    """Each spectrum less the group's median spectrum. The SD of that is the paper's distance."""
+    # Several times faster than numpy.median on the few rows of a group.
+    ordered = np.sort(group, axis=0)
+    return group - (ordered[len(group) // 2] + ordered[(len(group) - 1) // 2]) / 2
+
+
+class LowMean(Rule):
+    """Flag spectra with few counts. The limit fits one instrument at one exposure."""
+
+    step: Literal["low-mean"] = "low-mean"
+    stage: ClassVar[str] = "dim"
+    on_own_axis: ClassVar[bool] = True
+
+    counts: float = Field(1000, description="Lowest mean intensity that is kept")
+
+    def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        mean = spectra.intensity.mean(axis=1)
+        return mean < self.counts, mean
+
+
+class Elbow(Rule):
+    """Flag from the elbow of each group's sorted distances upwards. It always discards some."""
+
+    step: Literal["elbow"] = "elbow"
+    stage: ClassVar[str] = "outlier"
+
+    def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        flagged, distance = np.zeros(len(spectra), bool), np.zeros(len(spectra))
+        for rows in context.groups(spectra):
+            distance[rows] = from_median(spectra.intensity[rows]).std(axis=1)
+            ranked = rows[np.argsort(distance[rows], kind="stable")]
+            curve = distance[ranked]
+            off_chord = np.abs(curve - np.linspace(curve[0], curve[-1], len(rows)))
+            # Two points are their own chord, so groups under three are left alone.
+            if off_chord.any():
+                flagged[ranked[off_chord.argmax() :]] = True
+        return flagged, distance

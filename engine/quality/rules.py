@@ -1,0 +1,129 @@
+"""The default rules. None depends on the scale or the offset of the intensities."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ramanplate.engine.parallel import by_chunks
+from ramanplate.engine.preprocessing.baseline import polynomial_basis
+from ramanplate.engine.preprocessing.noise import local_noise
+from ramanplate.engine.preprocessing.step import Context, Rule
+from ramanplate.engine.quality.published import from_median
+from ramanplate.engine.spectra import Spectra
+
+# Raman bands are about this wide, and fluorescence bends about once in this distance, in cm⁻¹.
+_BAND_WIDTH = 10
+_BASELINE_BEND = 100
+_FEWEST_BINS = 16
+_FEWEST_NEIGHBOURS = 5
+_MAD_TO_SD = 1.4826
+
+
+def is_invalid(spectra: Spectra) -> np.ndarray:
+    """Missing values, or flat. Every recipe applies this, since no model can use such a row."""
+    highest, lowest = spectra.intensity.max(axis=1), spectra.intensity.min(axis=1)
+    return ~(np.isfinite(highest) & np.isfinite(lowest) & (highest > lowest))
+
+
+class Saturated(Rule):
+    """Flag spectra that are clipped inside the analysed range. The score counts clipped points."""
+
+    step: Literal["saturated"] = "saturated"
+    stage: ClassVar[str] = "saturated"
+    on_own_axis: ClassVar[bool] = True
+
+    def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        inside = spectra.between(*context.analysed).intensity
+        highest = spectra.intensity.max(axis=1)
+        at_top = spectra.intensity == highest[:, None]
+        plateau = (at_top[:, :-2] & at_top[:, 1:-1] & at_top[:, 2:]).any(axis=1)
+        for row in np.flatnonzero(plateau):
+            # Rounding flattens a gentle summit too, but then the values beside it are one step off.
+            steps = np.abs(np.diff(spectra.intensity[row]))
+            plateau[row] = steps[np.diff(at_top[row])].max() > 2.5 * steps[steps > 0].min()
+        # A plateau shows the detector's ceiling, and a neighbour that only touches it is clipped.
+        clipped = np.zeros(len(spectra), bool)
+        for rows in context.groups(spectra):
+            clipped[rows] = np.isin(highest[rows], highest[rows][plateau[rows]])
+        points = np.where(clipped, (inside == highest[:, None]).sum(axis=1), 0)
+        return points > 0, points
+
+
+class Dim(Rule):
+    """Flag spectra with no Raman signal above their own noise. Pure noise scores about 1."""
+
+    step: Literal["dim"] = "dim"
+    stage: ClassVar[str] = "dim"
+    on_own_axis: ClassVar[bool] = True
+
+    threshold: float = Field(2, gt=0, description="Lowest score that is kept")
+
+    def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        score = signal_to_noise(spectra.between(*context.analysed), context)
+        return score < self.threshold, score
+
+
+def signal_to_noise(spectra: Spectra, context: Context) -> np.ndarray:
+    """Structure as wide as a band, as a multiple of what noise alone would give.
+
+    The larger of two measures, so that many faint bands count and so does one lone band. NaN
+    where the range is too short to tell.
+    """
+    per_bin = max(1, round(_BAND_WIDTH / np.median(np.diff(spectra.shift))))
+    bins = len(spectra.shift) // per_bin
+    if bins < _FEWEST_BINS:
+        return np.full(len(spectra), np.nan)
+
+    def binned(values: np.ndarray) -> np.ndarray:
+        return values[:, : bins * per_bin].reshape(len(values), bins, per_bin).mean(axis=2)
+
+    order = min(max(round(np.ptp(spectra.shift) / _BASELINE_BEND), 3), bins // 4)
+    basis = polynomial_basis(binned(spectra.shift[None])[0], order)
+
+    def score(rows: np.ndarray) -> np.ndarray:
+        bands = binned(rows)
+        bands -= bands @ basis @ basis.T
+        z = bands * np.sqrt(per_bin) / binned(local_noise(rows))
+        overall = np.sqrt((z**2).sum(axis=1) / (bins - order - 1))
+        return np.maximum(overall, np.abs(z).max(axis=1) / np.sqrt(2 * np.log(bins)))
+
+    return by_chunks(score, spectra.intensity, context.progress)
+
+
+class Outlier(Rule):
+    """Flag spectra unlike their neighbours. The score is distance over the typical distance."""
+
+    step: Literal["outlier"] = "outlier"
+    stage: ClassVar[str] = "outlier"
+
+    deviations: float = Field(5, gt=0, description="Robust SDs above the typical distance")
+    ratio: float = Field(2.5, ge=1, description="Least multiple of the typical distance")
+
+    def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        flagged, score = np.zeros(len(spectra), bool), np.full(len(spectra), np.nan)
+        for rows in context.groups(spectra):
+            context.progress.check()
+            if len(rows) >= _FEWEST_NEIGHBOURS:
+                flagged[rows], score[rows] = self._judge_group(spectra.intensity[rows])
+        return flagged, score
+
+    def _judge_group(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        residual = from_median(group)
+        residual -= residual.mean(axis=1, keepdims=True)
+        # Normalising magnifies a weak spectrum's noise, which does not make it another material.
+        noise = np.median(np.abs(np.diff(group, 2)), axis=1) + np.finfo(float).tiny
+        allowance = np.maximum(noise, np.median(noise)) / np.median(noise)
+        distance = residual.std(axis=1) / allowance
+        typical = np.median(distance)
+        if typical == 0:
+            return np.zeros(len(group), bool), np.full(len(group), np.nan)
+        spread = _MAD_TO_SD * np.median(np.abs(distance - typical))
+        limit = max(self.ratio * typical, typical + self.deviations * spread)
+        far = distance > limit
+        # Three spectra that resemble each other are a second kind of sample.
+        power = (residual**2).sum(axis=1)
+        for row in np.flatnonzero(far):
+            apart = (power + power[row] - 2 * residual @ residual[row]) / group.shape[1]
+            far[row] = (apart <= (limit * allowance[row]) ** 2).sum() < 3
+        return far, distance / typical

@@ -1,0 +1,79 @@
+"""Numbers as spreadsheets write them, with a decimal point or a decimal comma."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+
+_SPACES = " \u00a0\u202f\u2009'’"
+_MISSING = {"", "-", "--", "na", "n/a", "nan", "-nan", "null", "none", "inf", "+inf", "-inf"}
+_MISSING |= {"infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+
+
+def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_SPACES}]\d{{3}})+|\d+)"
+    return re.compile(
+        rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?", re.ASCII
+    )
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PLAIN = {
+    ".": str.maketrans("−", "-", "," + _SPACES),
+    ",": str.maketrans("−,", "-.", "." + _SPACES),
+}
+
+
+def is_number(cell: str) -> bool:
+    cell = cell.strip()
+    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
+
+
+def decimal_mark(rows: Iterable[list[str]], separator: str, hint: str | None = None) -> str | None:
+    """The decimal mark that these cells show, else the hint. "1,234" shows neither."""
+    doubtful = None
+    for cells in rows:
+        if not re.search("[.,]", "".join(cells)):
+            continue
+        for cell in map(str.strip, cells):
+            marks = [mark for mark, number in _NUMBER.items() if number.fullmatch(cell)]
+            if len(marks) == 1:
+                return marks[0]
+            # Semicolons come from places where a point groups thousands.
+            if marks and ("," in cell or ("." in cell and separator == ";")):
+                doubtful = doubtful or cell
+    if doubtful and not hint:
+        raise UserError(
+            f'"{doubtful}" could have decimals or a thousands separator, and no other number '
+            "tells which. Save the file without thousands separators, or with one more decimal."
+        )
+    return hint
+
+
+def to_numbers(cells: list[str], mark: str | None, lines: int | list[int]) -> np.ndarray:
+    """The cells as float64, NaN where missing. `lines` says where they stand, for messages."""
+    try:
+        if mark != ",":
+            return np.array(cells, float)
+        if "." not in "".join(cells):
+            return np.array([cell.replace(",", ".") for cell in cells], float)
+    except ValueError:
+        pass
+    mark = mark or "."
+    values = np.full(len(cells), np.nan)
+    for at, cell in enumerate(map(str.strip, cells)):
+        if _NUMBER[mark].fullmatch(cell):
+            values[at] = float(cell.translate(_PLAIN[mark]))
+        elif not is_missing(cell):
+            fault = f'has no "{mark}" as its decimal mark' if is_number(cell) else "is not a number"
+            raise UserError(
+                f'"{cell[:40]}" on line {lines if isinstance(lines, int) else lines[at]} {fault}. '
+                "Correct it, or leave the cell empty."
+            )
+    return values

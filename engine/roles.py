@@ -1,0 +1,100 @@
+"""Which labels are the target, the batch and the unit, and the groups that follow from that."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.declared import Declared
+from ramanplate.engine.labels import column, distinct, find_label, require_label
+
+_BATCH_NAMES = (
+    *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),
+    *("patient", "donor", "subject", "animal", "mouse"),
+)
+_PLACE_NAMES = ("well", "site", "culture", "file", "name", "id")
+
+
+class Roles(Declared):
+    """target: what is predicted. batch: a whole replicate. unit: an independent sample."""
+
+    target: str | None = None
+    batch: str | None = None
+    unit: str | None = None
+
+    def resolved(self, labels: pd.DataFrame) -> Roles:
+        """In the project's spelling, with the default batch and unit where none was named."""
+
+        def spelling(name: str | None, default: str | None) -> str | None:
+            if name is None:
+                return find_label(labels.columns, default)
+            return require_label(labels.columns, name)
+
+        return Roles(
+            target=spelling(self.target, None),
+            batch=spelling(self.batch, "plate"),
+            unit=spelling(self.unit, "culture"),
+        )
+
+    def present(self, labels: pd.DataFrame) -> Roles:
+        """Without the roles whose labels are gone."""
+        return Roles(**{role: find_label(labels.columns, name) for role, name in self})
+
+    def completed(self, labels: pd.DataFrame) -> Roles:
+        """With a proposal for a target or batch that is not chosen yet."""
+        chosen = self.present(labels)
+        target, batch, unit = chosen.target, chosen.batch, chosen.unit
+        likely_batches = (find_label(labels.columns, name) for name in _BATCH_NAMES)
+        batch = batch or next((name for name in likely_batches if name and name != target), None)
+        likely_targets = (
+            name
+            for name in labels.columns
+            if name != batch
+            and name.casefold() not in _BATCH_NAMES + _PLACE_NAMES
+            and 1 < labels[name].nunique() <= len(labels) / 2
+        )
+        return Roles(target=target or next(likely_targets, None), batch=batch, unit=unit)
+
+
+def batch_names(labels: pd.DataFrame, batch: str | None) -> pd.Series:
+    """Each spectrum's batch.
+
+    Spellings that differ only in letter case are one batch. Were "Rep1" held out while "rep1"
+    trained the model, nothing would be held out.
+    """
+    values = column(labels, batch)
+    spelling = {name.casefold(): name for name in distinct(values)}
+    return values.map(lambda name: spelling.get(name.casefold(), "")).astype(str)
+
+
+def group_codes(*columns: pd.Series) -> np.ndarray:
+    """One number for each combination of values."""
+    table = pd.DataFrame(dict(enumerate(columns)))
+    return table.groupby(list(table.columns), sort=False).ngroup().to_numpy()
+
+
+def units(labels: pd.DataFrame, roles: Roles) -> np.ndarray:
+    """Each spectrum's unit. A unit never spans batches or classes."""
+    return group_codes(
+        batch_names(labels, roles.batch), column(labels, roles.target), column(labels, roles.unit)
+    )
+
+
+def neighbours(labels: pd.DataFrame, sources: pd.Series, roles: Roles) -> pd.Series:
+    """The groups that the despiker and the rules compare within, never chosen by the target.
+
+    The same well of the same plate; else the same unit label; else the same file, if it holds
+    several spectra; else the same folder. Always within one batch.
+    """
+
+    def usable(name: str | None) -> pd.Series:
+        return column(labels, None if find_label([roles.target or ""], name) else name)
+
+    folders = {source: str(PurePosixPath(source).parent) for source in sources.unique()}
+    key = sources.where(sources.duplicated(keep=False), sources.map(folders))
+    unit, well = usable(roles.unit), usable("well")
+    key = key.where(unit == "", "unit " + unit)
+    key = key.where(well == "", "well " + well + " of " + usable("plate"))
+    return pd.Series(group_codes(batch_names(labels, roles.batch), key), index=labels.index)

@@ -1,0 +1,76 @@
+"""The one value that flows through the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Spectra:
+    """Spectra on one axis.
+
+    shift: (points,) Raman shift in cm⁻¹, strictly ascending.
+    intensity: (spectra, points) float64, NaN where there is no value. Never written in place.
+    labels: one row of text a spectrum, indexed by the spectrum's id. "" means no label.
+    """
+
+    shift: np.ndarray
+    intensity: np.ndarray
+    labels: pd.DataFrame
+
+    def __len__(self) -> int:
+        return len(self.intensity)
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self.labels.index.to_numpy()
+
+    def take(self, rows: np.ndarray) -> Spectra:
+        """The spectra at these positions, or where this mask is true."""
+        return Spectra(self.shift, self.intensity[rows], self.labels.iloc[rows])
+
+    def with_intensity(self, intensity: np.ndarray) -> Spectra:
+        return Spectra(self.shift, intensity, self.labels)
+
+    def between(self, low: float, high: float) -> Spectra:
+        points = slice(self.shift.searchsorted(low), self.shift.searchsorted(high, "right"))
+        return Spectra(self.shift[points], self.intensity[:, points], self.labels)
+
+    def on(self, shift: np.ndarray) -> Spectra:
+        """Interpolated linearly onto another axis, with NaN wherever that would extrapolate."""
+        if np.array_equal(shift, self.shift):
+            return self
+        values = [np.interp(shift, self.shift, row, np.nan, np.nan) for row in self.intensity]
+        return Spectra(shift, np.reshape(values, (len(self), len(shift))), self.labels)
+
+
+def stack(parts: Sequence[Spectra], shift: np.ndarray) -> Spectra:
+    """All the parts on one axis, in the order of their ids."""
+    if len(parts) == 1:
+        return parts[0].on(shift)
+    labels = pd.concat([part.labels for part in parts]).sort_index()
+    intensity = np.empty((len(labels), len(shift)))
+    for part in parts:
+        intensity[labels.index.get_indexer(part.ids)] = part.on(shift).intensity
+    return Spectra(shift, intensity, labels)
+
+
+def ascending(axis: np.ndarray, intensity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sort the points along the axis, and average those that repeat a position."""
+    if (np.diff(axis) > 0).all():
+        return axis, intensity
+    order = np.argsort(axis, kind="stable")
+    unique, starts = np.unique(axis[order], return_index=True)
+    values = intensity[:, order]
+    present = np.add.reduceat(np.isfinite(values), starts, axis=1, dtype=int)
+    total = np.add.reduceat(np.where(np.isfinite(values), values, 0), starts, axis=1)
+    return unique, total / np.where(present, present, np.nan)
+
+
+def rows_by_group(groups: np.ndarray) -> list[np.ndarray]:
+    """The positions of the members of each group."""
+    return list(pd.Series(groups).groupby(groups, sort=False).indices.values())

@@ -1,0 +1,1 @@
+"""The audit: its design, splits, scores and the words for them."""

@@ -1,0 +1,204 @@
+"""The audit: every model, by every correction, by every way of splitting."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from importlib.metadata import version
+
+import numpy as np
+
+from ramanplate.engine.correction import CORRECTIONS, NONE, TITLES
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column
+from ramanplate.engine.models import MODELS
+from ramanplate.engine.parallel import fan_out
+from ramanplate.engine.processing import Processed, process
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import AddAnalysis
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.quality.summary import tally
+from ramanplate.engine.validation import folds
+from ramanplate.engine.validation.analysis import (
+    HEADLINE_MODEL,
+    SCHEMES,
+    UNTESTED,
+    Analysis,
+    Cell,
+    Scheme,
+    Settings,
+)
+from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.wording import count
+
+_LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
+
+
+def run_audit(
+    project: Project,
+    settings: Settings,
+    progress: Progress,
+    on_result: Callable[[Analysis], None] = lambda analysis: None,
+) -> Analysis:
+    """Audit and store. One that is cancelled is stored too, since its scores have been seen."""
+    latest = None
+    try:
+        for latest in audit(project.contents, settings, progress):
+            on_result(latest)
+    finally:
+        if latest is not None:
+            project.record(AddAnalysis(analysis=latest))
+    assert latest is not None
+    return latest
+
+
+def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterator[Analysis]:
+    """The analysis as it grows, a cell at a time and the headline first."""
+    settings = _checked(settings, contents)
+    processed = process(
+        contents, settings.recipe or contents.recipe, settings.roles, progress, settings.where
+    )
+    analysis, design = _prepare(contents, settings, processed)
+    grid = [(HEADLINE_MODEL, NONE)]
+    grid += [(m, c) for m in MODELS if m in settings.models for c in settings.corrections]
+    cells = [(*pair, scheme) for pair in dict.fromkeys(grid) for scheme in SCHEMES]
+    for done, (model, correction, scheme) in enumerate(cells):
+        what = f"Auditing {settings.roles.target}: {MODELS[model].title}, {TITLES[correction]}"
+        progress.update(done / len(cells), what)
+        cell = _score(design, settings, model, correction, scheme, progress)
+        analysis = analysis.model_copy(
+            update={"cells": (*analysis.cells, cell), "complete": done + 1 == len(cells)}
+        )
+        yield analysis
+
+
+def fingerprint(contents: Contents, settings: Settings) -> str:
+    """Changes whenever anything that this analysis reads does. An id's spectrum never changes."""
+    roles = settings.roles
+    digest = hashlib.sha256((settings.recipe or contents.recipe).model_dump_json().encode())
+    digest.update(contents.origin.index.to_numpy().tobytes())
+    digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
+    for name in (roles.target, roles.batch, roles.unit, "plate", "well", *settings.where):
+        digest.update("\0".join(column(contents.labels, name).tolist()).encode() + b"\1")
+    return digest.hexdigest()
+
+
+def is_out_of_date(analysis: Analysis, contents: Contents) -> bool:
+    return analysis.fingerprint != fingerprint(contents, analysis.settings)
+
+
+def _checked(settings: Settings, contents: Contents) -> Settings:
+    for what, asked, known in (
+        ("model", settings.models, list(MODELS)),
+        ("correction", settings.corrections, [NONE, *CORRECTIONS]),
+    ):
+        if unknown := set(asked) - set(known):
+            raise UserError(
+                f'There is no {what} "{min(unknown)}". Choose from: {", ".join(known)}.'
+            )
+    if not len(contents.sample_labels):
+        raise UserError("The project has no sample spectra. Import some first.")
+    roles = settings.roles.resolved(contents.sample_labels)
+    if roles.target is None:
+        raise UserError("Choose the label to predict.")
+    if roles.target == roles.batch:
+        raise UserError(
+            f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
+            "how well the batch can be predicted in any case."
+        )
+    return settings.model_copy(update={"roles": roles})
+
+
+def _prepare(
+    contents: Contents, settings: Settings, processed: Processed
+) -> tuple[Analysis, Design]:
+    recipe = settings.recipe or contents.recipe
+    excluded = processed.excluded(contents.decisions)
+    kept = processed.spectra.take((excluded == "").to_numpy())
+    if not len(kept):
+        raise UserError(
+            f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to audit. "
+            f"Check that the recipe {recipe.name} and its range suit these spectra."
+        )
+    design = make_design(kept, settings.roles, settings.seed)
+    notes = processed.notes + design.notes
+    target = column(processed.spectra.labels, settings.roles.target)
+    if lost := sorted(set(target) - set(target[excluded == ""]) - {""}):
+        notes.append(f"Every spectrum of {', '.join(lost)} was rejected.")
+    if by_hand := int((excluded != processed.flags).sum()):
+        notes.append(f"{count(by_hand)} kept or rejected by hand, which can bias the scores.")
+    intensity = design.spectra.intensity
+    analysis = Analysis(
+        settings=settings,
+        recipe=recipe,
+        model_settings={name: model.model_dump() for name, model in MODELS.items()},
+        time=datetime.now().astimezone().isoformat(timespec="seconds"),
+        versions={name: version(name) for name in _LIBRARIES},
+        fingerprint=fingerprint(contents, settings),
+        simulated=contents.simulated,
+        spectra=len(excluded),
+        kept=len(kept),
+        notes=tuple(notes),
+        classes=tuple(design.classes),
+        batches=tuple(design.batches),
+        ids=design.spectra.ids.tolist(),
+        class_of=design.class_of.tolist(),
+        batch_of=design.batch_of.tolist(),
+        shift=design.spectra.shift.tolist(),
+        class_means=tuple(
+            intensity[design.class_of == number].mean(axis=0).tolist()
+            for number in range(len(design.classes))
+        ),
+    )
+    return analysis, design
+
+
+def _score(
+    design: Design,
+    settings: Settings,
+    model: str,
+    correction: str,
+    scheme: Scheme,
+    progress: Progress,
+) -> Cell:
+    descriptive = settings.as_published and correction != NONE
+    cell = Cell(model=model, correction=correction, scheme=scheme, descriptive=descriptive)
+    reason = design.declined.get(scheme) or (correction != NONE and design.correction_declined)
+    if reason:
+        return cell.model_copy(update={"declined": reason})
+    intensity, batches = design.spectra.intensity, design.batch_of
+    true = batches if scheme == "batch_probe" else design.class_of
+    if descriptive:
+        intensity = CORRECTIONS[correction](intensity, batches).transform(intensity, batches)
+    predicted = np.full(len(true), UNTESTED)
+
+    def run(number: int) -> np.ndarray | None:
+        progress.check()
+        fold = design.folds[scheme][number]
+        if not len(fold.test) or len(set(true[fold.train])) < 2:
+            return None
+        trained = folds.train(
+            MODELS[model],
+            NONE if descriptive else correction,
+            intensity[fold.train],
+            true[fold.train],
+            batches[fold.train],
+            int(np.random.SeedSequence([settings.seed, number]).generate_state(1)[0]),
+            progress,
+        )
+        predicted[fold.test] = trained.predict(intensity[fold.test], batches[fold.test])
+        return trained.model.importances
+
+    importances = [i for i in fan_out(run, range(len(design.folds[scheme]))) if i is not None]
+    pooled = mcc(true, predicted)
+    if pooled is None:
+        return cell.model_copy(update={"declined": "Too few folds have two classes to learn from."})
+    return cell.model_copy(
+        update={
+            "folds": tuple(mcc(true[f.test], predicted[f.test]) for f in design.folds[scheme]),
+            "pooled_mcc": pooled,
+            "predicted": tuple(predicted.tolist()),
+            "importances": tuple(np.mean(importances, axis=0).tolist()) if importances else (),
+        }
+    )

@@ -1,0 +1,139 @@
+"""Which spectra can be scored, and what their design allows. Only this reads every label."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.correction.balance import reason_to_decline
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.roles import Roles, batch_names, units
+from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.validation import splits
+from ramanplate.engine.validation.analysis import Scheme
+from ramanplate.engine.validation.splits import Fold
+from ramanplate.engine.wording import count, listing
+
+MOST_CLASSES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`class_of` and `batch_of` give each spectrum's place in `classes` and `batches`."""
+
+    spectra: Spectra
+    classes: list[str]
+    batches: list[str]
+    class_of: np.ndarray
+    batch_of: np.ndarray
+    folds: dict[Scheme, list[Fold]]
+    declined: dict[Scheme, str]
+    correction_declined: str | None
+    notes: list[str]
+
+
+def make_design(kept: Spectra, roles: Roles, seed: int) -> Design:
+    notes: list[str] = []
+    spectra = _scorable(kept, roles, notes)
+    targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
+    classes, batches = distinct(targets), distinct(names) or [""]
+    if len(classes) < 2:
+        raise UserError(
+            f"There is only one class among the kept spectra ({roles.target} = {classes[0]}), so "
+            "there is nothing to tell apart. Choose a label with two or more values."
+        )
+    if len(classes) > min(MOST_CLASSES, len(spectra) / 2):
+        raise UserError(
+            f"{roles.target} has {len(classes)} values among {count(len(spectra))}. An audit needs "
+            f"several spectra of each class, and takes up to {MOST_CLASSES} classes."
+        )
+    class_of, batch_of = (
+        pd.Index(classes).get_indexer(targets),
+        pd.Index(batches).get_indexer(names),
+    )
+    folds: dict[Scheme, list[Fold]] = {
+        "held_out": splits.held_out(batch_of, seed),
+        "shuffled": splits.shuffled(class_of, seed),
+        "batch_probe": splits.batch_probe(class_of, batch_of),
+    }
+    declined: dict[Scheme, str] = {}
+    if reason := _no_held_out_test(targets, names, roles):
+        declined["held_out"] = reason
+    else:
+        notes += _missing_classes(folds["held_out"], targets, names, roles)
+    if not any(len(set(batch_of[fold.test])) > 1 for fold in folds["batch_probe"]):
+        declined["batch_probe"] = reason or "No class shares two batches with other classes."
+    correction_declined = reason_to_decline(
+        names.to_numpy(), targets.to_numpy(), units(spectra.labels, roles)
+    )
+    notes += _spelling_notes(spectra.labels, roles)
+    return Design(
+        spectra, classes, batches, class_of, batch_of, folds, declined, correction_declined, notes
+    )
+
+
+def _scorable(spectra: Spectra, roles: Roles, notes: list[str]) -> Spectra:
+    """Without the spectra that lack a role, repeat another batch's, or have no second batch."""
+    targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
+    keep = pd.Series(True, index=targets.index)
+
+    def leave_out(which: pd.Series, why: str) -> None:
+        if (keep & which).any():
+            notes.append(f"Left out: {count((keep & which).sum())} {why}.")
+            keep[which] = False
+
+    leave_out(targets == "", f"with no {roles.target}")
+    if roles.batch:
+        leave_out(names == "", f"with no {roles.batch}")
+    if not keep.any():
+        raise UserError(f"No kept spectrum has all the labels needed. {' '.join(notes)}")
+    values = [hashlib.sha1(row.astype(np.float32).tobytes()).digest() for row in spectra.intensity]
+    first_batch = names.where(keep).groupby(values).transform("first")
+    leave_out(names != first_batch, f"copied exactly from another {roles.batch}")
+    spread = names[keep].groupby(targets[keep]).nunique()
+    if (spread > 1).sum() >= 2:
+        lone = distinct(spread.index[spread == 1])
+        leave_out(targets.isin(lone), f"of {listing(lone)}, found in one {roles.batch} only")
+    return spectra if keep.all() else spectra.take(keep.to_numpy())
+
+
+def _no_held_out_test(targets: pd.Series, names: pd.Series, roles: Roles) -> str | None:
+    if roles.batch is None:
+        return "No label is chosen as the batch, so no replicate can be held out."
+    if names.nunique() < 2:
+        return (
+            f"There is only one batch ({roles.batch} = {names.iloc[0]}), so none can be held out."
+        )
+    if (names.groupby(targets).nunique() > 1).sum() < 2:
+        return (
+            f"{roles.target} is tied to {roles.batch}: no two classes each occur in two or more "
+            "batches, so a class cannot be told from its batch."
+        )
+    return None
+
+
+def _missing_classes(
+    folds: list[Fold], targets: pd.Series, names: pd.Series, roles: Roles
+) -> list[str]:
+    notes, everything = [], set(targets)
+    for fold in folds:
+        held = f"{roles.batch} {listing(distinct(names.iloc[fold.test]), 2)}"
+        tested = set(targets.iloc[fold.test])
+        if absent := distinct(everything - tested):
+            no_score = " With one class, that fold has no MCC." if len(tested) == 1 else ""
+            notes.append(f"Missing from the fold of {held}: {listing(absent)}.{no_score}")
+        if unseen := distinct(tested - set(targets.iloc[fold.train])):
+            notes.append(f"With {held} held out, no {listing(unseen)} is left to learn from.")
+    return notes
+
+
+def _spelling_notes(labels: pd.DataFrame, roles: Roles) -> list[str]:
+    notes = []
+    for name, treated in ((roles.target, "separate classes"), (roles.batch, "one batch")):
+        values = pd.Series(distinct(column(labels, name)), dtype=str)
+        alike = values[values.str.casefold().duplicated(keep=False)]
+        if len(alike):
+            notes.append(f"{listing(alike)} differ only in letter case, and count as {treated}.")
+    return notes

@@ -1,0 +1,77 @@
+"""An analysis in plain words. They rest on the headline cell, never on the best one."""
+
+from ramanplate.engine.validation.analysis import Analysis, Cell, Scheme
+from ramanplate.engine.wording import count
+
+SCHEME_TITLES: dict[Scheme, str] = {
+    "held_out": "Held-out batches",
+    "shuffled": "Shuffled folds",
+    "batch_probe": "Batch probe",
+}
+# Words for sizes of MCC. They describe a score, and are no test of significance.
+_GRADES = ((0.8, "well"), (0.5, "only in part"), (0.2, "poorly"), (-2, "hardly or not at all"))
+_FLATTERY = 0.1
+_VISIBLE = 0.5
+
+
+def score_text(score: float | None) -> str:
+    return "none" if score is None else f"{round(score, 2) + 0.0:.2f}"
+
+
+def range_text(cell: Cell) -> str:
+    return f"{score_text(min(cell.fold_scores))} to {score_text(max(cell.fold_scores))}"
+
+
+def headline(analysis: Analysis) -> str:
+    roles, cell = analysis.settings.roles, analysis.cell("held_out")
+    assert cell is not None
+    mark = "Simulated data. " if analysis.simulated else ""
+    if cell.pooled_mcc is None:
+        return f"{mark}These data cannot show whether {roles.target} carries over. {cell.declined}"
+    grade = next(words for least, words in _GRADES if round(cell.pooled_mcc, 2) >= least)
+    folds = f" (folds {range_text(cell)})" if cell.fold_scores else ""
+    return (
+        f"{mark}On a {roles.batch} that the model has never seen, {roles.target} is told apart "
+        f"{grade}: MCC {score_text(cell.pooled_mcc)}{folds}."
+    )
+
+
+def explanation(analysis: Analysis) -> str:
+    """What the other two schemes add, as far as they have been scored."""
+    batch, sentences = analysis.settings.roles.batch, []
+    honest, naive, probe = (
+        cell.pooled_mcc if (cell := analysis.cell(scheme)) else None for scheme in SCHEME_TITLES
+    )
+    if naive is not None:
+        if honest is None:
+            comment = "which is no evidence, since a model can score that by knowing each sample"
+        elif naive > honest + _FLATTERY:
+            comment = "which flatters it, because each sample is both learned and tested there"
+        else:
+            comment = "which is lower" if naive < honest - _FLATTERY else "which is about the same"
+        sentences.append(f"Shuffled folds give {score_text(naive)}, {comment}.")
+    if probe is not None:
+        ease = "easy" if probe >= _VISIBLE else "hard"
+        sentences.append(f"The {batch} itself is {ease} to predict (MCC {score_text(probe)}).")
+    if honest is not None:
+        sentences.append(
+            f"These scores describe {count(len(analysis.batches), 'batch')}, and do not test "
+            "whether chance could explain them."
+        )
+    return " ".join(sentences)
+
+
+def remarks(analysis: Analysis) -> list[str]:
+    """The notes, with the reasons for cells that have no score and the marks on those that do."""
+    said = list(analysis.notes)
+    headline_cell = analysis.cell("held_out")
+    for cell in analysis.cells:
+        if cell.declined and not (headline_cell and cell.declined == headline_cell.declined):
+            said.append(f"Declined: {cell.declined}")
+        if cell.descriptive and not cell.declined:
+            said.append(
+                "Descriptive: corrections were fitted to the whole set, test spectra included, as "
+                "published. Those scores say nothing of new batches, and the probe can fall "
+                "below zero as an artefact."
+            )
+    return list(dict.fromkeys(said))

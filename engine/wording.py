@@ -1,0 +1,19 @@
+"""Counts and lists as they appear in messages."""
+
+from collections.abc import Iterable
+
+_PLURALS = {"spectrum": "spectra", "batch": "batches", "class": "classes"}
+
+
+def count(number: int, noun: str = "spectrum") -> str:
+    return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
+
+
+def listing(names: Iterable[str], most: int = 5) -> str:
+    names = list(names)
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def span(low: float, high: float) -> str:
+    return f"{low:.0f} to {high:.0f} cm⁻¹"

@@ -1,0 +1,1 @@
+"""The panes, which share one selection."""

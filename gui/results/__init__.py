@@ -1,0 +1,1 @@
+"""The tabs and figures of the results pane."""

@@ -1,0 +1,1 @@
+"""The controls on the left, one panel a step."""

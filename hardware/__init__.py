@@ -1,0 +1,1 @@
+"""Instruments. No Qt and no engine."""

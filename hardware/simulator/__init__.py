@@ -1,0 +1,1 @@
+"""A physical model of dried cells on steel under a 785 nm probe."""

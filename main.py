@@ -1,0 +1,64 @@
+"""Arguments in; opens the window or runs one headless command."""
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib.metadata import version
+from pathlib import Path
+
+from ramanplate.engine.commands import audit, demo, export, import_, info
+from ramanplate.engine.errors import UserError
+from ramanplate.gui import system
+
+COMMANDS = {"demo": demo, "import": import_, "info": info, "export": export, "audit": audit}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Not every console can show cm⁻¹ or Δ.
+    args = _parse(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if args.command is None or (
+            args.command == "demo" and not args.no_window and system.has_screen()
+        ):
+            return _open_window(args)
+        return COMMANDS[args.command].run(args)
+    except UserError as error:
+        project = getattr(args, "project", None)
+        named = f"{project}: " if project and project.name not in str(error) else ""
+        print(f"ramanplate: {named}{error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("ramanplate: stopped.", file=sys.stderr)
+        return 130
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    parser = ArgumentParser(
+        prog="ramanplate",
+        usage="ramanplate [PROJECT]\n       ramanplate COMMAND ...",
+        description="With no command, opens the window, and PROJECT in it.",
+    )
+    parser.add_argument("--version", action="version", version=version("ramanplate"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="ramanplate")
+    for name, module in COMMANDS.items():
+        module.add_arguments(
+            commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        )
+    if len(arguments) == 1 and arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
+        return Namespace(command=None, project=Path(arguments[0]))
+    return parser.parse_args(arguments, Namespace(project=None))
+
+
+def _open_window(args: Namespace) -> int:
+    system.check_window_can_open()
+    from ramanplate.gui import app  # Qt is loaded only here, so that commands run without it.
+
+    if args.command == "demo":
+        return app.run(lambda window: window.open_demo(args.project, args.seed, demo.show_outcome))
+    return app.run(lambda window: args.project and window.open_project(args.project))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

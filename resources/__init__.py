@@ -1,0 +1,1 @@
+"""Data only: plate types and preset recipes."""
