@@ -57,7 +57,7 @@ def _open_window(args: Namespace) -> int:
 
     if args.command == "demo":
         return app.run(lambda window: window.open_demo(args.project, args.seed, demo.show_outcome))
-    return app.run(lambda window: args.project and window.open_project(args.project))
+    return app.run(lambda window: window.open_project(args.project) if args.project else None)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Spectra as one CSV table that imports again."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, used_columns
 from ramanplate.engine.roles import Roles, batch_names, units
 from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.spreadsheet import guarded
+from ramanplate.engine.spreadsheet import as_cells
 from ramanplate.engine.wording import count
 
 MOST_COLUMNS = 100_000
@@ -105,23 +105,21 @@ def _corrected(
 def write_table(table: Table, path: Path, progress: Progress) -> None:
     labels = used_columns(table.spectra.labels)
 
-    def rows() -> Iterator[list[str]]:
+    def rows() -> Iterator[list[object]]:
         shifts = [np.format_float_positional(shift, trim="-") for shift in table.spectra.shift]
-        yield [*map(guarded, labels.columns), EXCLUDED, *shifts]
+        yield [*labels.columns, EXCLUDED, *shifts]
         for done, (texts, reason, values) in enumerate(
             zip(labels.to_numpy(), table.excluded, table.spectra.intensity, strict=True)
         ):
             progress.update(done / len(labels), f"Writing {path.name}")
-            numbers = ("" if value != value else repr(value) for value in values.tolist())
-            yield [*map(guarded, texts), reason, *numbers]
+            yield [*texts, reason, *values.tolist()]
 
-    write_csv(rows(), path)
+    write_rows(rows(), path)
 
 
-def write_csv(rows: Iterable[Sequence[str]], path: Path) -> None:
+def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
+    """As CSV in UTF-8, with numbers at full precision and empty cells for missing ones."""
     if path.is_file() and h5py.is_hdf5(path):
         raise UserError(f"{path} is an HDF5 file, and was left as it is. Export to a .csv file.")
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        csv.writer(text).writerows(rows)
-        text.detach()
+        csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(as_cells, rows))

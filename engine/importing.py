@@ -169,7 +169,8 @@ def plan(scanned: Sequence[ScannedFile], options: Options, contents: Contents) -
 def _plan_file(
     file: ScannedFile, added: list[dict[str, str]], options: Options, first_id: int
 ) -> FilePlan:
-    blocks, rows = [], {}
+    blocks = []
+    rows: dict[int, dict[str, str]] = {}
     for reading in file.readings:
         places = reading.places
         if places is None:

@@ -1,8 +1,9 @@
-"""Work shared out over the cores, in threads that share their arrays."""
+"""Work shared out over the cores."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -18,11 +19,48 @@ THREADS = min(os.cpu_count() or 1, 8)
 _CHUNK_VALUES = 100_000
 
 
+@contextmanager
+def threads() -> Iterator[Executor]:
+    """For numpy's work, which lets other threads run. Leaving drops the tasks not yet begun."""
+    with threadpool_limits(1, "blas"):
+        pool = ThreadPoolExecutor(THREADS)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def processes() -> Iterator[Executor]:
+    """For work that is mostly Python, and would starve the window. Leaving ends it at once."""
+    from loky import ProcessPoolExecutor
+
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    # The timeout lets a worker end by itself if this process is killed.
+    pool = ProcessPoolExecutor(THREADS, timeout=30, env=one_thread, initializer=_give_way)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
+def results(futures: Sequence[Future[Result]], progress: Progress) -> list[Result]:
+    """Wait for them all, but not once the work is cancelled."""
+    while wait(futures, timeout=0.05).not_done:
+        progress.check()
+    return [future.result() for future in futures]
+
+
 def fan_out(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
-    """The result of each task, in order. The first error drops the tasks not yet begun."""
+    """The result of each task, in order, worked out in threads."""
     if len(tasks) < 2:
         return [work(task) for task in tasks]
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
+    with threads() as pool:
         return list(pool.map(work, tasks))
 
 

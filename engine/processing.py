@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, matching
+from ramanplate.engine.labels import column, find_label, matching
 from ramanplate.engine.preprocessing import axes
 from ramanplate.engine.preprocessing.basic import Background
 from ramanplate.engine.preprocessing.recipe import Recipe
@@ -51,12 +51,20 @@ def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.nda
     return labels.index[matching(labels, where)].to_numpy()
 
 
-def rejected_axes(contents: Contents) -> set[bytes]:
-    """Axes on which the user has rejected every spectrum. They do not limit the shared range."""
+def processing_inputs(contents: Contents, roles: Roles) -> object:
+    """Equal for as long as `process` would give the same result for the project's own recipe."""
     rejected = np.zeros(contents.next_id, bool)
     rejected[[key for key, made in contents.decisions.items() if not made.keep]] = True
-    everything = {block.axis.tobytes() for block in contents.blocks}
-    return everything - {b.axis.tobytes() for b in contents.blocks if not rejected[b.ids].all()}
+    axes_in_use = {b.axis.tobytes() for b in contents.blocks if not rejected[b.ids].all()}
+    roles = roles.resolved(contents.sample_labels)
+    grouping = (roles.batch, roles.unit, "plate", "well")
+    return (
+        contents.recipe.steps,
+        contents.origin.index.tolist(),
+        axes_in_use,
+        [column(contents.labels, name).tolist() for name in grouping],
+        find_label([name or "" for name in grouping], roles.target),
+    )
 
 
 def process(

@@ -1,6 +1,7 @@
-"""Counts and lists as they appear in messages."""
+"""Counts, lists and times as they appear in messages and records."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 _PLURALS = {"spectrum": "spectra", "batch": "batches", "class": "classes"}
 
@@ -17,3 +18,7 @@ def listing(names: Iterable[str], most: int = 5) -> str:
 
 def span(low: float, high: float) -> str:
     return f"{low:.0f} to {high:.0f} cm⁻¹"
+
+
+def timestamp() -> str:
+    return datetime.now().astimezone().isoformat(timespec="milliseconds")

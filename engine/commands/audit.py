@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.correction import CORRECTIONS, NONE, TITLES
+from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.roles import Roles
@@ -60,9 +60,9 @@ def run(args: Namespace) -> int:
 
 def details(analysis: Analysis) -> str:
     rows = [["", *(sentences.SCHEME_TITLES[scheme] for scheme in SCHEMES)]]
-    for model, correction in dict.fromkeys((c.model, c.correction) for c in analysis.cells):
+    for model, correction in analysis.methods:
         cells = (analysis.cell(scheme, model, correction) for scheme in SCHEMES)
-        title = f"{MODELS[model].title}, {TITLES[correction]}"
+        title = sentences.method_title(model, correction)
         rows.append([title, *(_cell_text(cell) for cell in cells if cell)])
     widths = [max(map(len, texts)) + 2 for texts in zip(*rows, strict=True)]
     return "\n".join(

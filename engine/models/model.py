@@ -8,7 +8,6 @@ from typing import ClassVar
 import numpy as np
 
 from ramanplate.engine.declared import Declared
-from ramanplate.engine.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -21,9 +20,9 @@ class Fitted:
 
 class Model(Declared):
     title: ClassVar[str]
+    # Whether fitting is mostly Python, which threads cannot share out.
+    needs_processes: ClassVar[bool] = False
 
     @abstractmethod
-    def fit(
-        self, intensity: np.ndarray, classes: np.ndarray, seed: int, progress: Progress
-    ) -> Fitted:
+    def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
         """Learn two or more classes. scikit-learn is imported only here: that takes a second."""

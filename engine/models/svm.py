@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import Field
 
 from ramanplate.engine.models.model import Fitted, Model
-from ramanplate.engine.progress import Progress
 
 # A kernel matrix of this many spectra takes 0.5 GB. Beyond it, libsvm works out rows as it goes.
 _MOST_PRECOMPUTED = 8000
@@ -19,9 +18,7 @@ class Svm(Model):
 
     cost: float = Field(100, gt=0, description="Penalty C on training errors")
 
-    def fit(
-        self, intensity: np.ndarray, classes: np.ndarray, seed: int, progress: Progress
-    ) -> Fitted:
+    def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
         from sklearn.metrics.pairwise import rbf_kernel
         from sklearn.svm import SVC
 

@@ -15,6 +15,7 @@ from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.project.contents import Block, Contents, Decision, text_table, used_columns
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.engine.wording import timestamp
 
 
 def _set_arrays_aside(block: Block, info: SerializationInfo) -> tuple[int, float | None]:
@@ -107,6 +108,11 @@ class Decide(Declared):
 
     edit: Literal["decide"] = "decide"
     decisions: dict[int, Decision | None]
+
+    @classmethod
+    def now(cls, ids: np.ndarray, keep: bool | None) -> Decide:
+        made = None if keep is None else Decision(keep=keep, time=timestamp())
+        return cls(decisions=dict.fromkeys(ids.tolist(), made))
 
     def apply(self, contents: Contents) -> Contents:
         everything = contents.decisions | self.decisions

@@ -85,7 +85,8 @@ class Project:
         self.undone: list[Change] = []
         self._editing, self._saving = threading.RLock(), threading.Lock()
         self._behind = bool(unread or journal.segments(self.path))
-        self._start_segment()
+        # Where the next record goes. At 0 it starts a new segment.
+        self._segment, self._offset = self.path, 0
         if unread:
             self.save()  # What was replayed from them is nowhere else now.
 
@@ -104,6 +105,8 @@ class Project:
                 raise UserError(f"{self.path} is closed.")
             state = _after(self._state, edit)
             record = journal.Record(project=state.project, sequence=state.sequence, edit=edit)
+            if not self._offset:
+                self._segment = journal.new_segment(self.path, state.sequence)
             self._offset = journal.append(self._segment, self._offset, record)
             self._state, self._behind = state, True
 
@@ -131,7 +134,7 @@ class Project:
                 if not self._behind:
                     return
                 state = self._state
-                self._start_segment()
+                self._offset = 0
             hdf5.write(self.path, state)
             with self._editing:
                 self._behind = self._state is not state
@@ -156,10 +159,6 @@ class Project:
 
     def __exit__(self, *problem: object) -> None:
         self.close()
-
-    def _start_segment(self) -> None:
-        self._segment = journal.new_segment(self.path, self._state.sequence + 1)
-        self._offset = 0
 
 
 def _take_lock(path: Path) -> FileLock:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from _csv import Reader
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -45,7 +46,7 @@ class Cells:
         return list(islice(self, _TOP_ROWS))
 
 
-def _split(lines: list[str], separator: str) -> "csv.Reader":
+def _split(lines: list[str], separator: str) -> Reader:
     spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
     return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
 

@@ -78,6 +78,11 @@ class Analysis(Declared):
     cells: tuple[Cell, ...] = ()
     complete: bool = False
 
+    @property
+    def methods(self) -> list[tuple[str, str]]:
+        """The pairs of model and correction that have cells."""
+        return list(dict.fromkeys((cell.model, cell.correction) for cell in self.cells))
+
     def cell(
         self, scheme: Scheme, model: str = HEADLINE_MODEL, correction: str = NONE
     ) -> Cell | None:

@@ -2,35 +2,29 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from importlib.metadata import version
 
-import numpy as np
-
-from ramanplate.engine.correction import CORRECTIONS, NONE, TITLES
+from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column
 from ramanplate.engine.models import MODELS
-from ramanplate.engine.parallel import fan_out
+from ramanplate.engine.parallel import processes, results, threads
 from ramanplate.engine.processing import Processed, process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.validation import folds
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
-    UNTESTED,
     Analysis,
-    Cell,
-    Scheme,
     Settings,
 )
+from ramanplate.engine.validation.cells import scored, start_cell
 from ramanplate.engine.validation.design import Design, make_design
-from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.wording import count
+from ramanplate.engine.validation.sentences import method_title
+from ramanplate.engine.wording import count, timestamp
 
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 
@@ -60,17 +54,27 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
         contents, settings.recipe or contents.recipe, settings.roles, progress, settings.where
     )
     analysis, design = _prepare(contents, settings, processed)
-    grid = [(HEADLINE_MODEL, NONE)]
-    grid += [(m, c) for m in MODELS if m in settings.models for c in settings.corrections]
-    cells = [(*pair, scheme) for pair in dict.fromkeys(grid) for scheme in SCHEMES]
-    for done, (model, correction, scheme) in enumerate(cells):
-        what = f"Auditing {settings.roles.target}: {MODELS[model].title}, {TITLES[correction]}"
-        progress.update(done / len(cells), what)
-        cell = _score(design, settings, model, correction, scheme, progress)
-        analysis = analysis.model_copy(
-            update={"cells": (*analysis.cells, cell), "complete": done + 1 == len(cells)}
+    corrections = {HEADLINE_MODEL: [NONE]}
+    for model in (model for model in MODELS if model in settings.models):
+        corrections[model] = list(
+            dict.fromkeys([*corrections.get(model, []), *settings.corrections])
         )
-        yield analysis
+    total = len(SCHEMES) * sum(map(len, corrections.values()))
+    for model, wanted in corrections.items():
+        with processes() if MODELS[model].needs_processes else threads() as pool:
+            started = [
+                start_cell(pool, design, settings, model, correction, scheme)
+                for correction in wanted
+                for scheme in SCHEMES
+            ]
+            for cell, futures in started:
+                what = f"Auditing {settings.roles.target}: {method_title(model, cell.correction)}"
+                progress.update(len(analysis.cells) / total, what)
+                cells = (*analysis.cells, scored(cell, design, results(futures, progress)))
+                analysis = analysis.model_copy(
+                    update={"cells": cells, "complete": len(cells) == total}
+                )
+                yield analysis
 
 
 def fingerprint(contents: Contents, settings: Settings) -> str:
@@ -133,7 +137,7 @@ def _prepare(
         settings=settings,
         recipe=recipe,
         model_settings={name: model.model_dump() for name, model in MODELS.items()},
-        time=datetime.now().astimezone().isoformat(timespec="seconds"),
+        time=timestamp(),
         versions={name: version(name) for name in _LIBRARIES},
         fingerprint=fingerprint(contents, settings),
         simulated=contents.simulated,
@@ -152,53 +156,3 @@ def _prepare(
         ),
     )
     return analysis, design
-
-
-def _score(
-    design: Design,
-    settings: Settings,
-    model: str,
-    correction: str,
-    scheme: Scheme,
-    progress: Progress,
-) -> Cell:
-    descriptive = settings.as_published and correction != NONE
-    cell = Cell(model=model, correction=correction, scheme=scheme, descriptive=descriptive)
-    reason = design.declined.get(scheme) or (correction != NONE and design.correction_declined)
-    if reason:
-        return cell.model_copy(update={"declined": reason})
-    intensity, batches = design.spectra.intensity, design.batch_of
-    true = batches if scheme == "batch_probe" else design.class_of
-    if descriptive:
-        intensity = CORRECTIONS[correction](intensity, batches).transform(intensity, batches)
-    predicted = np.full(len(true), UNTESTED)
-
-    def run(number: int) -> np.ndarray | None:
-        progress.check()
-        fold = design.folds[scheme][number]
-        if not len(fold.test) or len(set(true[fold.train])) < 2:
-            return None
-        trained = folds.train(
-            MODELS[model],
-            NONE if descriptive else correction,
-            intensity[fold.train],
-            true[fold.train],
-            batches[fold.train],
-            int(np.random.SeedSequence([settings.seed, number]).generate_state(1)[0]),
-            progress,
-        )
-        predicted[fold.test] = trained.predict(intensity[fold.test], batches[fold.test])
-        return trained.model.importances
-
-    importances = [i for i in fan_out(run, range(len(design.folds[scheme]))) if i is not None]
-    pooled = mcc(true, predicted)
-    if pooled is None:
-        return cell.model_copy(update={"declined": "Too few folds have two classes to learn from."})
-    return cell.model_copy(
-        update={
-            "folds": tuple(mcc(true[f.test], predicted[f.test]) for f in design.folds[scheme]),
-            "pooled_mcc": pooled,
-            "predicted": tuple(predicted.tolist()),
-            "importances": tuple(np.mean(importances, axis=0).tolist()) if importances else (),
-        }
-    )

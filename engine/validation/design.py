@@ -33,6 +33,9 @@ class Design:
     correction_declined: str | None
     notes: list[str]
 
+    def truth(self, scheme: Scheme) -> np.ndarray:
+        return self.batch_of if scheme == "batch_probe" else self.class_of
+
 
 def make_design(kept: Spectra, roles: Roles, seed: int) -> Design:
     notes: list[str] = []

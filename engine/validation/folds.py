@@ -7,7 +7,8 @@ import numpy as np
 from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.correction.fitted import Correction
 from ramanplate.engine.models.model import Fitted, Model
-from ramanplate.engine.progress import Progress
+from ramanplate.engine.validation.analysis import UNTESTED
+from ramanplate.engine.validation.splits import Fold
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,26 @@ def train(
     classes: np.ndarray,
     batches: np.ndarray,
     seed: int,
-    progress: Progress,
 ) -> Trained:
     """Fit on the training spectra. Nothing of the test spectra is passed in, so none can leak."""
     fitted = None if correction == NONE else CORRECTIONS[correction](intensity, batches)
     if fitted:
         intensity = fitted.transform(intensity, batches)
-    return Trained(fitted, model.fit(intensity, classes, seed, progress))
+    return Trained(fitted, model.fit(intensity, classes, seed))
+
+
+def run_fold(
+    model: Model,
+    correction: str,
+    intensity: np.ndarray,
+    classes: np.ndarray,
+    batches: np.ndarray,
+    fold: Fold,
+    seed: int,
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """What the test spectra are taken for, and the model's importances if it has any."""
+    learn, test = fold.train, fold.test
+    if not len(test) or len(set(classes[learn])) < 2:
+        return np.full(len(test), UNTESTED), None
+    trained = train(model, correction, intensity[learn], classes[learn], batches[learn], seed)
+    return trained.predict(intensity[test], batches[test]), trained.model.importances

@@ -1,5 +1,7 @@
 """An analysis in plain words. They rest on the headline cell, never on the best one."""
 
+from ramanplate.engine.correction import TITLES
+from ramanplate.engine.models import MODELS
 from ramanplate.engine.validation.analysis import Analysis, Cell, Scheme
 from ramanplate.engine.wording import count
 
@@ -12,6 +14,10 @@ SCHEME_TITLES: dict[Scheme, str] = {
 _GRADES = ((0.8, "well"), (0.5, "only in part"), (0.2, "poorly"), (-2, "hardly or not at all"))
 _FLATTERY = 0.1
 _VISIBLE = 0.5
+
+
+def method_title(model: str, correction: str) -> str:
+    return f"{MODELS[model].title}, {TITLES[correction]}"
 
 
 def score_text(score: float | None) -> str:

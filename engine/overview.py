@@ -1,0 +1,40 @@
+"""Summaries of spectra for looking at. Nothing here feeds an analysis."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.spectra import Spectra
+
+# More spectra than this make no visible difference to a median and its band.
+_MOST_FOR_BAND = 200
+
+
+def median_and_band(spectra: Spectra) -> np.ndarray:
+    """(3, points): the 10th percentile, the median and the 90th, at each point."""
+    values = np.sort(spectra.intensity[:: -(-len(spectra) // _MOST_FOR_BAND)], axis=0)
+    # NaN sorts last, so ranks are counted among the values that are there.
+    ranks = np.outer([0.1, 0.5, 0.9], np.maximum(np.isfinite(values).sum(axis=0) - 1, 0))
+    below, above = (
+        np.take_along_axis(values, rounded(ranks).astype(int), 0) for rounded in (np.floor, np.ceil)
+    )
+    return below + (above - below) * (ranks % 1)
+
+
+def peaks(shift: np.ndarray, values: np.ndarray, most: int = 8) -> np.ndarray:
+    """The positions of the most prominent bands, far enough apart for each to carry a label."""
+    from scipy.signal import find_peaks  # Slow to import, and not needed at start-up.
+
+    known = np.flatnonzero(np.isfinite(values))
+    if len(known) < 3:
+        return known[:0]
+    least = max(0.05 * np.ptp(values[known]), 4 * np.median(np.abs(np.diff(values[known]))))
+    found, about = find_peaks(values[known], prominence=least, distance=max(len(shift) // 25, 1))
+    return known[found[np.argsort(-about["prominences"])[:most]]]
+
+
+def mean_intensity(parts: list[Spectra]) -> pd.Series:
+    with warnings.catch_warnings(action="ignore"):  # A spectrum with no values has no mean.
+        means = [pd.Series(np.nanmean(part.intensity, axis=1), part.ids) for part in parts]
+    return pd.concat(means).sort_index()

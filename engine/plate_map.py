@@ -1,0 +1,79 @@
+"""Where each spectrum goes on the map: wells of plates where there are wells, else tiles."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.plate import parse_well, row_name, smallest_plate, well_name
+from ramanplate.engine.roles import Roles, batch_names
+
+Place = tuple[int, int]
+_MOST_ACROSS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    name: str
+    ids: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A grid of tiles by row and column, with its headings. A heading may be empty."""
+
+    name: str
+    rows: list[str]
+    columns: list[str]
+    tiles: dict[Place, Tile]
+    is_plate: bool = False
+
+
+def sheets(labels: pd.DataFrame, roles: Roles) -> list[Sheet]:
+    """A sheet for each plate, and one of tiles for whatever has no well."""
+    wells = column(labels, "well")
+    places = {name: place for name in distinct(wells) if (place := parse_well(name))}
+    in_well = wells.isin(list(places))
+    result = []
+    if places:
+        size = smallest_plate(list(places.values()))
+        rows = [row_name(row) for row in range(size.rows)]
+        columns = [str(number + 1) for number in range(size.columns)]
+        plates = column(labels, "plate")
+        plates = plates.where(plates != "", batch_names(labels, roles.batch))[in_well]
+        for plate, ids in _grouped(plates).items():
+            by_well = _grouped(wells[ids]).items()
+            tiles = {places[well]: Tile(well_name(*places[well]), each) for well, each in by_well}
+            result.append(Sheet(plate, rows, columns, tiles, is_plate=True))
+    if not in_well.all():
+        result.append(_tiles(labels[~in_well], roles))
+    return result
+
+
+def sites(tile: Tile) -> Sheet:
+    """A tile's spectra as a square, in the order in which they came."""
+    across = ceil(sqrt(len(tile.ids)))
+    tiles = {divmod(at, across): Tile("", tile.ids[at : at + 1]) for at in range(len(tile.ids))}
+    return Sheet(tile.name, [""] * ceil(len(tiles) / across), [""] * across, tiles)
+
+
+def _tiles(labels: pd.DataFrame, roles: Roles) -> Sheet:
+    """A row for each batch and a tile for each unit. Long rows wrap."""
+    unit = column(labels, roles.unit or "culture")
+    names = unit.where(unit != "", column(labels, roles.target))
+    rows: list[str] = []
+    tiles = {}
+    for batch, ids in _grouped(batch_names(labels, roles.batch)).items():
+        for at, (name, members) in enumerate(_grouped(names[ids]).items()):
+            if at % _MOST_ACROSS == 0:
+                rows.append("" if at else batch)
+            tiles[len(rows) - 1, at % _MOST_ACROSS] = Tile(name, members)
+    return Sheet("", rows, [""] * (max(at for _, at in tiles) + 1), tiles)
+
+
+def _grouped(values: pd.Series) -> dict[str, np.ndarray]:
+    """The ids of each value, in sorted order with the empty value last."""
+    rows, ids = values.groupby(values).indices, values.index.to_numpy()
+    return {name: ids[rows[name]] for name in [*distinct(rows), ""] if name in rows}

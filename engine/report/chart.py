@@ -1,0 +1,133 @@
+"""A chart is a way to draw itself and its numbers. This turns one into pixels or a file."""
+
+from __future__ import annotations
+
+import textwrap
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.export import write_rows
+from ramanplate.engine.files import replacing
+from ramanplate.engine.report.colours import Theme
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FILE_TYPES = ("png", "svg", "pdf", "csv")
+SHIFT_AXIS = "Raman shift (cm⁻¹)"
+# DejaVu comes with matplotlib. The others fill in Chinese, Japanese and Korean where installed.
+_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "PingFang SC")
+_PAGE_INCHES = (9.0, 3.8)
+# matplotlib keeps its settings and fonts in globals.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A box of a chart (left, bottom, right, top in its data), what it means, and its spectra."""
+
+    axes: Axes
+    box: tuple[float, float, float, float]
+    text: str
+    ids: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    draw: Callable[[Figure, Theme], list[Region]]
+    numbers: Callable[[], Sequence[Sequence[object]]]
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """pixels: (height, width, 4) RGBA. boxes: (regions, 4) left, top, right, bottom, of 1."""
+
+    pixels: np.ndarray
+    regions: list[Region]
+    boxes: np.ndarray
+
+    def region_at(self, x: float, y: float) -> Region | None:
+        left, top, right, bottom = self.boxes.T
+        inside = np.flatnonzero((left <= x) & (x < right) & (top <= y) & (y < bottom))
+        return self.regions[inside[0]] if len(inside) else None
+
+
+def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) -> Picture:
+    """For a screen area of this size in logical pixels, each `scale` real ones wide."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    with _drawn(chart, (width / 96, height / 96), 96 * scale, theme) as (figure, regions):
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        boxes = []
+        for region in regions:
+            corners = region.axes.transData.transform(np.reshape(region.box, (2, 2)))
+            corners = corners / figure.bbox.size * (1, -1) + (0, 1)
+            boxes.append([*corners.min(axis=0), *corners.max(axis=0)])
+        return Picture(np.array(canvas.buffer_rgba()), regions, np.reshape(boxes, (-1, 4)))
+
+
+def save(chart: Chart, path: Path) -> None:
+    """As a picture for print or, for a .csv, as its numbers."""
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in FILE_TYPES:
+        raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FILE_TYPES)}.")
+    if kind == "csv":
+        write_rows(chart.numbers(), path)
+        return
+    with _drawn(chart, _PAGE_INCHES, 300, Theme()) as (figure, _), replacing(path) as file:
+        figure.savefig(file, format=kind)
+
+
+@contextmanager
+def _drawn(
+    chart: Chart, inches: tuple[float, float], dpi: float, theme: Theme
+) -> Iterator[tuple[Figure, list[Region]]]:
+    # Imported late, because it takes half a second.
+    from matplotlib import font_manager, rc_context
+    from matplotlib.figure import Figure
+
+    installed = set(font_manager.get_font_names())
+    style: dict[Any, object] = {
+        "text.parse_math": False,  # A label such as $a_b is text.
+        "font.family": [font for font in _FONTS if font in installed],
+        "font.size": 8,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "lines.linewidth": 1,
+        "pdf.fonttype": 42,
+        "axes.edgecolor": theme.faint,
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme.paper),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), theme.ink),
+    }
+    warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
+    with _DRAWING, rc_context(style):
+        figure = Figure(inches, dpi, layout="constrained")
+        regions = chart.draw(figure, theme)
+        if chart.simulated:
+            figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
+        yield figure, regions
+
+
+def short(text: str, most: int = 18) -> str:
+    """Long names often differ at the end, so the middle goes."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
+
+
+def say(axes: Axes, text: str) -> None:
+    """Words in place of a plot."""
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, textwrap.fill(text, 42), ha="center", va="center", transform=axes.transAxes)

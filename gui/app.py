@@ -1,0 +1,30 @@
+"""Starting Qt."""
+
+import signal
+import sys
+from collections.abc import Callable
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from ramanplate.gui import notifier
+from ramanplate.gui.main_window import MainWindow
+from ramanplate.gui.widgets import having
+
+
+def run(begin: Callable[[MainWindow], object]) -> int:
+    app = having(
+        QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
+    )
+    app.setStyle("Fusion")  # It follows light and dark on every system.
+    # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
+    collector = GarbageCollector()
+    notifier.start_log()
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: notifier.report(window, error)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    begin(window)
+    status = app.exec()
+    collector.timer.stop()
+    return status

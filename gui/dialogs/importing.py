@@ -1,0 +1,236 @@
+"""The import dialog: choose files, see what they would add, and say where it goes."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from platformdirs import user_documents_path
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QProgressBar,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.importing import STANDARDS, FilePlan, Options, Plan, ScannedFile, plan, scan
+from ramanplate.engine.labels import distinct
+from ramanplate.engine.project.contents import BLANK, SAMPLE, Contents
+from ramanplate.engine.report.colours import PALETTE
+from ramanplate.engine.wording import count, listing
+from ramanplate.gui.jobs import Jobs
+from ramanplate.gui.plot import Plot
+from ramanplate.gui.sharing import choose, choose_to_write, dropped_paths
+from ramanplate.gui.table import Table
+from ramanplate.gui.widgets import Choice, button, enable, having, label, line, tip
+
+_AXES = [("As the file says", None), ("Raman shift", "shift"), ("Wavelength in nm", "nm")]
+_ROLES = [("Samples", SAMPLE), ("Blanks (empty plate)", BLANK)]
+_MOST_CURVES = 12
+
+
+class ImportDialog(QDialog):
+    """`confirmed` gives the plan, and the new project's path unless one was open already."""
+
+    confirmed = Signal(object, object)
+
+    def __init__(self, parent: QWidget, contents: Contents | None) -> None:
+        super().__init__(parent)
+        having(self, windowTitle="Import spectra", acceptDrops=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(1060, 600)
+        self._contents, self._is_new = contents or Contents(), contents is None
+        self._paths: list[Path] = []
+        self._scanned: list[ScannedFile] = []
+        self.plan: Plan | None = None
+        self.jobs = Jobs(self)
+        self.jobs.changed.connect(self._show_progress)
+
+        self.choose_folder = button("Choose a folder…", partial(self._choose, "Directory"))
+        self.choose_files = button("Choose files…", partial(self._choose, "ExistingFiles"))
+        self._where = label("Or drop files and folders here.", wrap=False)
+        self.pattern = QLineEdit(placeholderText="For example {strain}_{plate}_{}")
+        self.pattern.setToolTip(
+            tip("{name} makes a label of that part, {} skips a part, and / reaches the folder.")
+        )
+        self.label_name = having(
+            QLineEdit(), placeholderText="label", accessibleName="Label for all"
+        )
+        self.label_value = having(
+            QLineEdit(), placeholderText="value", accessibleName="Value for all"
+        )
+        self.axis, self.role = Choice(self._replan, "Axis", 15), Choice(self._replan, "These are")
+        self.axis.offer(_AXES, None)
+        self.role.offer([*_ROLES, *((f"Standard: {name}", name) for name in STANDARDS)], SAMPLE)
+        self.laser = having(
+            QDoubleSpinBox(), maximum=2000, suffix=" nm", specialValueText="not given"
+        )
+        self.laser.valueChanged.connect(self._replan)
+        for field in (self.pattern, self.label_name, self.label_value):
+            field.textChanged.connect(self._replan)
+        self.project = having(QLineEdit(), accessibleName="New project")
+        self.table, self.plot = Table("Files"), Plot(left="Counts")
+        self.table.picked.connect(self._preview)
+        self.summary, self.notes = label(bold=True), label()
+        self._bar = having(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
+        self.confirm = button("Import", self._confirm, main=True)
+        self._lay_out()
+        self._show(None, "Choose the spectra to import.")
+        self._show_progress()
+
+    def _lay_out(self) -> None:
+        names, kinds = QFormLayout(), QFormLayout()
+        names.addRow("Labels from file names", self.pattern)
+        names.addRow("One more label for all", line(self.label_name, label("="), self.label_value))
+        kinds.addRow("These are", self.role)
+        kinds.addRow("Axis", line(self.axis, None, label("Laser", wrap=False), self.laser))
+        options = QHBoxLayout()
+        options.addLayout(names, 5)
+        options.addSpacing(16)
+        options.addLayout(kinds, 4)
+        preview = QSplitter()
+        preview.addWidget(self.table)
+        preview.addWidget(self.plot)
+        preview.setSizes([640, 400])
+        layout = QVBoxLayout(self)
+        layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
+        layout.addLayout(options)
+        layout.addWidget(preview, 1)
+        layout.addWidget(self.summary)
+        layout.addWidget(self.notes)
+        if self._is_new:
+            change = button("Change…", self._choose_project)
+            layout.addLayout(line(label("New project", wrap=False), self.project, change))
+        layout.addLayout(line(self._bar, None, button("Cancel", self.reject), self.confirm))
+
+    def _choose(self, mode: str) -> None:
+        choose(self, "Spectra to import", QFileDialog.FileMode[mode], self.add_paths)
+
+    def _choose_project(self) -> None:
+        choose_to_write(self, self.project.text() or "project", ["h5"], self._project_chosen)
+
+    def _project_chosen(self, path: Path) -> None:
+        self.project.setText(str(path))
+        self.project.setModified(True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_paths(dropped_paths(event))
+
+    def add_paths(self, paths: list[Path]) -> None:
+        self._paths += paths
+        self._where.setText(listing((path.name for path in self._paths), 2))
+        if not self.project.isModified():
+            self.project.setText(str(_unused_project(self._paths)))
+        self._show(None, "Reading…")
+        self.jobs.start(
+            "Reading", partial(scan, list(self._paths)), self._read, key="scan", failed=self._failed
+        )
+
+    def _read(self, scanned: list[ScannedFile]) -> None:
+        self._scanned = scanned
+        self._replan()
+
+    def _replan(self) -> None:
+        if not self._scanned or self.jobs.is_running("scan"):
+            return
+        name, value = self.label_name.text(), self.label_value.text()
+        options = Options(
+            self.pattern.text(),
+            {name: value} if name.strip() else {},
+            self.axis.value,
+            self.laser.value() or None,
+            self.role.value,
+        )
+        work = partial(plan, self._scanned, options, self._contents)
+        enable(self.confirm, "The preview is being updated.")
+        self.jobs.start("", lambda progress: work(), self._show, key="plan", failed=self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        self._show(None, str(error))
+        if not isinstance(error, UserError):
+            raise error
+
+    def _show(self, planned: Plan | None, why_not: str = "") -> None:
+        self.plan = planned
+        self.summary.setText(why_not)
+        self.notes.setText(" ".join(planned.notes[-3:]) if planned else "")
+        if planned:
+            left = [file for file in planned.files if not file.blocks]
+            files = count(len(planned.files) - len(left), "file")
+            said = f"{count(planned.spectra)} from {files}."
+            if left:
+                reason = f"{left[0].file.path.name}: {left[0].problem or left[0].skipped}"
+                said += f" {count(len(left), 'file')} will be left out. {reason}"
+            self.summary.setText(said)
+            why_not = "" if planned.spectra else "None of these files can be imported."
+            self.table.show_frame(_overview(planned.files))
+            self.table.resizeColumnsToContents()
+        enable(self.confirm, why_not)
+        self._preview(np.empty(0, int))
+
+    def _preview(self, rows: np.ndarray) -> None:
+        files = self.plan.files if self.plan else []
+        files = [
+            file
+            for file in ([files[row] for row in rows] if files and len(rows) else files)
+            if file.blocks
+        ]
+        self.plot.clear()
+        self.plot.say("" if files else "No spectra to show")
+        for at, file in enumerate(files[:_MOST_CURVES]):
+            block = file.blocks[0]
+            for values in block.intensity[: max(_MOST_CURVES // len(files), 1)]:
+                self.plot.curve(block.shift, values, PALETTE[at % len(PALETTE)])
+
+    def _show_progress(self) -> None:
+        shown = self.jobs.shown
+        self._bar.setVisible(bool(shown))
+        self._bar.setValue(round(1000 * shown[-1].share) if shown else 0)
+
+    def _confirm(self) -> None:
+        path = Path(self.project.text().strip()).expanduser()
+        if self._is_new and (not path.name or path.exists()):
+            self.summary.setText("Give the new project a name that is not in use yet.")
+            return
+        self.confirmed.emit(self.plan, path if self._is_new else None)
+
+    def done(self, result: int) -> None:
+        self.jobs.stop()
+        super().done(result)
+
+
+def _overview(files: list[FilePlan]) -> pd.DataFrame:
+    names = dict.fromkeys(name for file in files for labels in file.labels[:1] for name in labels)
+    names.pop("file", None)
+    rows = [
+        [
+            file.file.path.name,
+            len(file.labels),
+            *(listing(distinct(each.get(n, "") for each in file.labels), 2) for n in names),
+            file.problem or file.skipped or "ready",
+        ]
+        for file in files
+    ]
+    return pd.DataFrame(rows, columns=["file", "spectra", *names, "state"])
+
+
+def _unused_project(paths: list[Path]) -> Path:
+    name = paths[0].stem if len(paths) == 1 else paths[0].parent.name
+    folder = user_documents_path() if user_documents_path().is_dir() else Path.home()
+    path, number = folder / f"{name}.h5", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{name} {number}.h5"
+    return path

@@ -1,0 +1,214 @@
+"""The window: the start page, or one open project."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+
+from ramanplate.engine import demo
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.importing import Plan
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.gui import notifier
+from ramanplate.gui.dialogs.exporting import ExportDialog
+from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.document import Document
+from ramanplate.gui.jobs import Jobs
+from ramanplate.gui.menus import Menus
+from ramanplate.gui.sharing import choose, dropped_paths
+from ramanplate.gui.start_page import StartPage, remember_project
+from ramanplate.gui.status_bar import StatusBar
+from ramanplate.gui.theme import STYLE
+from ramanplate.gui.widgets import having
+from ramanplate.gui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        having(self, acceptDrops=True, styleSheet=STYLE)
+        self.workspace: Workspace | None = None
+        # Projects that a job has opened, until the window takes them over or lets them go.
+        self._arriving: list[Project] = []
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(partial(notifier.report, self))
+        self.start_page = StartPage(
+            {
+                "Import spectra…": (
+                    "A folder of spectra, or tables. You can also drop them on this window.",
+                    self.import_spectra,
+                ),
+                "Open the demo": (
+                    "Nine simulated yeast strains on three plates, already labelled.",
+                    self.open_demo,
+                ),
+                "Open a project…": ("Carry on where you left off.", self.choose_project),
+            }
+        )
+        self.start_page.project_chosen.connect(self.open_project)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.setCentralWidget(self._pages)
+        self.status = StatusBar(self.jobs)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        geometry = QSettings().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(
+                self.screen()
+                .availableSize()
+                .shrunkBy(QMargins(2, 30, 2, 0))
+                .boundedTo(QSize(1600, 960))
+            )
+        self._update()
+
+    def choose_project(self) -> None:
+        mode = QFileDialog.FileMode.ExistingFile
+        choose(self, "Open project", mode, lambda paths: self.open_project(paths[0]), ["h5"])
+
+    def open_project(self, path: Path) -> None:
+        if self.workspace is None or self.workspace.document.project.path != path.resolve():
+            self._open(f"Opening {path.name}", lambda progress: Project(path))
+
+    def open_demo(
+        self,
+        path: Path | None = None,
+        seed: int = 0,
+        on_result: Callable[[Analysis], None] = lambda analysis: None,
+    ) -> None:
+        def audit(document: Document) -> None:
+            for settings in reversed(demo.audits_to_run(document.contents, seed)):
+                document.audit(settings, on_result)
+
+        if self.workspace and self.workspace.document.contents.simulated:
+            self.close_project()  # It may be this very demo, and hold its lock.
+        self._open("Opening the demo", partial(demo.open_demo, path, seed), audit)
+
+    def import_spectra(self, paths: list[Path] | None = None) -> None:
+        dialog = ImportDialog(self, self.workspace.document.contents if self.workspace else None)
+        dialog.confirmed.connect(partial(self._import, dialog))
+        dialog.open()
+        if paths:
+            dialog.add_paths(paths)
+
+    def _import(self, dialog: ImportDialog, plan: Plan, new_path: Path | None) -> None:
+        """The dialog stays until the spectra are stored, so that a failure costs no typing."""
+
+        def add(project: Project) -> Project:
+            project.edit("import", plan.edit())
+            return project
+
+        def create(progress: Progress) -> Project:
+            assert new_path is not None
+            project = Project(new_path, create=True)
+            self._arriving.append(project)
+            return add(project)
+
+        def ended() -> None:
+            dialog.setEnabled(True)
+            if self.workspace:
+                self.workspace.document.refresh()
+
+        dialog.setEnabled(False)
+        if self.workspace:
+            project = self.workspace.document.project
+            self.jobs.start(
+                "Importing", lambda _: add(project), lambda _: dialog.accept(), ended=ended
+            )
+        else:
+            self._open("Importing", create, lambda document: dialog.accept(), ended)
+
+    def export_spectra(self) -> None:
+        if self.workspace:
+            ExportDialog(self, self.workspace.document).open()
+
+    def _open(
+        self,
+        title: str,
+        opener: Callable[[Progress], Project],
+        then: Callable[[Document], object] = lambda document: None,
+        ended: Callable[[], object] = lambda: None,
+    ) -> None:
+        def work(progress: Progress) -> Project:
+            self._arriving.append(project := opener(progress))
+            return project
+
+        def show(project: Project) -> None:
+            self._arriving = [other for other in self._arriving if other is not project]
+            self.close_project()
+            then(self._adopt(project))
+
+        def tidy() -> None:
+            self._let_go()
+            ended()
+
+        if not self.jobs.is_running("open"):
+            self.jobs.start(title, work, show, key="open", ended=tidy)
+
+    def _let_go(self) -> None:
+        while self._arriving:
+            self._arriving.pop().close()
+
+    def _adopt(self, project: Project) -> Document:
+        document = Document(project, self.jobs)
+        self.workspace = workspace = Workspace(document)
+        workspace.data.import_wanted.connect(self.import_spectra)
+        document.changed.connect(self._update)
+        document.selection_changed.connect(self._update)
+        workspace.go_to("Analyse" if document.roles.target else "Data")
+        self._pages.addWidget(workspace)
+        self._pages.setCurrentWidget(workspace)
+        remember_project(project.path)
+        self._update()
+        if project.notes:
+            notifier.tell(self, "\n\n".join(project.notes))
+        return document
+
+    def close_project(self) -> UserError | None:
+        """Returns, and reports, what kept the project from being saved as one file."""
+        workspace, self.workspace = self.workspace, None
+        if workspace is None:
+            return None
+        workspace.remember_layout()
+        self._pages.removeWidget(workspace)
+        workspace.deleteLater()
+        self._update()
+        try:
+            workspace.document.close()
+        except UserError as error:
+            notifier.report(self, error)
+            return error
+        return None
+
+    def _update(self) -> None:
+        document = self.workspace.document if self.workspace else None
+        name = ""
+        if document:
+            name = document.project.path.stem + " (simulated)" * document.contents.simulated + " – "
+        self.setWindowTitle(f"{name}RamanPlate")
+        self.status.show_counts(document)
+        self.menus.update()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event)
+        if len(paths) == 1 and paths[0].suffix.lower() == ".h5":
+            self.open_project(paths[0])
+        else:
+            self.import_spectra(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        QSettings().setValue("geometry", self.saveGeometry())
+        for dialog in self.findChildren(ImportDialog):
+            dialog.reject()
+        if self.close_project():
+            event.ignore()  # So that the message can be read.
+        self.jobs.stop()
+        self._let_go()

@@ -1,0 +1,52 @@
+"""What the map's colours mean: a list of values, or a scale."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from ramanplate.engine.report.colours import NO_VALUE
+from ramanplate.gui.widgets import having, tip
+
+_MOST_ENTRIES = 200
+
+
+class Scale:
+    """Viridis between two values."""
+
+    def __init__(self, low: float, high: float, style: str) -> None:
+        self._low, self._high, self._style = low, high, style
+        self._colours = pg.colormap.get("viridis")
+
+    def colour(self, value: float) -> str:
+        if not np.isfinite(value):
+            return NO_VALUE
+        share = (value - self._low) / ((self._high - self._low) or 1)
+        return self._colours.mapToQColor(float(np.clip(share, 0, 1))).name()
+
+    def entries(self) -> dict[str, str]:
+        steps = np.linspace(self._high, self._low, 6)
+        return {format(value, self._style): self.colour(value) for value in steps}
+
+
+class Legend(QListWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        having(self, accessibleName="Legend", frameShape=QFrame.Shape.NoFrame)
+        self.setIconSize(QSize(11, 11))
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(112)
+        self.itemClicked.connect(lambda item: self.chosen.emit(item.text()))
+
+    def show_entries(self, colours: Mapping[str, str]) -> None:
+        self.clear()
+        for text, colour in list(colours.items())[:_MOST_ENTRIES]:
+            swatch = QPixmap(self.iconSize())
+            swatch.fill(QColor(colour))
+            QListWidgetItem(QIcon(swatch), text, self).setToolTip(tip(text))

@@ -1,0 +1,181 @@
+"""The plate map: wells or tiles, and the sites of the one that is selected."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabBar, QVBoxLayout, QWidget
+
+from ramanplate.engine import plate_map
+from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.overview import mean_intensity
+from ramanplate.engine.plate_map import Place, Sheet, Tile
+from ramanplate.engine.wording import count, listing
+from ramanplate.gui.document import Document
+from ramanplate.gui.panes.legend import Legend, Scale
+from ramanplate.gui.panes.tile_grid import Look, TileGrid
+from ramanplate.gui.sharing import offer_picture
+from ramanplate.gui.widgets import Choice, caption, having, label
+
+_MEASURES = ("share kept", "intensity", "signal to noise")
+_NO_SHEET = Sheet("", [], [], {})
+_MOST_SITES = 400
+
+
+class PlateMapPane(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._sheets: list[Sheet] = []
+        self._measure: str | None = None
+        self._values, self._scale = pd.Series(), Scale(0, 1, "")
+        self._colours: dict[str, str] = {}
+
+        self.plates = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Plate")
+        self.plates.currentChanged.connect(self._paint)
+        self.colour_by = Choice(self._colouring_chosen, "Colour by", 12)
+        self.wells = TileGrid("Wells", lambda place: self._describe(self.wells.sheet.tiles[place]))
+        self.sites = TileGrid("Sites", lambda place: self._describe(self.sites.sheet.tiles[place]))
+        for grid in (self.wells, self.sites):
+            grid.picked.connect(partial(self._pick, grid))
+        self.sites.setFixedWidth(112)
+        self.legend = Legend()
+        self.legend.chosen.connect(self._select_value)
+        self._hint = label(wrap=False)
+
+        scroll = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroll.setWidget(self.wells)
+        top, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.plates, 1)
+        top.addWidget(self._hint)
+        top.addWidget(label("Colour by", wrap=False))
+        top.addWidget(self.colour_by)
+        body.setSpacing(0)
+        body.addWidget(scroll, 1)
+        body.addWidget(self.sites)
+        body.addWidget(self.legend)
+        layout.setContentsMargins(2, 2, 2, 2)
+        layout.setSpacing(3)
+        layout.addLayout(top)
+        layout.addLayout(body)
+        offer_picture(self, "plate map")
+
+        document.changed.connect(self._arrange)
+        document.colouring_changed.connect(self._recolour)
+        document.selection_changed.connect(self._follow_selection)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._sheets = plate_map.sheets(self._document.labels, self._document.roles)
+        names = [_tab_name(sheet, len(self._sheets)) for sheet in self._sheets]
+        if names != [self.plates.tabText(at) for at in range(self.plates.count())]:
+            self.plates.blockSignals(True)
+            while self.plates.count():
+                self.plates.removeTab(0)
+            for name in names:
+                self.plates.addTab(name)
+            self.plates.blockSignals(False)
+        self._hint.setText("" if self._sheets else "Import spectra to see them here.  ")
+        self._recolour()
+
+    def _colouring_chosen(self) -> None:
+        is_label, name = self.colour_by.value
+        self._measure = None if is_label else name
+        if is_label:
+            self._document.colour_by(name)
+        else:
+            self._recolour()
+
+    def _recolour(self) -> None:
+        document = self._document
+        if document.colour_label is None:
+            self._measure = self._measure or _MEASURES[0]
+        self.colour_by.offer(
+            [(name, (True, name)) for name in document.labels.columns]
+            + [(name.capitalize(), (False, name)) for name in _MEASURES],
+            (False, self._measure) if self._measure else (True, document.colour_label),
+        )
+        if self._measure:
+            self._values, self._scale = self._measured()
+            self.legend.show_entries(self._scale.entries())
+        else:
+            self._values = column(document.labels, document.colour_label)
+            self._colours = document.colours(document.colour_label)
+            self.legend.show_entries({v: self._colours[v] for v in distinct(self._values.unique())})
+        self._paint()
+
+    def _measured(self) -> tuple[pd.Series, Scale]:
+        document = self._document
+        if self._measure == "share kept" or not len(document.labels):
+            return (document.excluded == "").astype(float), Scale(0, 1, ".0%")
+        if self._measure == "intensity":
+            values = mean_intensity(document.contents.raw(document.labels.index.to_numpy()))
+        else:
+            scores = document.processed.scores if document.processed else {}
+            values = scores.get("dim", pd.Series(np.nan, document.labels.index))
+        low, high = values.quantile([0.02, 0.98]).fillna(0)
+        return values, Scale(low, high, ",.0f" if high - low > 20 else ".3g")
+
+    def _looks(self, sheet: Sheet) -> dict[Place, Look]:
+        index = self._values.index
+        values, kept = self._values.to_numpy(), (self._document.excluded == "").to_numpy()
+        looks = {}
+        for place, tile in sheet.tiles.items():
+            rows = index.get_indexer(tile.ids)
+            if self._measure:
+                known = values[rows][np.isfinite(values[rows])]
+                colours = [self._scale.colour(known.mean() if len(known) else np.nan)]
+            else:
+                colours = [self._colours[value] for value in dict.fromkeys(values[rows])][:12]
+            looks[place] = Look(tuple(colours), crossed=not kept[rows].any())
+        return looks
+
+    def _paint(self) -> None:
+        sheet = self._sheets[self.plates.currentIndex()] if self._sheets else _NO_SHEET
+        self.wells.show_sheet(sheet, self._looks(sheet))
+        self._mark()
+
+    def _follow_selection(self) -> None:
+        """Turn to a plate that has some of the selection, if this one has none."""
+        if not self._touched(self.wells.sheet):
+            showing = (at for at, sheet in enumerate(self._sheets) if self._touched(sheet))
+            self.plates.setCurrentIndex(next(showing, self.plates.currentIndex()))
+        self._mark()
+
+    def _touched(self, sheet: Sheet) -> set[Place]:
+        chosen = set(self._document.selection.tolist())
+        return {at for at, tile in sheet.tiles.items() if not chosen.isdisjoint(tile.ids.tolist())}
+
+    def _mark(self) -> None:
+        self.wells.selected = self._touched(self.wells.sheet)
+        self.wells.update()
+        opened = [self.wells.sheet.tiles[place] for place in self.wells.selected]
+        one = len(opened) == 1 and len(opened[0].ids) <= _MOST_SITES
+        sheet = plate_map.sites(opened[0]) if one else _NO_SHEET
+        self.sites.selected = self._touched(sheet)
+        self.sites.show_sheet(sheet, self._looks(sheet))
+
+    def _pick(self, grid: TileGrid, places: set[Place], joining: bool) -> None:
+        tiles = [grid.sheet.tiles[place].ids for place in places if place in grid.sheet.tiles]
+        ids, selection = np.concatenate([np.empty(0, int), *tiles]), self._document.selection
+        if joining:
+            toggle = np.setdiff1d if np.isin(ids, selection).all() else np.union1d
+            ids = toggle(selection, ids)
+        self._document.select(ids)
+
+    def _select_value(self, value: str) -> None:
+        if not self._measure:
+            self._document.select(self._values.index[self._values == value])
+
+    def _describe(self, tile: Tile) -> str:
+        labels, excluded = self._document.labels.loc[tile.ids], self._document.excluded[tile.ids]
+        lines = [f"{name}: {listing(distinct(labels[name]), 3)}" for name in labels.columns]
+        if len(tile.ids) == 1:
+            return "\n".join([excluded.iloc[0] or "kept", *lines])
+        return "\n".join([f"{count(len(tile.ids))}, {(excluded == '').sum()} kept", *lines])
+
+
+def _tab_name(sheet: Sheet, sheets: int) -> str:
+    if not sheet.is_plate:
+        return "No well" if sheets > 1 else "Samples"
+    return caption(f"Plate {sheet.name}".strip() if len(sheet.name) < 4 else sheet.name)

@@ -1,0 +1,151 @@
+"""The Audit tab: a sentence, and then the figures."""
+
+from datetime import datetime
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ramanplate.engine.report import audit_charts
+from ramanplate.engine.validation import sentences
+from ramanplate.engine.validation.analysis import SCHEMES, Analysis
+from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.gui.document import Document
+from ramanplate.gui.results.chart_view import ChartView
+from ramanplate.gui.sharing import copy_picture
+from ramanplate.gui.widgets import TERMS, Choice, button, having, label, tip
+
+_PAGES = ("Scores", "Confusion", "Mean spectra", "Importances", "Notes")
+
+
+class AuditTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._known = 0
+        self.analysis: Analysis | None = None
+
+        self.headline, self.explanation = label(bold=True, size=1.15), label()
+        self.state = label(wrap=False)
+        self.state.setProperty("badge", True)
+        for text in (self.headline, self.explanation):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", *SCHEMES))))
+        self.picker = Choice(self._show, "Analysis", 24)
+        self.picker.setToolTip("Every analysis that was run is kept")
+        self.pages = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Figure")
+        for page in _PAGES:
+            self.pages.addTab(page)
+        self.pages.currentChanged.connect(self._show_page)
+        self.method = Choice(self._show_page, "Model and correction", 15)
+        self.chart = ChartView(document.jobs)
+        self.chart.picked.connect(document.select)
+        self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.chart)
+        self._stack.addWidget(self.notes)
+        self._sharing = [
+            button("Copy", lambda: copy_picture(self.chart)),
+            button("Export…", self.chart.export),
+        ]
+
+        top, layout = QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.headline, 1)
+        top.addWidget(self.state, 0, Qt.AlignmentFlag.AlignVCenter)
+        self._bar = QWidget()
+        bar = QHBoxLayout(self._bar)
+        bar.setContentsMargins(0, 0, 0, 0)
+        bar.addWidget(self.pages, 1)
+        for widget in (self.method, self.picker, *self._sharing):
+            bar.addWidget(widget)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.setSpacing(4)
+        layout.addLayout(top)
+        layout.addWidget(self.explanation)
+        layout.addWidget(self._bar)
+        layout.addWidget(self._stack, 1)
+
+        document.analyses_changed.connect(self._list)
+        self._list()
+
+    def _list(self) -> None:
+        """Offer every analysis, and turn to one that has just begun."""
+        analyses = self._document.analyses
+        current = self.picker.value
+        if len(analyses) > self._known:
+            current = _key(analyses[-1])
+        self._known = len(analyses)
+        self.picker.offer([(_title(each), _key(each)) for each in reversed(analyses)], current)
+        self._show()
+
+    def _show(self) -> None:
+        document, before = self._document, self.analysis
+        chosen = (each for each in reversed(document.analyses) if _key(each) == self.picker.value)
+        self.analysis = analysis = next(chosen, None)
+        self._bar.setVisible(analysis is not None)
+        state = ""
+        if analysis is None:
+            self.headline.setText("No audit yet.")
+            self.explanation.setText("In Analyse, choose what to predict and press Run audit.")
+        else:
+            self.headline.setText(sentences.headline(analysis))
+            self.explanation.setText(sentences.explanation(analysis))
+            if is_out_of_date(analysis, document.contents):
+                state = "Out of date: run it again"
+            elif not analysis.complete and not document.is_growing(analysis):
+                state = "Stopped early"
+        self.state.setText(state)
+        self.state.setVisible(bool(state))
+        if analysis is not before:
+            self._show_page()
+
+    def _show_page(self) -> None:
+        analysis, page = self.analysis, _PAGES[self.pages.currentIndex()]
+        if analysis is None:
+            return
+        remarks = sentences.remarks(analysis)
+        self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(remarks)})")
+        self.notes.setPlainText(
+            "\n".join([*(f"• {r}" for r in remarks), "", _record(analysis)]).strip()
+        )
+        self._stack.setCurrentWidget(self.notes if page == "Notes" else self.chart)
+        methods = [(sentences.method_title(*each), each) for each in analysis.methods]
+        self.method.offer(methods, self.method.value)
+        self.method.setVisible(page == "Confusion")
+        for widget in self._sharing:
+            widget.setVisible(page != "Notes")
+        colours = self._document.colours(analysis.settings.roles.target)
+        charts = {
+            "Scores": lambda: audit_charts.scores_chart(analysis),
+            "Confusion": lambda: audit_charts.confusion_chart(analysis, *self.method.value),
+            "Mean spectra": lambda: audit_charts.means_chart(analysis, colours),
+            "Importances": lambda: audit_charts.importance_chart(analysis, colours),
+        }
+        self.chart.show_chart(charts[page]() if page in charts else None)
+
+
+def _key(analysis: Analysis) -> tuple[str, str]:
+    return analysis.time, analysis.settings.model_dump_json()
+
+
+def _title(analysis: Analysis) -> str:
+    when = datetime.fromisoformat(analysis.time).strftime("%d %b %H:%M")
+    return f"{analysis.settings.roles.target}, {when}"
+
+
+def _record(analysis: Analysis) -> str:
+    roles = analysis.settings.roles
+    where = "".join(f" Only {n} = {', '.join(v)}." for n, v in analysis.settings.where.items())
+    return (
+        f"{analysis.kept:,} of {analysis.spectra:,} spectra kept by the recipe "
+        f"{analysis.recipe.name}, from {analysis.shift[0]:.0f} to {analysis.shift[-1]:.0f} cm⁻¹."
+        f"{where} Batch: {roles.batch or 'none'}. Unit: {roles.unit or 'a class within a batch'}. "
+        f"Seed {analysis.settings.seed}. "
+        + ", ".join(f"{name} {version}" for name, version in analysis.versions.items())
+    )

@@ -1,0 +1,77 @@
+"""Files in and out of the window, and copying or saving what a widget shows."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QSettings, Qt
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from ramanplate.engine.files import replacing
+
+
+def choose(
+    parent: QWidget,
+    title: str,
+    mode: QFileDialog.FileMode,
+    chosen: Callable[[list[Path]], object],
+    kinds: Sequence[str] = (),
+    name: str = "",
+) -> None:
+    """A file dialog that starts where the last one ended. With a name, it is for writing."""
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", str(Path.home()))))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    if kinds:
+        dialog.setNameFilters([f"{kind.upper()} (*.{kind})" for kind in kinds])
+    if name:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(kinds[0])
+        dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(text.split()[0].lower()))
+        dialog.selectFile(name)
+
+    def accepted(names: list[str]) -> None:
+        QSettings().setValue("folder", str(Path(names[0]).parent))
+        chosen([Path(each) for each in names])
+
+    dialog.filesSelected.connect(accepted)
+    dialog.open()
+
+
+def choose_to_write(
+    parent: QWidget, name: str, kinds: Sequence[str], chosen: Callable[[Path], object]
+) -> None:
+    mode = QFileDialog.FileMode.AnyFile
+    choose(parent, "Save as", mode, lambda paths: chosen(paths[0]), kinds, name)
+
+
+def offer(widget: QWidget, actions: dict[str, Callable[[], object]]) -> None:
+    """Put these in the widget's right-click menu."""
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    for text, action in actions.items():
+        widget.addAction(text).triggered.connect(lambda checked=False, action=action: action())
+
+
+def copy_picture(widget: QWidget) -> None:
+    QApplication.clipboard().setPixmap(widget.grab())
+
+
+def offer_picture(widget: QWidget, name: str) -> None:
+    def save(path: Path) -> None:
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        widget.grab().save(buffer, "PNG")
+        with replacing(path) as file:
+            file.write(buffer.data().data())
+
+    offer(
+        widget,
+        {
+            "Copy picture": lambda: copy_picture(widget),
+            "Save picture…": lambda: choose_to_write(widget, name, ["png"], save),
+        },
+    )
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -1,0 +1,37 @@
+"""What the panels of the steps share."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+
+from ramanplate.gui.document import Document
+from ramanplate.gui.widgets import label, line, tip
+
+
+class Panel(QWidget):
+    title: ClassVar[str]
+    # The tab of the results that goes with this step, and the share of the height that they get.
+    results: ClassVar[tuple[str, float]]
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(10, 6, 10, 10)
+
+    def heading(self, text: str) -> None:
+        self.column.addSpacing(8 if self.column.count() else 0)
+        self.column.addWidget(label(text, bold=True))
+
+    def add(self, *widgets: QWidget) -> None:
+        """Side by side, on one line."""
+        self.column.addLayout(line(*widgets))
+
+    def form(self, fields: dict[str, QWidget], tips: dict[str, str] | None = None) -> None:
+        form = QFormLayout()
+        for name, field in fields.items():
+            form.addRow(name, field)
+            if tips and name in tips:
+                for widget in (field, form.labelForField(field)):
+                    widget.setToolTip(tip(tips[name]))
+        self.column.addLayout(form)

@@ -1,0 +1,33 @@
+"""Colours that follow the system's light or dark palette."""
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from ramanplate.engine.report.colours import Theme
+
+STYLE = """
+QPushButton[main="true"] { padding: 7px 14px; font-weight: bold; }
+QPushButton[main="true"]:enabled {
+    background: #1f6fb8; color: white; border: 2px solid #1f6fb8; border-radius: 4px; }
+QPushButton[main="true"]:hover { background: #2a7fcc; }
+QPushButton[main="true"]:focus { border-color: palette(text); }
+QLabel[badge="true"] { background: #ffa90e; color: black; border-radius: 3px; padding: 2px 8px; }
+"""
+
+
+def current_theme() -> Theme:
+    palette = QApplication.palette()
+    return Theme(
+        palette.color(QPalette.ColorRole.Base).name(), palette.color(QPalette.ColorRole.Text).name()
+    )
+
+
+def ink_on(colour: QColor) -> QColor:
+    brightness = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
+    return QColor("black" if brightness > 0.55 else "white")
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result

@@ -1,0 +1,102 @@
+"""Qt's small widgets, made so that users' text is never read as markup."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
+
+# One line for each term that a biologist need not know.
+TERMS = {
+    "target": "The label that the model tries to predict from a spectrum.",
+    "batch": "A whole replicate, such as a plate or a day. The model is tested on unseen ones.",
+    "unit": "The smallest independent sample, such as a culture. Its spectra are not independent.",
+    "mcc": "MCC, the Matthews correlation: 1 is perfect and 0 is guessing.",
+    "held_out": "Held out: tested on a batch that the model has never seen.",
+    "shuffled": "Shuffled folds: tested on other spectra of the samples that it learned from.",
+    "batch_probe": "Batch probe: how well a spectrum gives away which batch it is from.",
+    "svm": "A support vector machine. The answer rests on it, so it always runs.",
+    "rf": "A random forest. Slower, and shows which bands it used.",
+    "lmm": "Gives every batch the same mean and spread at each wavenumber, by a mixed model.",
+    "combat": "Like the mixed model, but steadied by pooling over all wavenumbers.",
+}
+
+
+Made = TypeVar("Made", bound=QObject)
+
+
+def having(made: Made, **properties: object) -> Made:
+    """With these Qt properties. PySide's constructors take them too, but its type hints do not."""
+    for name, value in properties.items():
+        if not made.setProperty(name, value):
+            raise AttributeError(f"{type(made).__name__} did not take {name}={value!r}")
+    return made
+
+
+def tip(text: str) -> str:
+    """As a tooltip, where Qt would otherwise guess whether the text is HTML."""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For a button, tab or menu, where a lone & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = True) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    font = widget.font()
+    font.setBold(bold)
+    font.setPointSizeF(font.pointSizeF() * size)
+    widget.setFont(font)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], *, main: bool = False) -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setProperty("main", main)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def enable(widget: QWidget, why_not: str, otherwise: str = "") -> None:
+    """Disabled if there is a reason, which its tooltip then gives."""
+    widget.setEnabled(not why_not)
+    widget.setToolTip(tip(why_not or otherwise))
+
+
+class Choice(QComboBox):
+    """A drop-down of (text, value) that does not grow to fit the longest."""
+
+    def __init__(self, chosen: Callable[[], object], name: str, letters: int = 10) -> None:
+        super().__init__()
+        having(self, accessibleName=name, minimumContentsLength=letters)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._items: list[tuple[str, object]] = []
+        self.activated.connect(lambda: chosen())
+
+    @property
+    def value(self) -> Any:
+        return self._items[self.currentIndex()][1] if self._items else None
+
+    def offer(self, items: Iterable[tuple[str, object]], current: object) -> None:
+        items = list(items)
+        with QSignalBlocker(self):
+            if items != self._items:
+                self._items = items
+                self.clear()
+                self.addItems([text for text, _ in items])
+            values = [value for _, value in items]
+            self.setCurrentIndex(values.index(current) if current in values else 0)
+
+
+def line(*widgets: QWidget | None) -> QHBoxLayout:
+    """Side by side. None is a stretch."""
+    layout = QHBoxLayout()
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return layout
