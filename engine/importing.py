@@ -177,7 +177,7 @@ def _plan_file(
             places = len(rows) + np.arange(len(reading.intensity))
         laser_nm = laser_for(reading, options.axis, options.laser_nm)
         blocks.append(Block(first_id + places, reading.axis, reading.intensity, laser_nm))
-        for row, place in enumerate(places):
+        for row, place in enumerate(places.tolist()):
             labels = {name: values[row] for name, values in reading.labels.items()}
             # The file's name is all that would tell this spectrum from the others.
             if not labels and not options.pattern.strip():

@@ -30,7 +30,7 @@ def peaks(shift: np.ndarray, values: np.ndarray, most: int = 8) -> np.ndarray:
     if len(known) < 3:
         return known[:0]
     least = max(0.05 * np.ptp(values[known]), 4 * np.median(np.abs(np.diff(values[known]))))
-    found, about = find_peaks(values[known], prominence=least, distance=max(len(shift) // 25, 1))
+    found, about = find_peaks(values[known], prominence=least, distance=max(len(shift) // 13, 1))
     return known[found[np.argsort(-about["prominences"])[:most]]]
 
 

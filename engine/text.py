@@ -1,15 +1,16 @@
 """Bytes into text."""
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ramanplate.engine.errors import UserError
 
-# A table of numbers has too few letters to tell one old code page from another.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    """By the byte order mark, else as UTF-8, else as Western Windows text.
+
+    A table of numbers has too few letters for any guess from statistics to be right.
+    """
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise UserError("it is not a text file. Export it as CSV or text in UTF-8.")
-    return str(match)
+    return text

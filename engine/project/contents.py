@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -104,6 +105,16 @@ class Contents:
     @cached_property
     def simulated(self) -> bool:
         return bool((self.origin["device"] == SIMULATOR).any())
+
+    def checksums(self) -> pd.Series:
+        """By id, and equal for copies of one spectrum."""
+        return pd.Series(
+            {
+                key: hashlib.sha1(row.astype(np.float32).tobytes()).hexdigest()
+                for block in self.blocks
+                for key, row in zip(block.ids.tolist(), block.intensity, strict=True)
+            }
+        )
 
     def raw(self, ids: np.ndarray) -> list[Spectra]:
         """These spectra in float64 over ascending Raman shift: one `Spectra` for each axis."""

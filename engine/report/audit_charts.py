@@ -37,11 +37,13 @@ def scores_chart(analysis: Analysis) -> Chart:
     def draw(figure: Figure, theme: Theme) -> list[Region]:
         methods, regions = analysis.methods, []
         lowest = min([0, *(score for cell in analysis.cells for score in cell.fold_scores)])
-        panels = figure.subplots(1, len(SCHEMES), sharey=True)
+        panels = figure.subplots(1, len(SCHEMES), sharey=True, gridspec_kw={"wspace": 0.08})
         for axes, scheme in zip(panels, SCHEMES, strict=True):
             axes.set_title(f"{SCHEME_TITLES[scheme]}: {_SUBTITLES[scheme]}", fontsize=8)
             axes.set(xlim=(lowest - 0.08, 1.32), ylim=(len(methods) - 0.5, -0.5), xlabel="MCC")
             axes.set_xticks([tick for tick in (-1, -0.5, 0, 0.5, 1) if tick >= lowest - 0.08])
+            axes.spines["left"].set_visible(False)
+            axes.tick_params(left=False)
             axes.axvline(0, color=theme.faint, linestyle=":")
             for row, method in enumerate(methods):
                 if cell := analysis.cell(scheme, *method):

@@ -125,7 +125,7 @@ def _prepare(
             f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to audit. "
             f"Check that the recipe {recipe.name} and its range suit these spectra."
         )
-    design = make_design(kept, settings.roles, settings.seed)
+    design = make_design(kept, contents.checksums(), settings.roles, settings.seed)
     notes = processed.notes + design.notes
     target = column(processed.spectra.labels, settings.roles.target)
     if lost := sorted(set(target) - set(target[excluded == ""]) - {""}):

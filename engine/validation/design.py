@@ -1,6 +1,5 @@
 """Which spectra can be scored, and what their design allows. Only this reads every label."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,9 +36,10 @@ class Design:
         return self.batch_of if scheme == "batch_probe" else self.class_of
 
 
-def make_design(kept: Spectra, roles: Roles, seed: int) -> Design:
+def make_design(kept: Spectra, checksums: pd.Series, roles: Roles, seed: int) -> Design:
+    """`checksums`, by id, are equal for spectra whose raw values are."""
     notes: list[str] = []
-    spectra = _scorable(kept, roles, notes)
+    spectra = _scorable(kept, checksums, roles, notes)
     targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
     classes, batches = distinct(targets), distinct(names) or [""]
     if len(classes) < 2:
@@ -77,7 +77,7 @@ def make_design(kept: Spectra, roles: Roles, seed: int) -> Design:
     )
 
 
-def _scorable(spectra: Spectra, roles: Roles, notes: list[str]) -> Spectra:
+def _scorable(spectra: Spectra, checksums: pd.Series, roles: Roles, notes: list[str]) -> Spectra:
     """Without the spectra that lack a role, repeat another batch's, or have no second batch."""
     targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
     keep = pd.Series(True, index=targets.index)
@@ -92,8 +92,7 @@ def _scorable(spectra: Spectra, roles: Roles, notes: list[str]) -> Spectra:
         leave_out(names == "", f"with no {roles.batch}")
     if not keep.any():
         raise UserError(f"No kept spectrum has all the labels needed. {' '.join(notes)}")
-    values = [hashlib.sha1(row.astype(np.float32).tobytes()).digest() for row in spectra.intensity]
-    first_batch = names.where(keep).groupby(values).transform("first")
+    first_batch = names.where(keep).groupby(checksums[spectra.ids]).transform("first")
     leave_out(names != first_batch, f"copied exactly from another {roles.batch}")
     spread = names[keep].groupby(targets[keep]).nunique()
     if (spread > 1).sum() >= 2:

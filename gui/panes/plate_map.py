@@ -152,7 +152,8 @@ class PlateMapPane(QWidget):
         opened = [self.wells.sheet.tiles[place] for place in self.wells.selected]
         one = len(opened) == 1 and len(opened[0].ids) <= _MOST_SITES
         sheet = plate_map.sites(opened[0]) if one else _NO_SHEET
-        self.sites.selected = self._touched(sheet)
+        touched = self._touched(sheet)
+        self.sites.selected = touched if len(touched) < len(sheet.tiles) else set()
         self.sites.show_sheet(sheet, self._looks(sheet))
 
     def _pick(self, grid: TileGrid, places: set[Place], joining: bool) -> None:

@@ -31,7 +31,7 @@ class QualityTab(QWidget):
 
     def _show(self) -> None:
         document, processed = self._document, self._document.processed
-        columns = [document.excluded.rename(EXCLUDED), document.labels]
+        columns = [document.excluded.to_frame(EXCLUDED), document.labels]
         if processed is None:
             self.headline.setText(document.problem or "Preprocessing…")
         else:
@@ -43,6 +43,6 @@ class QualityTab(QWidget):
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
         sources = document.contents.origin["source"][document.labels.index]
-        columns.append(sources.map(lambda path: path.rpartition("/")[2]).rename("source"))
+        columns.append(sources.map(lambda path: path.rpartition("/")[2]).to_frame("source"))
         self.table.show_frame(pd.concat(columns, axis=1))
         self._follow()

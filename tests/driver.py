@@ -1,0 +1,110 @@
+"""Works the window as a person would: by clicks and keys on what is in view."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+)
+
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    @property
+    def workspace(self):
+        return self.window.workspace
+
+    @property
+    def document(self):
+        return self.window.workspace.document
+
+    def until(self, condition, seconds=30):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def settle(self):
+        self.qtbot.wait(1)
+        self.until(lambda: not self.window.jobs.busy)
+
+    def showing(self, kind):
+        def found():
+            return [each for each in self.window.findChildren(kind) if each.isVisible()]
+
+        self.until(found, 10)
+        return found()[-1]
+
+    def click(self, widget, at=None, keys=NO_KEY):
+        assert widget.isVisible()
+        self.until(widget.isEnabled, 20)
+        self.qtbot.mouseClick(widget, LEFT, keys, at or QPoint(8, widget.height() // 2))
+
+    def press(self, text):
+        """The button with this text, in the dialog that is in front if there is one."""
+        front = QApplication.activeModalWidget() or self.window
+        buttons = front.findChildren(QAbstractButton)
+        (button,) = (b for b in buttons if b.text().replace("&", "") == text and b.isVisible())
+        self.click(button)
+
+    def tab(self, bar, text):
+        (at,) = (at for at in range(bar.count()) if text in bar.tabText(at))
+        self.click(bar, bar.tabRect(at).center())
+        self.settle()
+
+    def step(self, title):
+        self.tab(self.workspace.steps, title)
+
+    def pick(self, box, text):
+        self.click(box)
+        view = box.view()
+        index = view.model().index(box.findText(text), 0)
+        assert index.isValid()
+        view.setCurrentIndex(index)
+        self.qtbot.keyClick(view, Qt.Key.Key_Return)
+
+    def type(self, field, text, enter=False):
+        field.setFocus()
+        self.qtbot.keyClick(field, "a", Qt.KeyboardModifier.ControlModifier)
+        self.qtbot.keyClicks(field, str(text))
+        if enter:
+            self.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    def shortcut(self, keys):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow, 5)
+        self.qtbot.keySequence(self.window, keys)
+        self.settle()
+
+    def tile(self, row, column, keys=NO_KEY, grid=None):
+        grid = grid or self.workspace.plate_map.wells
+        self.click(grid, grid.box((row, column)).center().toPoint(), keys)
+
+    def choose_file(self, path):
+        dialog = self.showing(QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))  # Pasted, because typing brings up a list that takes the keys.
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    def open(self, path):
+        self.press("Open a project…")
+        self.choose_file(path)
+        self.settle()
+
+    def message(self):
+        """Read the message that is up, and dismiss it."""
+        box = self.showing(QMessageBox)
+        text = box.text()
+        self.press("OK")
+        return text
+
+    def quick_audit(self):
+        self.step("Analyse")
+        if self.workspace.analyse.models["rf"].isChecked():
+            self.press("Forest")
+        self.press("Run audit")
+        self.settle()
+        return self.workspace.results.audit

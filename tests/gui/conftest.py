@@ -1,0 +1,36 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from driver import Driver
+from ramanplate.gui.main_window import MainWindow
+from support import project_of, study
+
+
+@pytest.fixture
+def user(qtbot, qapp, own_folders):
+    """The real window, and the hands to work it."""
+    qapp.setOrganizationName("RamanPlate tests")
+    for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, str(own_folders))
+    QSettings().clear()
+    QSettings().setValue("folder", str(own_folders))
+    gc.disable()  # As in the application: Qt objects must die on the GUI thread.
+    window = MainWindow()
+    window.resize(1366, 738)
+    with qtbot.waitActive(window):
+        window.show()
+    yield Driver(qtbot, window)
+    window.close()
+    window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect()
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    """The same, with three strains in wells A1 to A3 of three plates."""
+    user.open(project_of(tmp_path / "study.h5", *study()))
+    return user
