@@ -23,7 +23,6 @@ from ramanplate.gui.menus import Menus
 from ramanplate.gui.sharing import choose, dropped_paths
 from ramanplate.gui.start_page import StartPage, remember_project
 from ramanplate.gui.status_bar import StatusBar
-from ramanplate.gui.theme import STYLE
 from ramanplate.gui.widgets import having
 from ramanplate.gui.workspace import Workspace
 
@@ -31,7 +30,7 @@ from ramanplate.gui.workspace import Workspace
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        having(self, acceptDrops=True, styleSheet=STYLE)
+        having(self, acceptDrops=True)
         self.workspace: Workspace | None = None
         # Projects that a job has opened, until the window takes them over or lets them go.
         self._arriving: list[Project] = []

@@ -5,15 +5,6 @@ from PySide6.QtWidgets import QApplication
 
 from ramanplate.engine.report.colours import Theme
 
-STYLE = """
-QPushButton[main="true"] { padding: 7px 14px; font-weight: bold; }
-QPushButton[main="true"]:enabled {
-    background: #1f6fb8; color: white; border: 2px solid #1f6fb8; border-radius: 4px; }
-QPushButton[main="true"]:hover { background: #2a7fcc; }
-QPushButton[main="true"]:focus { border-color: palette(text); }
-QLabel[badge="true"] { background: #ffa90e; color: black; border-radius: 3px; padding: 2px 8px; }
-"""
-
 
 def current_theme() -> Theme:
     palette = QApplication.palette()

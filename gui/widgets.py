@@ -23,6 +23,15 @@ TERMS = {
 }
 
 
+# Style sheets go on single widgets: one on the window would keep it from following the theme.
+_MAIN_BUTTON = """
+QPushButton { padding: 7px 14px; font-weight: bold; border: 2px solid transparent;
+    border-radius: 4px; background: #1f6fb8; color: white; }
+QPushButton:hover { background: #2a7fcc; }
+QPushButton:focus { border-color: #ffa90e; }
+QPushButton:disabled { background: rgba(128, 128, 128, 50); color: gray; }
+"""
+
 Made = TypeVar("Made", bound=QObject)
 
 
@@ -54,10 +63,19 @@ def label(text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = T
 
 
 def button(text: str, action: Callable[[], object], *, main: bool = False) -> QPushButton:
-    widget = QPushButton(text, autoDefault=False)
-    widget.setProperty("main", main)
+    widget = having(QPushButton(text), autoDefault=False)
+    if main:
+        widget.setStyleSheet(_MAIN_BUTTON)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def badge(text: str = "", colour: str = "#ffa90e", ink: str = "black") -> QLabel:
+    return having(label(text, wrap=False), styleSheet=badge_style(colour, ink))
+
+
+def badge_style(colour: str, ink: str) -> str:
+    return f"QLabel {{ background: {colour}; color: {ink}; border-radius: 3px; padding: 2px 8px; }}"
 
 
 def enable(widget: QWidget, why_not: str, otherwise: str = "") -> None:

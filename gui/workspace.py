@@ -21,7 +21,7 @@ from ramanplate.gui.panes.spectrum import SpectrumPane
 from ramanplate.gui.steps.analyse import AnalysePanel
 from ramanplate.gui.steps.data import DataPanel
 from ramanplate.gui.steps.review import ReviewPanel
-from ramanplate.gui.widgets import having, label
+from ramanplate.gui.widgets import badge, having
 
 
 class Workspace(QWidget):
@@ -40,17 +40,15 @@ class Workspace(QWidget):
         self.analyse.run.clicked.connect(lambda: self.results.turn_to("Audit"))
 
         self.steps = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Step")
-        self.steps.setStyleSheet("QTabBar::tab { min-width: 110px; min-height: 26px; }")
         self._controls = QStackedWidget()
         self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
         for number, panel in enumerate(self._panels, 1):
-            self.steps.addTab(f"&{number}  {panel.title}")
+            self.steps.addTab(f"     &{number}  {panel.title}     ")
             scroll = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
             scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             scroll.setWidget(panel)
             self._controls.addWidget(scroll)
-        self.simulated = label("Simulated data", wrap=False)
-        self.simulated.setProperty("badge", True)
+        self.simulated = badge("Simulated data")
 
         self._area = QMainWindow(dockNestingEnabled=True, animated=False)
         self._area.setWindowFlags(Qt.WindowType.Widget)

@@ -15,7 +15,7 @@ def project(tmp_path):
 
 
 def table(path):
-    return pd.read_csv(path, keep_default_na=False, float_precision="round_trip")
+    return pd.read_csv(path, keep_default_na=False)
 
 
 def scores(report, scheme, model="svm", correction="none"):

@@ -93,8 +93,11 @@ class Area(Transform):
     signed: bool = Field(False, description="Count values below zero as negative area")
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        # The trapezoid rule, as the width that each point stands for.
+        widths = np.convolve(np.diff(spectra.shift), [0.5, 0.5])
+
         def scale(rows: np.ndarray) -> np.ndarray:
-            area = np.trapezoid(rows if self.signed else np.abs(rows), spectra.shift)
+            area = (rows if self.signed else np.abs(rows)) @ widths
             return rows / np.where(area == 0, 1, area)[:, None]
 
         return spectra.with_intensity(by_chunks(scale, spectra.intensity, context.progress))

@@ -1,11 +1,12 @@
 """The default despiker, which tells cosmic rays from bands by their shape and by neighbours."""
 
+from collections import defaultdict
 from typing import ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.parallel import fan_out
+from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import Context, Transform
 from ramanplate.engine.spectra import Spectra
@@ -28,74 +29,83 @@ class Despike(Transform):
     threshold: float = Field(6, ge=3, le=100, description="Smallest spike, in SDs of the noise")
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
-        cleaned = np.empty(spectra.intensity.shape)
-
-        def clean(rows: np.ndarray) -> None:
-            context.progress.check()
-            cleaned[rows] = _despike(spectra.intensity[rows], self.threshold)
-
-        fan_out(
-            clean,
-            [
-                rows
-                for group in context.groups(spectra)
-                for rows in np.array_split(group, -(-len(group) // _MOST_NEIGHBOURS))
-            ],
-        )
+        intensity = spectra.intensity
+        raised = by_chunks(self._raised, intensity, context.progress)
+        suspects = [
+            _unshared(intensity, rows, raised[rows])
+            for group in context.groups(spectra)
+            for rows in np.array_split(group, -(-len(group) // _MOST_NEIGHBOURS))
+        ]
+        rows, points, neighbours = np.concatenate(suspects, axis=1)
+        if not len(rows):
+            return spectra
+        suspected, row_of = np.unique(rows, return_inverse=True)
+        noise = by_chunks(local_noise, intensity[suspected], context.progress)[row_of, points]
+        cleaned = intensity.copy()
+        # A second look finds the spike that stood on another's shoulder.
+        for _ in range(2):
+            self._remove(cleaned, rows, points, noise, np.where(neighbours >= 2, 3, 2))
         return spectra.with_intensity(cleaned)
 
+    def _raised(self, intensity: np.ndarray) -> np.ndarray:
+        """The local maxima that stand well above the points three to either side."""
+        level = self.threshold * local_noise(intensity)
+        level[:, 3:-3] += (intensity[:, :-6] + intensity[:, 6:]) / 2
+        level[:, :3] += intensity[:, 3:6]
+        level[:, -3:] += intensity[:, -6:-3]
+        raised = intensity > level
+        raised[:, 1:] &= intensity[:, 1:] >= intensity[:, :-1]
+        raised[:, :-1] &= intensity[:, :-1] >= intensity[:, 1:]
+        return raised
 
-def _despike(group: np.ndarray, threshold: float) -> np.ndarray:
-    """Clean a (spectra, points) group of neighbours, in place."""
-    noise = local_noise(group)
-    widest = 3 if len(group) >= 3 else 2
-    # A second look finds the spike that stood on another's shoulder.
-    for _ in range(2):
-        padded = np.pad(group, ((0, 0), (_MARGIN, _MARGIN)), constant_values=np.nan)
-        tops = _tops(padded)
-        rows, points = np.nonzero(tops > threshold * noise)
-        alone = tops[rows, points] > 3 * _shared_height(tops, points)
-        rows, points = rows[alone], points[alone]
-        windows = padded[rows[:, None], points[:, None] + np.arange(2 * _MARGIN + 1)]
-        spikes = [
-            (rows[found], points[found] + start, width)
-            for width in range(widest, 0, -1)
-            for start in range(1 - width, 1)
-            for found in [
-                _is_spike(windows, _MARGIN + start, width, noise[rows, points], threshold)
-            ]
-        ]
-        hit = np.zeros(group.shape, bool)
-        for spike_rows, first, width in spikes:
-            hit[spike_rows[:, None], first[:, None] + np.arange(width)] = True
-        if not hit.any():
-            break
-        axis = np.arange(group.shape[1])
-        for row in np.flatnonzero(hit.any(axis=1)):
-            bad = hit[row]
-            group[row, bad] = np.interp(axis[bad], axis[~bad], group[row, ~bad])
-    return group
-
-
-def _tops(padded: np.ndarray) -> np.ndarray:
-    """How far each local maximum stands above the points three to either side; 0 elsewhere."""
-
-    def moved(by: int) -> np.ndarray:
-        return padded[:, _MARGIN + by : padded.shape[1] - _MARGIN + by]
-
-    height = moved(0) - _mean_of_sides(moved(-3), moved(3))
-    return np.where(moved(0) >= np.fmax(moved(-1), moved(1)), height, 0)
+    def _remove(
+        self,
+        intensity: np.ndarray,
+        rows: np.ndarray,
+        points: np.ndarray,
+        noise: np.ndarray,
+        widest: np.ndarray,
+    ) -> None:
+        """Bridge, in place, each run around these points that is shaped like a spike."""
+        windows = _windows(intensity, rows, points)
+        hit: dict[int, list[int]] = defaultdict(list)
+        for width in _STEEPNESS:
+            for start in range(1 - width, 1):
+                found = _is_spike(windows, _MARGIN + start, width, noise, self.threshold)
+                found &= width <= widest
+                for row, first in zip(rows[found], points[found] + start, strict=True):
+                    hit[row] += range(first, first + width)
+        for row, bad in hit.items():
+            beside = {at + side for at in bad for side in (-1, 1)} - {*bad, -1, intensity.shape[1]}
+            good = sorted(beside)
+            intensity[row, bad] = np.interp(bad, good, intensity[row, good])
 
 
-def _shared_height(tops: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """The height that a fifth of the group, and at least two spectra, reach at these points.
+def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> np.ndarray:
+    """(3, suspects): the row, point and number of neighbours of each maximum that is its own.
 
-    A band comes back in the neighbours, however narrow it is, and a cosmic ray does not.
+    A band comes back in the neighbours, however narrow it is, and a cosmic ray does not. So a
+    suspect is three times as tall as what a fifth of the group, and at least two, reach there.
     """
-    if len(tops) == 1:
-        return np.zeros(len(points))
-    near = np.clip(points[:, None] + np.arange(-1, 2), 0, tops.shape[1] - 1)
-    return np.sort(tops[:, near].max(axis=2), axis=0)[-max(2, len(tops) // 5)]
+    members, points = np.divmod(np.flatnonzero(raised), raised.shape[1])
+    if len(group) > 1:
+        places, place_of = np.unique(points, return_inverse=True)
+        windows = _windows(intensity, group[:, None], places, 3)
+        top = np.fmax.reduce(windows[..., 2:5], axis=-1)
+        heights = top - _mean_of_sides(windows[..., 0], windows[..., -1])
+        shared = np.sort(heights, axis=0)[-max(2, len(group) // 5)]
+        own = heights[members, place_of] > 3 * shared[place_of]
+        members, points = members[own], points[own]
+    return np.array([group[members], points, np.full(len(points), len(group) - 1)])
+
+
+def _windows(
+    intensity: np.ndarray, rows: np.ndarray, points: np.ndarray, margin: int = _MARGIN
+) -> np.ndarray:
+    """The values around each point, along a new last axis, with NaN past the ends."""
+    reach = points[..., None] + np.arange(-margin, margin + 1)
+    inside = reach.clip(0, intensity.shape[1] - 1)
+    return np.where(inside == reach, intensity[rows[..., None], inside], np.nan)
 
 
 def _is_spike(

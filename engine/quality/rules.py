@@ -102,17 +102,19 @@ class Outlier(Rule):
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
         flagged, score = np.zeros(len(spectra), bool), np.full(len(spectra), np.nan)
+        noise = by_chunks(
+            lambda rows: local_noise(rows).mean(1), spectra.intensity, context.progress
+        )
         for rows in context.groups(spectra):
             context.progress.check()
             if len(rows) >= _FEWEST_NEIGHBOURS:
-                flagged[rows], score[rows] = self._judge_group(spectra.intensity[rows])
+                flagged[rows], score[rows] = self._judge_group(spectra.intensity[rows], noise[rows])
         return flagged, score
 
-    def _judge_group(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _judge_group(self, group: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         residual = from_median(group)
         residual -= residual.mean(axis=1, keepdims=True)
         # Normalising magnifies a weak spectrum's noise, which does not make it another material.
-        noise = np.median(np.abs(np.diff(group, 2)), axis=1) + np.finfo(float).tiny
         allowance = np.maximum(noise, np.median(noise)) / np.median(noise)
         distance = residual.std(axis=1) / allowance
         typical = np.median(distance)

@@ -14,9 +14,7 @@ _MISSING |= {"infinity", "-infinity", "#n/a", "#div/0!", "#value!", "#num!", "#r
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_SPACES}]\d{{3}})+|\d+)"
-    return re.compile(
-        rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?", re.ASCII
-    )
+    return re.compile(rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?")
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}

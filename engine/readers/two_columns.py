@@ -79,6 +79,8 @@ def _data_rows(rows: list[Row], places: tuple[int, ...]) -> tuple[list[Row], lis
     end = next(at for at in range(len(rows), 0, -1) if begins_with_number(rows[at - 1]))
     data = [row for row in rows[first:end] if not row[1][0].startswith("#")]
     notes = [f"the text from line {rows[end][0]} on was skipped"] if end < len(rows) else []
+    if first > 1 and filled(rows[first - 1]) and is_number(rows[first - 1][1][places[-1]]):
+        notes.append(f"line {rows[first - 1][0]} has no number on the axis and was skipped")
     return rows[:first], data, notes
 
 

@@ -152,7 +152,7 @@ def _labels(heading: _Heading, texts: list[list[str]], notes: list[str]) -> dict
 
 
 def _is_mistyped_shift(name: str) -> bool:
-    return re.fullmatch(r"\d{3,}[.,]\d+\S?", name) is not None
+    return is_missing(name) or re.search(r"\d{3,}[.,]\d", name) is not None
 
 
 def _axes(axis: np.ndarray, intensity: np.ndarray) -> list[tuple[np.ndarray, np.ndarray | slice]]:

@@ -19,7 +19,7 @@ from ramanplate.engine.validation.audit import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture
-from ramanplate.gui.widgets import TERMS, Choice, button, having, label, tip
+from ramanplate.gui.widgets import TERMS, Choice, badge, button, having, label, tip
 
 _PAGES = ("Scores", "Confusion", "Mean spectra", "Importances", "Notes")
 
@@ -32,8 +32,7 @@ class AuditTab(QWidget):
         self.analysis: Analysis | None = None
 
         self.headline, self.explanation = label(bold=True, size=1.15), label()
-        self.state = label(wrap=False)
-        self.state.setProperty("badge", True)
+        self.state = badge()
         for text in (self.headline, self.explanation):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", *SCHEMES))))
