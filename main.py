@@ -6,11 +6,19 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
-from ramanplate.engine.commands import audit, demo, export, import_, info
+from ramanplate.engine.commands import acquire, audit, demo, export, import_, info
 from ramanplate.engine.errors import UserError
 from ramanplate.gui import system
+from ramanplate.hardware.devices import DeviceError
 
-COMMANDS = {"demo": demo, "import": import_, "info": info, "export": export, "audit": audit}
+COMMANDS = {
+    "demo": demo,
+    "import": import_,
+    "info": info,
+    "export": export,
+    "audit": audit,
+    "acquire": acquire,
+}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -24,7 +32,7 @@ def main(arguments: list[str] | None = None) -> int:
         ):
             return _open_window(args)
         return COMMANDS[args.command].run(args)
-    except UserError as error:
+    except (UserError, DeviceError) as error:
         project = getattr(args, "project", None)
         named = f"{project}: " if project and project.name not in str(error) else ""
         print(f"ramanplate: {named}{error}", file=sys.stderr)

@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_data_path
 
+from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write
 from ramanplate.engine.plate import well_name
 from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import BLANK, SAMPLE, SIMULATOR, Block, Contents
+from ramanplate.engine.project.contents import SIMULATOR, Block, Contents
 from ramanplate.engine.project.edits import AddSpectra, SetRoles
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.roles import Roles
@@ -32,7 +33,7 @@ def open_demo(path: Path | None, seed: int, progress: Progress) -> Project:
     project = Project(path, create=True)
     try:
         if not len(project.contents.origin):
-            project.record(_simulated(project.contents.next_id, seed, source, progress))
+            project.add(_simulated(seed, source, progress))
             project.record(SetRoles(roles=ROLES[0]))
         elif source not in set(project.contents.origin["source"]):
             raise UserError(f"{path} already holds other spectra. Give the demo a new file.")
@@ -49,12 +50,12 @@ def audits_to_run(contents: Contents, seed: int) -> list[Settings]:
     return [Settings(roles=roles, seed=seed) for roles in ROLES if roles.target not in done]
 
 
-def _simulated(first_id: int, seed: int, source: str, progress: Progress) -> AddSpectra:
+def _simulated(seed: int, source: str, progress: Progress) -> AddSpectra:
     taken = []
     for measurement in yeast_study.simulate(seed):
         progress.update((measurement.plate - 1) / 3, f"Simulating plate {measurement.plate}")
         taken.append(measurement)
-    ids = first_id + np.arange(len(taken))
+    ids = np.arange(len(taken))
     counts = np.array([each.counts for each in taken], np.float32)
     return AddSpectra(
         ids=ids.tolist(),

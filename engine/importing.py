@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from natsort import natsorted
 
+from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
+from ramanplate.engine.bundled import STANDARD_BANDS
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_name, clean_value, find_label
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import (
-    BLANK,
     ORIGIN_COLUMNS,
-    SAMPLE,
     Block,
     Contents,
     merged,
@@ -29,10 +29,7 @@ from ramanplate.engine.wording import count, listing
 
 MOST_FILE_BYTES = 2 << 30
 _NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx")
-STANDARDS = (
-    *("acetaminophen", "acetonitrile", "cyclohexane", "ethanol", "neon", "polystyrene"),
-    *("silicon", "toluene-acetonitrile"),
-)
+STANDARDS = (*STANDARD_BANDS, "neon")
 
 
 @dataclass(frozen=True)
@@ -147,7 +144,7 @@ def plan(scanned: Sequence[ScannedFile], options: Options, contents: Contents) -
     pattern = Pattern(options.pattern) if options.pattern.strip() else None
     given = {clean_name(name): value for name, value in options.labels.items()}
     seen = dict(zip(contents.origin["digest"], contents.origin["source"], strict=True))
-    files, next_id = [], contents.next_id
+    files, next_id = [], 0
     for file in scanned:
         if file.problem:
             files.append(FilePlan(file, problem=file.problem))

@@ -1,13 +1,14 @@
 """Where each spectrum goes on the map: wells of plates where there are wells, else tiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from math import ceil, sqrt
 
 import numpy as np
 import pandas as pd
 
 from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.plate import parse_well, row_name, smallest_plate, well_name
+from ramanplate.engine.plate import PlateType, parse_well, row_name, smallest_plate, well_name
 from ramanplate.engine.roles import Roles, batch_names
 
 Place = tuple[int, int]
@@ -38,18 +39,24 @@ def sheets(labels: pd.DataFrame, roles: Roles) -> list[Sheet]:
     in_well = wells.isin(list(places))
     result = []
     if places:
-        size = smallest_plate(list(places.values()))
-        rows = [row_name(row) for row in range(size.rows)]
-        columns = [str(number + 1) for number in range(size.columns)]
+        blank = empty_plate(smallest_plate(list(places.values())))
         plates = column(labels, "plate")
         plates = plates.where(plates != "", batch_names(labels, roles.batch))[in_well]
         for plate, ids in _grouped(plates).items():
             by_well = _grouped(wells[ids]).items()
             tiles = {places[well]: Tile(well_name(*places[well]), each) for well, each in by_well}
-            result.append(Sheet(plate, rows, columns, tiles, is_plate=True))
+            result.append(replace(blank, name=plate, tiles=tiles))
     if not in_well.all():
         result.append(_tiles(labels[~in_well], roles))
     return result
+
+
+def empty_plate(kind: PlateType) -> Sheet:
+    rows = [row_name(row) for row in range(kind.rows)]
+    columns = [str(number + 1) for number in range(kind.columns)]
+    places = product(range(kind.rows), range(kind.columns))
+    tiles = {place: Tile(well_name(*place), np.empty(0, int)) for place in places}
+    return Sheet("", rows, columns, tiles, is_plate=True)
 
 
 def sites(tile: Tile) -> Sheet:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, find_label, matching
 from ramanplate.engine.preprocessing import axes
@@ -13,7 +14,7 @@ from ramanplate.engine.preprocessing.basic import Background
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Rule, Step, Transform
 from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import BLANK, Contents, Decision
+from ramanplate.engine.project.contents import Contents, Decision
 from ramanplate.engine.quality.rules import is_invalid
 from ramanplate.engine.roles import Roles, neighbours
 from ramanplate.engine.spectra import Spectra, rows_by_group, stack

@@ -22,3 +22,10 @@ def span(low: float, high: float) -> str:
 
 def timestamp() -> str:
     return datetime.now().astimezone().isoformat(timespec="milliseconds")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

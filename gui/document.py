@@ -60,7 +60,9 @@ class Document(QObject):
         return any(analysis is each for each in self._growing.values())
 
     def colours(self, label: str | None) -> dict[str, str]:
-        return colours_of(column(self.labels, label).unique())
+        wells = (well for plate in self.contents.design.plates for well in plate.wells.values())
+        planned = {well.labels.get(label or "", "") for well in wells}
+        return colours_of(planned | set(column(self.labels, label).unique()))
 
     def colour_by(self, label: str) -> None:
         self._colour_label = label
@@ -98,7 +100,11 @@ class Document(QObject):
         else:
             self._show(self.processed, self.problem)
         self.analyses_changed.emit()
-        if self.project.wants_saving and not self.jobs.is_running("save"):
+        if self.project.wants_saving:
+            self.save()
+
+    def save(self) -> None:
+        if not self.jobs.is_running("save"):
             self.jobs.start("", lambda progress: self.project.save(), key="save")
 
     def preprocess(self) -> None:

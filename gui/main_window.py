@@ -1,14 +1,16 @@
 """The window: the start page, or one open project."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 
 from ramanplate.engine import demo
+from ramanplate.engine.acquisition.summary import unfinished
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.importing import Plan
 from ramanplate.engine.progress import Progress
@@ -17,14 +19,18 @@ from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.gui import notifier
 from ramanplate.gui.dialogs.exporting import ExportDialog
 from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.dialogs.instrument import InstrumentDialog
 from ramanplate.gui.document import Document
 from ramanplate.gui.jobs import Jobs
+from ramanplate.gui.laser_bar import LaserBar
 from ramanplate.gui.menus import Menus
-from ramanplate.gui.sharing import choose, dropped_paths
+from ramanplate.gui.sharing import choose, choose_to_write, dropped_paths
 from ramanplate.gui.start_page import StartPage, remember_project
+from ramanplate.gui.station import Station
 from ramanplate.gui.status_bar import StatusBar
-from ramanplate.gui.widgets import having
+from ramanplate.gui.widgets import having, line, present
 from ramanplate.gui.workspace import Workspace
+from ramanplate.hardware.laser_guard import UNKNOWN
 
 
 class MainWindow(QMainWindow):
@@ -36,11 +42,18 @@ class MainWindow(QMainWindow):
         self._arriving: list[Project] = []
         self.jobs = Jobs(self)
         self.jobs.failed.connect(partial(notifier.report, self))
+        self.station = Station(self)
+        self.station.jobs.failed.connect(partial(notifier.report, self))
+        self.laser_bar = LaserBar(self.station)
         self.start_page = StartPage(
             {
                 "Import spectra…": (
                     "A folder of spectra, or tables. You can also drop them on this window.",
                     self.import_spectra,
+                ),
+                "Design a plate…": (
+                    "Lay out samples and measure them, on your instrument or the simulator.",
+                    self.design_plate,
                 ),
                 "Open the demo": (
                     "Nine simulated yeast strains on three plates, already labelled.",
@@ -56,6 +69,11 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.jobs)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
+        top = QWidget()
+        across = line(self.menus.bar, None, self.laser_bar)
+        top.setLayout(across)
+        across.setContentsMargins(0, 0, 0, 0)
+        self.setMenuWidget(top)
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(
@@ -69,6 +87,22 @@ class MainWindow(QMainWindow):
     def choose_project(self) -> None:
         mode = QFileDialog.FileMode.ExistingFile
         choose(self, "Open project", mode, lambda paths: self.open_project(paths[0]), ["h5"])
+
+    def design_plate(self) -> None:
+        def create(path: Path) -> None:
+            self._open("Creating the project", lambda progress: Project(path, create=True))
+
+        choose_to_write(self, f"Plates {date.today()}", ["h5"], create)
+
+    def set_up_instrument(self) -> None:
+        if not any(dialog.isVisible() for dialog in self.findChildren(InstrumentDialog)):
+            present(InstrumentDialog(self, self.station))
+
+    def is_free(self) -> bool:
+        """Whether the project may be closed. Says why not."""
+        if self.station.runner:
+            notifier.tell(self, "A plate is being measured into this project. Pause the run first.")
+        return self.station.runner is None
 
     def open_project(self, path: Path) -> None:
         if self.workspace is None or self.workspace.document.project.path != path.resolve():
@@ -84,6 +118,8 @@ class MainWindow(QMainWindow):
             for settings in reversed(demo.audits_to_run(document.contents, seed)):
                 document.audit(settings, on_result)
 
+        if not self.is_free():
+            return
         if self.workspace and self.workspace.document.contents.simulated:
             self.close_project()  # It may be this very demo, and hold its lock.
         self._open("Opening the demo", partial(demo.open_demo, path, seed), audit)
@@ -91,7 +127,7 @@ class MainWindow(QMainWindow):
     def import_spectra(self, paths: list[Path] | None = None) -> None:
         dialog = ImportDialog(self, self.workspace.document.contents if self.workspace else None)
         dialog.confirmed.connect(partial(self._import, dialog))
-        dialog.open()
+        present(dialog)
         if paths:
             dialog.add_paths(paths)
 
@@ -99,12 +135,11 @@ class MainWindow(QMainWindow):
         """The dialog stays until the spectra are stored, so that a failure costs no typing."""
 
         def add(project: Project) -> Project:
-            project.edit("import", plan.edit())
+            project.add(plan.edit(), "import")
             return project
 
-        def create(progress: Progress) -> Project:
-            assert new_path is not None
-            project = Project(new_path, create=True)
+        def create(path: Path, progress: Progress) -> Project:
+            project = Project(path, create=True)
             self._arriving.append(project)
             return add(project)
 
@@ -114,17 +149,19 @@ class MainWindow(QMainWindow):
                 self.workspace.document.refresh()
 
         dialog.setEnabled(False)
-        if self.workspace:
+        if self.workspace and new_path is None:
             project = self.workspace.document.project
             self.jobs.start(
                 "Importing", lambda _: add(project), lambda _: dialog.accept(), ended=ended
             )
-        else:
-            self._open("Importing", create, lambda document: dialog.accept(), ended)
+        elif new_path:
+            self._open(
+                "Importing", partial(create, new_path), lambda document: dialog.accept(), ended
+            )
 
     def export_spectra(self) -> None:
         if self.workspace:
-            ExportDialog(self, self.workspace.document).open()
+            present(ExportDialog(self.workspace, self.workspace.document))
 
     def _open(
         self,
@@ -146,7 +183,7 @@ class MainWindow(QMainWindow):
             self._let_go()
             ended()
 
-        if not self.jobs.is_running("open"):
+        if self.is_free() and not self.jobs.is_running("open"):
             self.jobs.start(title, work, show, key="open", ended=tidy)
 
     def _let_go(self) -> None:
@@ -155,11 +192,11 @@ class MainWindow(QMainWindow):
 
     def _adopt(self, project: Project) -> Document:
         document = Document(project, self.jobs)
-        self.workspace = workspace = Workspace(document)
-        workspace.data.import_wanted.connect(self.import_spectra)
+        self.workspace = workspace = Workspace(document, self.station)
+        workspace.acquire.instrument_wanted.connect(self.set_up_instrument)
         document.changed.connect(self._update)
         document.selection_changed.connect(self._update)
-        workspace.go_to("Analyse" if document.roles.target else "Data")
+        workspace.go_to(_first_step(document))
         self._pages.addWidget(workspace)
         self._pages.setCurrentWidget(workspace)
         remember_project(project.path)
@@ -173,6 +210,10 @@ class MainWindow(QMainWindow):
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return None
+        for dialog in self.findChildren(ImportDialog):
+            if dialog.isEnabled():
+                dialog.reject()
+        self.station.halt()
         workspace.remember_layout()
         self._pages.removeWidget(workspace)
         workspace.deleteLater()
@@ -207,7 +248,18 @@ class MainWindow(QMainWindow):
         QSettings().setValue("geometry", self.saveGeometry())
         for dialog in self.findChildren(ImportDialog):
             dialog.reject()
-        if self.close_project():
+        laser_unknown = self.station.shut_down()
+        if laser_unknown:
+            notifier.tell(self, UNKNOWN)
+        if self.close_project() or laser_unknown:
             event.ignore()  # So that the message can be read.
         self.jobs.stop()
         self._let_go()
+
+
+def _first_step(document: Document) -> str:
+    if unfinished(document.contents) is not None:
+        return "Acquire"
+    if not len(document.labels):
+        return "Design"
+    return "Analyse" if document.roles.target else "Review"

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
+from ramanplate.gui.notifier import tell
 from ramanplate.gui.widgets import caption
 from ramanplate.gui.workspace import Workspace
 
@@ -27,16 +29,20 @@ biological samples. doi:10.57844/arcadia-xdmk-yq0w"""
 class Menus:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
+        self.bar = QMenuBar()
         self._need_project: list[QAction] = []
-        file, edit, view, about = map(
-            window.menuBar().addMenu, ("&File", "&Edit", "&View", "&Help")
+        file, edit, view, instrument, about = map(
+            self.bar.addMenu, ("&File", "&Edit", "&View", "&Instrument", "&Help")
         )
+        _add(file, "&New plate study…", window.design_plate, _Key.New)
         _add(file, "&Open project…", window.choose_project, _Key.Open)
         _add(file, "Open the &demo", window.open_demo)
         _add(file, "&Import spectra…", window.import_spectra, "Ctrl+I")
         self._add_for_project(file, "&Export spectra…", lambda w: window.export_spectra(), "Ctrl+E")
         file.addSeparator()
-        self._add_for_project(file, "&Close project", lambda w: window.close_project(), "Ctrl+W")
+        self._add_for_project(
+            file, "&Close project", lambda w: window.is_free() and window.close_project(), "Ctrl+W"
+        )
         _add(file, "&Quit", window.close, "Ctrl+Q")
 
         self.undo = self._add_for_project(edit, "&Undo", lambda w: w.document.undo(), _Key.Undo)
@@ -50,8 +56,11 @@ class Menus:
         self._panes = view.addMenu("&Panes")
         self._add_for_project(view, "&Reset layout", lambda w: w.reset_layout())
         self._add_for_project(view, "Preprocess &again", lambda w: w.document.preprocess(), "F5")
+        _add(instrument, "&Set up and connect…", window.set_up_instrument)
+        stop = _add(instrument, "S&top, and switch the laser off", window.station.stop, "F12")
+        stop.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         text = _ABOUT.format(version=version("ramanplate"))
-        _add(about, "&About", lambda: QMessageBox.about(window, "About RamanPlate", text))
+        _add(about, "&About", lambda: tell(window, text, QMessageBox.Icon.NoIcon))
 
     def _add_for_project(
         self, menu: QMenu, text: str, action: Callable[[Workspace], object], keys: str | _Key = ""

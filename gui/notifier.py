@@ -1,6 +1,7 @@
 """The one place where errors reach the user."""
 
 import logging
+from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ramanplate.engine.errors import UserError
+from ramanplate.gui.widgets import present
+from ramanplate.hardware.devices import DeviceError
 
 _log = logging.getLogger("ramanplate")
 
@@ -29,7 +32,7 @@ def start_log() -> None:
 
 
 def report(parent: QWidget, error: BaseException) -> None:
-    if isinstance(error, UserError):
+    if isinstance(error, UserError | DeviceError):
         tell(parent, str(error))
         return
     _log.error("Unexpected error", exc_info=error)
@@ -40,11 +43,20 @@ def report(parent: QWidget, error: BaseException) -> None:
     )
 
 
-def tell(parent: QWidget, text: str) -> None:
-    """A message that blocks nothing but the window, and is not shown twice at once."""
-    if any(box.isVisible() and box.text() == text for box in parent.findChildren(QMessageBox)):
-        return
-    box = QMessageBox(QMessageBox.Icon.Warning, "RamanPlate", text, parent=parent)
+def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    """A message, unless the same one is up already."""
+    if not any(b.isVisible() and b.text() == text for b in parent.findChildren(QMessageBox)):
+        present(_box(parent, text, icon))
+
+
+def ask(parent: QWidget, question: str, if_yes: Callable[[], object]) -> None:
+    box = _box(parent, question, QMessageBox.Icon.Question)
+    box.addButton(QMessageBox.StandardButton.Yes).clicked.connect(lambda: if_yes())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.No))
+    present(box)
+
+
+def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(icon, "RamanPlate", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
+    return box

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from ramanplate.engine.files import replacing
+from ramanplate.gui.widgets import present
 
 
 def choose(
@@ -20,7 +21,6 @@ def choose(
 ) -> None:
     """A file dialog that starts where the last one ended. With a name, it is for writing."""
     dialog = QFileDialog(parent, title, str(QSettings().value("folder", str(Path.home()))))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
     if kinds:
         dialog.setNameFilters([f"{kind.upper()} (*.{kind})" for kind in kinds])
@@ -28,6 +28,8 @@ def choose(
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(kinds[0])
         dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(text.split()[0].lower()))
+        # A project is opened or refused, but never overwritten.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, kinds[0] == "h5")
         dialog.selectFile(name)
 
     def accepted(names: list[str]) -> None:
@@ -35,7 +37,7 @@ def choose(
         chosen([Path(each) for each in names])
 
     dialog.filesSelected.connect(accepted)
-    dialog.open()
+    present(dialog)
 
 
 def choose_to_write(

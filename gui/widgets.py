@@ -1,11 +1,22 @@
 """Qt's small widgets, made so that users' text is never read as markup."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 # One line for each term that a biologist need not know.
 TERMS = {
@@ -118,3 +129,40 @@ def line(*widgets: QWidget | None) -> QHBoxLayout:
         else:
             layout.addWidget(widget)
     return layout
+
+
+def present(dialog: QDialog) -> None:
+    """Show it until it is closed. No dialog is modal, so the laser's Stop is always in reach."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowModality(Qt.WindowModality.NonModal)
+    dialog.show()
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    """At its natural height, from the top, with a scroll bar only if it does not fit."""
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(widget)
+    layout.addStretch()
+    area = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder)
+    return area
+
+
+class Tabs(QTabBar):
+    def __init__(self, name: str, texts: Sequence[str] = ()) -> None:
+        super().__init__()
+        having(self, drawBase=False, expanding=False, accessibleName=name)
+        self.offer(texts, 0)
+
+    def offer(self, texts: Sequence[str], current: int | None = None) -> None:
+        with QSignalBlocker(self):
+            if list(texts) != [self.tabText(at) for at in range(self.count())]:
+                while self.count():
+                    self.removeTab(0)
+                for text in texts:
+                    self.addTab(text)
+            if current is not None:
+                self.setCurrentIndex(current)

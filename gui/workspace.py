@@ -9,37 +9,52 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QScrollArea,
     QStackedWidget,
-    QTabBar,
     QVBoxLayout,
     QWidget,
 )
 
 from ramanplate.gui.document import Document
+from ramanplate.gui.panes.layout_map import LayoutMap
+from ramanplate.gui.panes.live import LivePane
 from ramanplate.gui.panes.plate_map import PlateMapPane
 from ramanplate.gui.panes.results import ResultsPane
 from ramanplate.gui.panes.spectrum import SpectrumPane
+from ramanplate.gui.planner import Planner
+from ramanplate.gui.station import Station
+from ramanplate.gui.steps.acquire import AcquirePanel
 from ramanplate.gui.steps.analyse import AnalysePanel
-from ramanplate.gui.steps.data import DataPanel
+from ramanplate.gui.steps.design import DesignPanel
+from ramanplate.gui.steps.panel import Panel
 from ramanplate.gui.steps.review import ReviewPanel
-from ramanplate.gui.widgets import badge, having
+from ramanplate.gui.widgets import Tabs, badge, having
 
 
 class Workspace(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, station: Station) -> None:
         super().__init__()
-        self.document = document
+        self.document, self.planner = document, Planner(document, station)
         document.setParent(self)
-        self.plate_map = PlateMapPane(document)
-        self.spectrum = SpectrumPane(document)
-        self.results = ResultsPane(document)
-        self.data = DataPanel(document)
+        self.plate_map, self.layout_map = PlateMapPane(document), LayoutMap(self.planner)
+        self.spectrum, self.live = SpectrumPane(document), LivePane(self.planner)
+        self.results = ResultsPane(self.planner)
+        self.design = DesignPanel(self.planner)
+        self.acquire = AcquirePanel(self.planner)
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
-        self._panels = (self.data, self.review, self.analyse)
-        self.review.finished.connect(lambda: self.go_to("Analyse"))
-        self.analyse.run.clicked.connect(lambda: self.results.turn_to("Audit"))
+        self._panels: tuple[Panel, ...] = (self.design, self.acquire, self.review, self.analyse)
+        for panel in self._panels:
+            panel.step_wanted.connect(self.go_to)
+            panel.tab_wanted.connect(self.results.turn_to)
+        # While a plate is designed or measured, the upper panes show the plan and the instrument.
+        self._maps, self._plots = QStackedWidget(), QStackedWidget()
+        for stack, pages in (
+            (self._maps, (self.plate_map, self.layout_map)),
+            (self._plots, (self.spectrum, self.live)),
+        ):
+            for page in pages:
+                stack.addWidget(page)
 
-        self.steps = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Step")
+        self.steps = Tabs("Step")
         self._controls = QStackedWidget()
         self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
         for number, panel in enumerate(self._panels, 1):
@@ -52,7 +67,7 @@ class Workspace(QWidget):
 
         self._area = QMainWindow(dockNestingEnabled=True, animated=False)
         self._area.setWindowFlags(Qt.WindowType.Widget)
-        panes = {"Plate map": self.plate_map, "Spectrum": self.spectrum, "Results": self.results}
+        panes = {"Plate map": self._maps, "Spectrum": self._plots, "Results": self.results}
         self.docks = [having(QDockWidget(name), objectName=name) for name in panes]
         for dock, pane in zip(self.docks, panes.values(), strict=True):
             dock.setWidget(pane)
@@ -94,6 +109,10 @@ class Workspace(QWidget):
         panel = self._panels[self.steps.currentIndex()]
         self._controls.setCurrentIndex(self.steps.currentIndex())
         self.results.turn_to(panel.results[0])
+        at_bench = panel in (self.design, self.acquire)
+        self._maps.setCurrentIndex(at_bench)
+        self._plots.setCurrentIndex(at_bench)
+        self.planner.set_measuring(panel is self.acquire)
         if not self.isVisible():
             return
         self.remember_layout()
@@ -113,10 +132,12 @@ class Workspace(QWidget):
 
     def _share_room(self) -> None:
         plate_map, spectrum, results = self.docks
-        below = round(self._area.height() * self._panels[self.steps.currentIndex()].results[1])
+        panel = self._panels[self.steps.currentIndex()]
+        spectrum.setVisible(panel is not self.design)
+        below, map_share = round(self._area.height() * panel.results[1]), 0.48
         heights = [self._area.height() - below, below]
         self._area.resizeDocks([plate_map, results], heights, Qt.Orientation.Vertical)
-        widths = [round(self._area.width() * share) for share in (0.48, 0.52)]
+        widths = [round(self._area.width() * share) for share in (map_share, 1 - map_share)]
         self._area.resizeDocks([plate_map, spectrum], widths, Qt.Orientation.Horizontal)
 
     def _mark_simulated(self) -> None:

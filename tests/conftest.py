@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def own_folders(tmp_path_factory, monkeypatch):
     """No test touches the user's own settings, data or documents."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
         monkeypatch.setenv(name, str(home))
     return home
 

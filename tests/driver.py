@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QApplication,
+    QDialog,
     QFileDialog,
     QLineEdit,
     QMessageBox,
@@ -45,7 +45,9 @@ class Driver:
 
     def press(self, text):
         """The button with this text, in the dialog that is in front if there is one."""
-        front = QApplication.activeModalWidget() or self.window
+        front = ([self.window] + [d for d in self.window.findChildren(QDialog) if d.isVisible()])[
+            -1
+        ]
         buttons = front.findChildren(QAbstractButton)
         (button,) = (b for b in buttons if b.text().replace("&", "") == text and b.isVisible())
         self.click(button)

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import get_args
 
+from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.commands.options import assignment
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.importing import Options, Plan, plan, scan
-from ramanplate.engine.project.contents import SAMPLE, Contents
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.readers.reading import AxisKind
 from ramanplate.engine.wording import count
@@ -46,7 +47,7 @@ def run(args: Namespace) -> int:
             say(project.notes)
             planned = plan(scanned, options, project.contents)
             if planned.spectra:
-                project.record(planned.edit())
+                project.add(planned.edit())
     return _report(planned, args.project)
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import Context, Transform
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.spectra import Spectra
 
 # Points on each side that are looked at around a candidate.
@@ -29,23 +30,28 @@ class Despike(Transform):
     threshold: float = Field(6, ge=3, le=100, description="Smallest spike, in SDs of the noise")
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
-        intensity = spectra.intensity
-        raised = by_chunks(self._raised, intensity, context.progress)
+        groups = context.groups(spectra)
+        return spectra.with_intensity(self.clean(spectra.intensity, groups, context.progress))
+
+    def clean(
+        self, intensity: np.ndarray, groups: list[np.ndarray], progress: Progress
+    ) -> np.ndarray:
+        raised = by_chunks(self._raised, intensity, progress)
         suspects = [
             _unshared(intensity, rows, raised[rows])
-            for group in context.groups(spectra)
+            for group in groups
             for rows in np.array_split(group, -(-len(group) // _MOST_NEIGHBOURS))
         ]
         rows, points, neighbours = np.concatenate(suspects, axis=1)
         if not len(rows):
-            return spectra
+            return intensity
         suspected, row_of = np.unique(rows, return_inverse=True)
-        noise = by_chunks(local_noise, intensity[suspected], context.progress)[row_of, points]
+        noise = by_chunks(local_noise, intensity[suspected], progress)[row_of, points]
         cleaned = intensity.copy()
         # A second look finds the spike that stood on another's shoulder.
         for _ in range(2):
             self._remove(cleaned, rows, points, noise, np.where(neighbours >= 2, 3, 2))
-        return spectra.with_intensity(cleaned)
+        return cleaned
 
     def _raised(self, intensity: np.ndarray) -> np.ndarray:
         """The local maxima that stand well above the points three to either side."""
@@ -79,6 +85,11 @@ class Despike(Transform):
             beside = {at + side for at in bad for side in (-1, 1)} - {*bad, -1, intensity.shape[1]}
             good = sorted(beside)
             intensity[row, bad] = np.interp(bad, good, intensity[row, good])
+
+
+def despiked_alone(intensity: np.ndarray) -> np.ndarray:
+    """Each row by itself, with no neighbours."""
+    return Despike().clean(intensity, list(np.arange(len(intensity))[:, None]), Progress())
 
 
 def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> np.ndarray:

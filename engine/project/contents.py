@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.acquisition.plan import SAMPLE, Design, Run
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.preprocessing.recipe import Recipe, load_recipe
+from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.spectra import Spectra, ascending
 from ramanplate.engine.validation.analysis import Analysis
 
-SAMPLE = "sample"
-BLANK = "blank"
 SIMULATOR = "simulator"
 ORIGIN_COLUMNS = ("role", "source", "digest", "device")
 
@@ -51,14 +51,13 @@ class Block:
 def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """One block for each axis."""
     by_axis = defaultdict(list)
-    for block in blocks:
+    for block in sorted(blocks, key=lambda block: block.ids[0]):
         by_axis[block.axis.tobytes(), block.laser_nm].append(block)
     return tuple(
-        Block(
-            np.concatenate([block.ids for block in same]),
-            same[0].axis,
-            np.concatenate([block.intensity for block in same]),
-            same[0].laser_nm,
+        replace(
+            same[0],
+            ids=np.concatenate([block.ids for block in same]),
+            intensity=np.concatenate([block.intensity for block in same]),
         )
         if len(same) > 1
         else same[0]
@@ -73,27 +72,38 @@ class Decision(Declared):
     time: str
 
 
-def text_table(ids: np.ndarray | list[int], columns: dict[str, list[str]]) -> pd.DataFrame:
-    return pd.DataFrame(columns, index=pd.Index(ids, dtype="int64"), dtype=str)
-
-
 @dataclass(frozen=True, eq=False)
 class Contents:
     """Ids rise in the order of import and are never used twice. They index both tables.
 
-    origin: role (sample, blank or a standard's material), source file, its digest, and device.
+    origin: role (sample, blank, dark or a standard's material), source, its digest, device, and
+    whatever else is known of how each spectrum was measured.
     """
 
     blocks: tuple[Block, ...] = ()
-    origin: pd.DataFrame = field(
-        default_factory=lambda: text_table([], {name: [] for name in ORIGIN_COLUMNS})
+    origin_table: GrowingTable = field(
+        default_factory=lambda: GrowingTable(text_table([], {name: [] for name in ORIGIN_COLUMNS}))
     )
-    labels: pd.DataFrame = field(default_factory=lambda: text_table([], {}))
+    label_table: GrowingTable = field(default_factory=lambda: GrowingTable(text_table([], {})))
     next_id: int = 0
     recipe: Recipe = field(default_factory=lambda: load_recipe("standard"))
     roles: Roles = field(default_factory=Roles)
     decisions: dict[int, Decision] = field(default_factory=dict)
     analyses: tuple[Analysis, ...] = ()
+    design: Design = field(default_factory=Design)
+    runs: tuple[Run, ...] = ()
+
+    @property
+    def origin(self) -> pd.DataFrame:
+        return self.origin_table.frame
+
+    @property
+    def labels(self) -> pd.DataFrame:
+        return self.label_table.frame
+
+    def counts(self, key: int) -> np.ndarray:
+        """One spectrum, in the order of its own axis."""
+        return next(b.intensity[b.ids == key][0] for b in reversed(self.blocks) if key in b.ids)
 
     def ids(self, role: str) -> np.ndarray:
         return self.origin.index[self.origin["role"] == role].to_numpy()

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
+from ramanplate.engine.acquisition.plan import Design, Run, RunState
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.labels import clean_name, clean_value, column, find_label
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, text_table, used_columns
+from ramanplate.engine.project.contents import Block, Contents, Decision, used_columns
+from ramanplate.engine.project.growing import GrowingTable
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.wording import timestamp
@@ -47,15 +48,18 @@ class AddSpectra(Declared):
     labels: dict[str, list[str]]
 
     def apply(self, contents: Contents) -> Contents:
-        known = contents.labels.columns
-        labels = {find_label(known, name) or name: values for name, values in self.labels.items()}
         return replace(
             contents,
             blocks=contents.blocks + self.blocks,
-            origin=pd.concat([contents.origin, text_table(self.ids, self.origin)]),
-            labels=pd.concat([contents.labels, text_table(self.ids, labels)]).fillna(""),
+            origin_table=contents.origin_table.with_rows(self.ids, self.origin),
+            label_table=contents.label_table.with_rows(self.ids, self.labels),
             next_id=max(contents.next_id, max(self.ids) + 1),
         )
+
+    def numbered_from(self, first: int) -> AddSpectra:
+        by = first - self.ids[0]
+        blocks = tuple(replace(block, ids=block.ids + by) for block in self.blocks)
+        return self.model_copy(update={"ids": [key + by for key in self.ids], "blocks": blocks})
 
     def inverse(self, contents: Contents) -> RemoveSpectra:
         return RemoveSpectra(ids=self.ids)
@@ -74,8 +78,8 @@ class RemoveSpectra(Declared):
         return replace(
             contents,
             blocks=tuple(block for block in blocks if len(block.ids)),
-            origin=contents.origin.drop(self.ids),
-            labels=used_columns(contents.labels.drop(self.ids)),
+            origin_table=GrowingTable(contents.origin.drop(self.ids)),
+            label_table=GrowingTable(used_columns(contents.labels.drop(self.ids))),
         )
 
 
@@ -94,7 +98,7 @@ class SetLabel(Declared):
         values = column(labels, self.name).copy()
         values.loc[list(self.values)] = list(self.values.values())
         labels[find_label(labels.columns, self.name) or self.name] = values
-        return replace(contents, labels=used_columns(labels))
+        return replace(contents, label_table=GrowingTable(used_columns(labels)))
 
     def inverse(self, contents: Contents) -> SetLabel:
         return SetLabel(
@@ -154,5 +158,63 @@ class AddAnalysis(Declared):
         return replace(contents, analyses=(*contents.analyses, self.analysis))
 
 
-Undoable = AddSpectra | SetLabel | Decide | SetRecipe | SetRoles
-Edit = Annotated[Undoable | RemoveSpectra | AddAnalysis, Field(discriminator="edit")]
+class SetDesign(Declared):
+    edit: Literal["design"] = "design"
+    design: Design
+
+    def apply(self, contents: Contents) -> Contents:
+        return replace(contents, design=self.design)
+
+    def inverse(self, contents: Contents) -> SetDesign:
+        return SetDesign(design=contents.design)
+
+
+class StartRun(Declared):
+    edit: Literal["run"] = "run"
+    run: Run
+
+    def apply(self, contents: Contents) -> Contents:
+        return replace(contents, runs=(*contents.runs, self.run))
+
+
+class AdvanceRun(Declared):
+    edit: Literal["advance"] = "advance"
+    number: int
+    visits_done: int
+    state: RunState
+    message: str
+    instrument_seconds: float
+
+    def apply(self, contents: Contents) -> Contents:
+        runs = list(contents.runs)
+        changes = self.model_dump(exclude={"edit", "number"})
+        runs[self.number] = runs[self.number].model_copy(update=changes)
+        return replace(contents, runs=tuple(runs))
+
+
+Setting = SetLabel | Decide | SetRecipe | SetRoles | SetDesign
+
+
+class Several(Declared):
+    """Edits that are stored, and undone, as one."""
+
+    edit: Literal["several"] = "several"
+    edits: tuple[Annotated[Setting, Field(discriminator="edit")], ...]
+
+    def apply(self, contents: Contents) -> Contents:
+        for edit in self.edits:
+            contents = edit.apply(contents)
+        return contents
+
+    def inverse(self, contents: Contents) -> Several:
+        inverses = []
+        for edit in self.edits:
+            inverses.append(edit.inverse(contents))
+            contents = edit.apply(contents)
+        return Several(edits=tuple(reversed(inverses)))
+
+
+Undoable = AddSpectra | Setting | Several
+Edit = Annotated[
+    Undoable | RemoveSpectra | AddAnalysis | StartRun | AdvanceRun, Field(discriminator="edit")
+]

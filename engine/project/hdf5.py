@@ -8,10 +8,12 @@ import h5py
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.acquisition.plan import Design, Run
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import replacing
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, merged, text_table
+from ramanplate.engine.project.contents import Block, Contents, Decision, merged
+from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
 
@@ -53,6 +55,8 @@ def write(path: Path, snapshot: Snapshot) -> None:
         file["decisions/keep"] = np.array([made.keep for made in decisions.values()], bool)
         _write_texts(file, "decisions/time", [made.time for made in decisions.values()])
         file["recipe"] = contents.recipe.model_dump_json()
+        file["design"] = contents.design.model_dump_json()
+        _write_texts(file, "runs", [run.model_dump_json() for run in contents.runs])
         file["roles"] = contents.roles.model_dump_json()
         _write_texts(
             file, "analyses", [analysis.model_dump_json() for analysis in contents.analyses]
@@ -117,11 +121,13 @@ def _contents(file: h5py.File) -> Contents:
             )
             for group in groups
         ),
-        origin=_read_table(file["origin"]),
-        labels=_read_table(file["labels"]),
+        origin_table=GrowingTable(_read_table(file["origin"])),
+        label_table=GrowingTable(_read_table(file["labels"])),
         next_id=int(file.attrs["next_id"]),
         recipe=Recipe.model_validate_json(file["recipe"][()]),
         roles=Roles.model_validate_json(file["roles"][()]),
+        design=Design.model_validate_json(file["design"][()]),
+        runs=tuple(Run.model_validate_json(text) for text in file["runs"][:]),
         decisions={
             int(key): Decision(keep=bool(keep), time=time)
             for key, keep, time in zip(

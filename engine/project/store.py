@@ -16,7 +16,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import Edit, Undoable
+from ramanplate.engine.project.edits import AddSpectra, Edit, Undoable
 from ramanplate.engine.project.hdf5 import Snapshot
 
 # Replaying a journal of this size takes about as long as reading the project.
@@ -116,6 +116,12 @@ class Project:
             self.record(edit)
             self.done.append(Change(title, edit, back))
             self.undone.clear()
+
+    def add(self, spectra: AddSpectra, title: str = "") -> None:
+        """Under the next ids, which only the project knows. With a title it can be undone."""
+        with self._editing:
+            spectra = spectra.numbered_from(self.contents.next_id)
+            self.edit(title, spectra) if title else self.record(spectra)
 
     def undo(self) -> None:
         with self._editing:

@@ -9,6 +9,7 @@ from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.baseline import polynomial_basis
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import Context, Rule
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.quality.published import from_median
 from ramanplate.engine.spectra import Spectra
 
@@ -60,26 +61,29 @@ class Dim(Rule):
     threshold: float = Field(2, gt=0, description="Lowest score that is kept")
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        score = signal_to_noise(spectra.between(*context.analysed), context)
+        inside = spectra.between(*context.analysed)
+        score = signal_to_noise(inside.shift, inside.intensity, context.progress)
         return score < self.threshold, score
 
 
-def signal_to_noise(spectra: Spectra, context: Context) -> np.ndarray:
+def signal_to_noise(
+    shift: np.ndarray, intensity: np.ndarray, progress: Progress | None = None
+) -> np.ndarray:
     """Structure as wide as a band, as a multiple of what noise alone would give.
 
     The larger of two measures, so that many faint bands count and so does one lone band. NaN
     where the range is too short to tell.
     """
-    per_bin = max(1, round(_BAND_WIDTH / np.median(np.diff(spectra.shift))))
-    bins = len(spectra.shift) // per_bin
+    per_bin = max(1, round(_BAND_WIDTH / np.median(np.diff(shift))))
+    bins = len(shift) // per_bin
     if bins < _FEWEST_BINS:
-        return np.full(len(spectra), np.nan)
+        return np.full(len(intensity), np.nan)
 
     def binned(values: np.ndarray) -> np.ndarray:
         return values[:, : bins * per_bin].reshape(len(values), bins, per_bin).mean(axis=2)
 
-    order = min(max(round(np.ptp(spectra.shift) / _BASELINE_BEND), 3), bins // 4)
-    basis = polynomial_basis(binned(spectra.shift[None])[0], order)
+    order = min(max(round(np.ptp(shift) / _BASELINE_BEND), 3), bins // 4)
+    basis = polynomial_basis(binned(shift[None])[0], order)
 
     def score(rows: np.ndarray) -> np.ndarray:
         bands = binned(rows)
@@ -88,7 +92,7 @@ def signal_to_noise(spectra: Spectra, context: Context) -> np.ndarray:
         overall = np.sqrt((z**2).sum(axis=1) / (bins - order - 1))
         return np.maximum(overall, np.abs(z).max(axis=1) / np.sqrt(2 * np.log(bins)))
 
-    return by_chunks(score, spectra.intensity, context.progress)
+    return by_chunks(score, intensity, progress or Progress())
 
 
 class Outlier(Rule):

@@ -90,6 +90,21 @@ def save(chart: Chart, path: Path) -> None:
         figure.savefig(file, format=kind)
 
 
+def save_pages(charts: Sequence[Chart], path: Path) -> None:
+    """As a PDF with an A4 page for each or, for a .csv, as their numbers under one heading."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    if path.suffix.lower() == ".csv":
+        tables = [chart.numbers() for chart in charts]
+        write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
+        return
+    with replacing(path) as file, PdfPages(file) as pages:
+        for chart in charts:
+            with _drawn(chart, (11.69, 8.27), 300, Theme()) as (figure, _):
+                figure.set_layout_engine("constrained", w_pad=0.4, h_pad=0.4)
+                pages.savefig(figure)
+
+
 @contextmanager
 def _drawn(
     chart: Chart, inches: tuple[float, float], dpi: float, theme: Theme

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from ramanplate.engine.correction import CORRECTIONS, TITLES
@@ -17,7 +16,6 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         having(self, windowTitle="Export spectra", minimumWidth=420)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document = document
         self.stage = Choice(lambda: None, "Stage")
         self.stage.offer(

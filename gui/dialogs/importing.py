@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from platformdirs import user_documents_path
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -21,10 +21,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.importing import STANDARDS, FilePlan, Options, Plan, ScannedFile, plan, scan
 from ramanplate.engine.labels import distinct
-from ramanplate.engine.project.contents import BLANK, SAMPLE, Contents
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.wording import count, listing
 from ramanplate.gui.jobs import Jobs
@@ -46,7 +47,6 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, contents: Contents | None) -> None:
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(1060, 600)
         self._contents, self._is_new = contents or Contents(), contents is None
         self._paths: list[Path] = []

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from ramanplate.engine import plate_map
 from ramanplate.engine.labels import column, distinct
@@ -15,7 +15,7 @@ from ramanplate.gui.document import Document
 from ramanplate.gui.panes.legend import Legend, Scale
 from ramanplate.gui.panes.tile_grid import Look, TileGrid
 from ramanplate.gui.sharing import offer_picture
-from ramanplate.gui.widgets import Choice, caption, having, label
+from ramanplate.gui.widgets import Choice, Tabs, caption, having, label
 
 _MEASURES = ("share kept", "intensity", "signal to noise")
 _NO_SHEET = Sheet("", [], [], {})
@@ -31,7 +31,7 @@ class PlateMapPane(QWidget):
         self._values, self._scale = pd.Series(), Scale(0, 1, "")
         self._colours: dict[str, str] = {}
 
-        self.plates = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Plate")
+        self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(self._paint)
         self.colour_by = Choice(self._colouring_chosen, "Colour by", 12)
         self.wells = TileGrid("Wells", lambda place: self._describe(self.wells.sheet.tiles[place]))
@@ -67,14 +67,7 @@ class PlateMapPane(QWidget):
 
     def _arrange(self) -> None:
         self._sheets = plate_map.sheets(self._document.labels, self._document.roles)
-        names = [_tab_name(sheet, len(self._sheets)) for sheet in self._sheets]
-        if names != [self.plates.tabText(at) for at in range(self.plates.count())]:
-            self.plates.blockSignals(True)
-            while self.plates.count():
-                self.plates.removeTab(0)
-            for name in names:
-                self.plates.addTab(name)
-            self.plates.blockSignals(False)
+        self.plates.offer([_tab_name(sheet, len(self._sheets)) for sheet in self._sheets])
         self._hint.setText("" if self._sheets else "Import spectra to see them here.  ")
         self._recolour()
 
@@ -179,4 +172,8 @@ class PlateMapPane(QWidget):
 def _tab_name(sheet: Sheet, sheets: int) -> str:
     if not sheet.is_plate:
         return "No well" if sheets > 1 else "Samples"
-    return caption(f"Plate {sheet.name}".strip() if len(sheet.name) < 4 else sheet.name)
+    return plate_tab(sheet.name)
+
+
+def plate_tab(name: str) -> str:
+    return caption(f"Plate {name}".strip() if len(name) < 4 else name)

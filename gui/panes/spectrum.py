@@ -108,7 +108,7 @@ class SpectrumPane(QWidget):
             lines = self._draw_medians(ids)
             by = f" by {document.colour_label}" if document.colour_label else ""
             said = f"Median of {count(len(ids))}{by}"
-        self.caption.setText(said + " (simulated)" * document.contents.simulated)
+        self.caption.setText("Simulated: " * document.contents.simulated + said)
         if lines and self.peak_labels.isChecked():
             self._label_peaks(lines)
 
@@ -130,7 +130,7 @@ class SpectrumPane(QWidget):
             low, median, high = median_and_band(part)
             self.plot.band(part.shift, low, high, theme.faint)
             self.plot.curve(part.shift, median, theme.ink).setZValue(1 if len(ids) > 3 else 0)
-        return ", over the group's median" if parts else ""
+        return " and median" if parts else ""
 
     def _draw_curves(self, ids: np.ndarray, kept: np.ndarray) -> list[Spectra]:
         document = self._document

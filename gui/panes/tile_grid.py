@@ -23,10 +23,12 @@ _CTRL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftMo
 
 @dataclass(frozen=True)
 class Look:
-    """Several colours are drawn as slices. `crossed` marks what is left out."""
+    """Several colours are drawn as slices. `crossed` marks what is left out, `ringed` the probe."""
 
     colours: tuple[str, ...]
     crossed: bool = False
+    text: str = ""
+    ringed: bool = False
 
 
 class TileGrid(QWidget):
@@ -39,6 +41,8 @@ class TileGrid(QWidget):
         self.sheet = Sheet("", [], [], {})
         self.looks: dict[Place, Look] = {}
         self.selected: set[Place] = set()
+        # Above 1, wells grow sideways into spare room, to make space for their labels.
+        self.stretch = 1.0
         self._describe = describe
         self._anchor: Place = (0, 0)
         self._cursor: Place = (0, 0)
@@ -67,7 +71,7 @@ class TileGrid(QWidget):
         if self._is_list:
             return left, top, min(width, 130), min(height, 46)
         side = max(min(width, height, 64), 1)
-        return left, top, side, side
+        return left, top, min(width, side * self.stretch), side
 
     def box(self, place: Place) -> QRectF:
         """Row or column -1 is the heading."""
@@ -110,14 +114,20 @@ class TileGrid(QWidget):
         theme, look = current_theme(), self.looks.get(place)
         gap = min(3, cell.height() / 8)
         box = cell.adjusted(gap, gap, -gap, -gap)
-        outline = painter.drawEllipse if self.sheet.is_plate else painter.drawRect
+        radius = box.height() / 2 if self.sheet.is_plate else 0
+
+        def outline(around: QRectF) -> None:
+            painter.drawRoundedRect(around, radius * 1.1, radius * 1.1)
+
         painter.setPen(Qt.PenStyle.NoPen)
         colours = look.colours if look else ()
         for at, colour in enumerate(colours):
             painter.setBrush(faded(colour, 0.3 if look and look.crossed else 1))
             share = 1 / len(colours)
-            if self.sheet.is_plate:
-                painter.drawPie(box, round(5760 * share * at), round(5760 * share))
+            if len(colours) == 1:
+                outline(box)
+            elif self.sheet.is_plate:
+                painter.drawPie(box, round(1440 - 5760 * share * at), -round(5760 * share) - 8)
             else:
                 width = box.width() * share
                 painter.drawRect(QRectF(box.x() + at * width, box.y(), width, box.height()))
@@ -129,11 +139,18 @@ class TileGrid(QWidget):
             painter.setPen(QPen(faded(theme.ink, 0.7), 1.2))
             for arm in (reach, QPointF(reach.x(), -reach.y())):
                 painter.drawLine(box.center() - arm, box.center() + arm)
-        elif look and not self.sheet.is_plate:
-            name, room = self.sheet.tiles[place].name, int(box.width()) - 4
+        elif look and (name := look.text if self.sheet.is_plate else self.sheet.tiles[place].name):
             painter.setPen(ink_on(QColor(colours[len(colours) // 2])))
+            room = int(box.width()) - 2
             text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            painter.drawText(
+                box,
+                Qt.AlignmentFlag.AlignCenter,
+                text if len(text) > 2 or text == name else name[0],
+            )
+        if look and look.ringed:
+            painter.setPen(QPen(QColor("#e0301e"), 3))
+            outline(box)
         if covered or place in self.selected:
             painter.setPen(QPen(QColor(theme.ink), min(2.2, gap + 0.3)))
             outline(box.adjusted(-gap / 2, -gap / 2, gap / 2, gap / 2))

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QPlainTextEdit,
     QStackedWidget,
-    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -19,7 +18,7 @@ from ramanplate.engine.validation.audit import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture
-from ramanplate.gui.widgets import TERMS, Choice, badge, button, having, label, tip
+from ramanplate.gui.widgets import TERMS, Choice, Tabs, badge, button, having, label, tip
 
 _PAGES = ("Scores", "Confusion", "Mean spectra", "Importances", "Notes")
 
@@ -38,9 +37,7 @@ class AuditTab(QWidget):
             text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", *SCHEMES))))
         self.picker = Choice(self._show, "Analysis", 24)
         self.picker.setToolTip("Every analysis that was run is kept")
-        self.pages = having(QTabBar(), drawBase=False, expanding=False, accessibleName="Figure")
-        for page in _PAGES:
-            self.pages.addTab(page)
+        self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
         self.method = Choice(self._show_page, "Model and correction", 15)
         self.chart = ChartView(document.jobs)

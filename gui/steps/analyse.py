@@ -22,7 +22,7 @@ class AnalysePanel(Panel):
             Choice(self._roles_chosen, name) for name in ("Target", "Batch", "Unit")
         )
         self.models = {name: _option(model.title, name) for name, model in MODELS.items()}
-        self.models[HEADLINE_MODEL].setEnabled(False)
+        del self.models[HEADLINE_MODEL]
         self.corrections = {name: _option(TITLES[name], name) for name in CORRECTIONS}
         self.as_published = QCheckBox("Correct all at once, as published")
         self.as_published.setToolTip(
@@ -35,7 +35,8 @@ class AnalysePanel(Panel):
         tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
         self.form(dict(fields), tips)
         self.heading("Models")
-        self.add(*self.models.values())
+        always = having(label("SVM, and also", wrap=False), toolTip=tip(TERMS[HEADLINE_MODEL]))
+        self.add(always, *self.models.values())
         self.heading("Batch corrections to compare")
         self.add(*self.corrections.values())
         self.add(self.as_published)
@@ -76,10 +77,11 @@ class AnalysePanel(Panel):
 
     def _run(self) -> None:
         self._roles_chosen()
+        self.tab_wanted.emit("Audit")
         self.document.audit(
             Settings(
                 roles=self.document.roles,
-                models=_ticked(self.models),
+                models=(HEADLINE_MODEL, *_ticked(self.models)),
                 corrections=(NONE, *_ticked(self.corrections)),
                 as_published=self.as_published.isChecked(),
             )

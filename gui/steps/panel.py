@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from ramanplate.gui.document import Document
@@ -12,6 +13,8 @@ class Panel(QWidget):
     title: ClassVar[str]
     # The tab of the results that goes with this step, and the share of the height that they get.
     results: ClassVar[tuple[str, float]]
+    step_wanted = Signal(str)
+    tab_wanted = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__()

@@ -3,11 +3,10 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from ramanplate.engine.preprocessing.recipe import PRESETS, load_recipe
-from ramanplate.engine.project.edits import Decide, SetRecipe
+from ramanplate.engine.project.edits import Decide, SetLabel, SetRecipe
 from ramanplate.engine.wording import count
 from ramanplate.gui.document import Document
 from ramanplate.gui.steps.panel import Panel
@@ -19,7 +18,6 @@ _WIDEST = (-1000, 10_000)
 class ReviewPanel(Panel):
     title = "Review"
     results = ("Quality", 0.4)
-    finished = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -35,6 +33,9 @@ class ReviewPanel(Panel):
         self.keep = button("Keep", partial(self._decide, True))
         self.reject = button("Reject", partial(self._decide, False))
         self.automatic = button("Let the rules decide", partial(self._decide, None))
+        self.name, self.value = QLineEdit(), QLineEdit()
+        self.apply = button("Set label", self._set_label)
+        self.value.returnPressed.connect(self.apply.click)
         self.heading("Preprocessing")
         self.form({"Recipe": self.recipe, "From": self.low, "To": self.high})
         self.add(self.about)
@@ -42,8 +43,11 @@ class ReviewPanel(Panel):
         self.add(self.selected)
         self.add(self.keep, self.reject)
         self.add(self.automatic)
+        self.heading("Label the selection")
+        self.form({"Label": self.name, "Value": self.value})
+        self.add(self.apply)
         self.column.addStretch()
-        self.add(button("Go on to Analyse", self.finished.emit, main=True))
+        self.add(button("Go on to Analyse", partial(self.step_wanted.emit, "Analyse"), main=True))
         document.changed.connect(self._show)
         document.selection_changed.connect(self._enable)
         self._show()
@@ -62,7 +66,7 @@ class ReviewPanel(Panel):
         chosen = len(self.document.selection)
         hint = "Select spectra on the map, in the plot or in the table."
         self.selected.setText(f"{count(chosen)} selected" if chosen else hint)
-        for widget in (self.keep, self.reject, self.automatic):
+        for widget in (self.keep, self.reject, self.automatic, self.apply):
             enable(widget, "" if chosen else hint)
 
     def _recipe_chosen(self) -> None:
@@ -80,3 +84,7 @@ class ReviewPanel(Panel):
     def _decide(self, keep: bool | None) -> None:
         title = {True: "keep", False: "reject", None: "leave to the rules"}[keep]
         self.document.edit(title, Decide.now(self.document.selection, keep))
+
+    def _set_label(self) -> None:
+        edit = SetLabel.typed(self.name.text(), self.value.text(), self.document.selection)
+        self.document.edit(f"set {edit.name}", edit)

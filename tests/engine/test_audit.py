@@ -194,7 +194,7 @@ def test_spectra_that_cannot_be_scored_are_counted_and_left_out():
     labels["strain"][0] = labels["plate"][1] = ""
     intensity[70] = intensity[20]
     contents = subset(intensity, labels, lambda strain, plate: strain != "s1" or plate == "p1")
-    analysis = audited(contents)
+    analysis = audited(contents, recipe=load_recipe("none"))
     assert analysis.classes == ("s0", "s2")
     assert analysis.notes == (
         "Left out: 1 spectrum with no strain.",

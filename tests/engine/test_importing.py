@@ -66,7 +66,9 @@ def read(data):
 def imported(paths, contents=None, **options):
     contents = contents or Contents()
     planned = plan(scan(paths, Progress()), Options(**options), contents)
-    return planned, planned.edit().apply(contents) if planned.spectra else contents
+    return planned, planned.edit().numbered_from(contents.next_id).apply(
+        contents
+    ) if planned.spectra else contents
 
 
 @pytest.mark.parametrize("form", AS_SAVED)

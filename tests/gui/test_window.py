@@ -181,15 +181,15 @@ def test_recipe_range_and_export(opened, tmp_path):
 
 
 def test_a_typed_label_stays_text(opened):
-    data = opened.workspace.data
-    opened.step("Data")
+    data = opened.workspace.review
+    opened.step("Review")
     assert "Select spectra" in data.apply.toolTip()
     opened.tile(0, 0)
-    opened.type(data.name.lineEdit(), "note")
+    opened.type(data.name, "note")
     opened.type(data.value, "<b>x</b>", enter=True)
-    assert "note: <b>x</b>" in data.summary.text()
-    marked_up = [each for each in opened.window.findChildren(QLabel) if "<b>" in each.text()]
-    assert {each.textFormat() for each in marked_up} == {Qt.TextFormat.PlainText}
+    assert opened.document.labels["note"][0] == "<b>x</b>"
+    named = [each for each in opened.workspace.findChildren(QLabel) if each.wordWrap()]
+    assert {each.textFormat() for each in named} == {Qt.TextFormat.PlainText}
 
 
 def test_dropped_files_are_imported_as_one_step_to_undo(opened, tmp_path):

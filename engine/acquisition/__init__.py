@@ -1,0 +1,1 @@
+"""Measuring plates: the design, the stage, the live view and the run."""

@@ -1,0 +1,185 @@
+"""Editing plates, and finding the faults of a design before any time is spent on it."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from ramanplate.engine.acquisition.plan import BLANK, Design, Layout, Well
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import clean_name, clean_text, distinct, find_label
+from ramanplate.engine.plate import PlateType, parse_well, row_name, well_name
+from ramanplate.engine.wording import count, listing
+
+FEWEST_REPLICATES = 3
+
+
+def new_plate(design: Design, kind: PlateType, taken: Iterable[str] = ()) -> Layout:
+    """Named by the next free number, with its last well as the blank if it has wells to spare."""
+    names = {plate.name for plate in design.plates} | set(taken)
+    name = next(str(number) for number in range(1, len(names) + 2) if str(number) not in names)
+    wells = {kind.wells[-1]: Well(role=BLANK)} if len(kind.wells) > 1 else {}
+    return Layout(name=name, kind=kind, wells=wells)
+
+
+def with_kind(plate: Layout, kind: PlateType) -> Layout:
+    """The wells keep their names. A blank that would fall off moves to the last free well."""
+    lost = [name for name in plate.wells if name not in kind.wells]
+    if filled := [name for name in lost if plate.wells[name].role != BLANK]:
+        raise UserError(f"That plate has no well {listing(filled)}. Clear those wells first.")
+    corner = plate.kind.wells[-1]
+    moved = {name for name, well in plate.wells.items() if well.role == BLANK} & {*lost, corner}
+    wells = {name: well for name, well in plate.wells.items() if name not in moved}
+    free = [name for name in kind.wells[1:] if name not in wells]
+    if moved and free:
+        wells[free[-1]] = Well(role=BLANK)
+    return Layout(name=plate.name, kind=kind, wells=wells)
+
+
+def painted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
+    """With this label set, by well. Blanks and standards are left as they are."""
+    label = clean_name(label)
+    if label.casefold() in ("plate", "well"):
+        raise UserError(f'Every spectrum gets "{label}" by itself. Choose another name.')
+    label = find_label(label_names([plate]), label) or label
+    wells = dict(plate.wells)
+    for name, value in values.items():
+        well, value = wells.get(name, Well()), clean_text(value)
+        if well.holds_cells and (value or name in wells):
+            labels = {key: text for key, text in (well.labels | {label: value}).items() if text}
+            wells[name] = well.model_copy(update={"labels": labels})
+    return plate.model_copy(update={"wells": wells})
+
+
+def with_role(plate: Layout, names: Iterable[str], role: str | None) -> Layout:
+    """None empties the wells."""
+    wells = dict(plate.wells)
+    for name in names:
+        labels = wells.pop(name, Well()).labels
+        if role:
+            wells[name] = Well(role=role, labels=labels if Well(role=role).holds_cells else {})
+    return plate.model_copy(update={"wells": wells})
+
+
+def pasted(text: str, kind: PlateType, selected: list[str]) -> dict[str, str]:
+    """Cells copied from a spreadsheet, by well.
+
+    One cell fills the selection. A block starts at the selection's top left, unless it has row
+    letters and column numbers of its own.
+    """
+    rows = [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(text), "excel-tab")]
+    if not any(any(row) for row in rows):
+        raise UserError("There is nothing to paste. Copy cells from a spreadsheet first.")
+    if len(rows) == len(rows[0]) == 1 and selected:
+        return dict.fromkeys(selected, rows[0][0])
+    headed = [parse_well(row[0] + top) for row in rows[1:] if any(row) for top in rows[0][1:]]
+    if headed and all(headed):
+        cells = {
+            parse_well(row[0] + top): cell
+            for row in rows[1:]
+            for top, cell in zip(rows[0][1:], row[1:], strict=False)
+        }
+    else:
+        top, left = min(filter(None, map(parse_well, selected)), default=(0, 0))
+        cells = {
+            (top + r, left + c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)
+        }
+    filled = {place: cell for place, cell in cells.items() if place and cell}
+    if any(row >= kind.rows or column >= kind.columns for row, column in filled):
+        raise UserError(
+            f"The copied cells run off the plate, which ends at row {row_name(kind.rows - 1)} and "
+            f"column {kind.columns}. Select the well where their top left corner belongs."
+        )
+    return {well_name(*place): cell for place, cell in filled.items()}
+
+
+def with_replicates(
+    design: Design, source: Layout, total: int, measured: set[str], rng: np.random.Generator
+) -> Design:
+    """`total` plates with the samples of `source`, each in a fresh random layout.
+
+    Samples change places among the wells in use. Plates that were measured stay as they are.
+    """
+    if not any(well.holds_cells for well in source.wells.values()):
+        raise UserError("Give some wells a label first. The replicates are copies of this plate.")
+    alike = [plate for plate in design.plates if _samples(plate) == _samples(source)]
+    for _ in range(total - len(alike)):
+        name = new_plate(design, source.kind, measured).name
+        alike.append(Layout(name=name, kind=source.kind, wells=source.wells))
+        design = design.with_plate(alike[-1])
+    # With few wells, chance often leaves a class where it was on every plate.
+    for _ in range(20):
+        alike = [plate if plate.name in measured else _shuffled(plate, rng) for plate in alike]
+        if not _fixed_classes(alike):
+            break
+    for plate in alike:
+        design = design.with_plate(plate)
+    return design
+
+
+def label_names(plates: Iterable[Layout]) -> list[str]:
+    wells = (well for plate in plates for well in plate.wells.values())
+    return list(dict.fromkeys(name for well in wells for name in well.labels))
+
+
+def faults(design: Design) -> list[str]:
+    """What would keep this design from giving an answer that can be trusted."""
+    plates = [plate for plate in design.plates if _samples(plate)]
+    if not plates:
+        return ["No well has a sample yet. Select wells on the map and give them a label."]
+    found = []
+    if len(plates) < FEWEST_REPLICATES:
+        found.append(
+            f"There {'is' if len(plates) == 1 else 'are'} only {count(len(plates), 'plate')}. "
+            f"At least {FEWEST_REPLICATES} replicates, grown separately, are needed to show that "
+            "a result carries over. Press Make replicates."
+        )
+    if len(plates) > 1:
+        if tied := [name for name, places in _places(plates).items() if len(places) == 1]:
+            found.append(
+                f"Tied to one plate: {listing(tied)}. A model could not tell that from the plate "
+                "itself. Put every class on every plate."
+            )
+        if fixed := _fixed_classes(plates):
+            found.append(
+                f"In the same wells on every plate: {listing(fixed)}. A well's position could "
+                "pass for a difference. Make replicates gives each plate its own layout."
+            )
+    if bare := [p.name for p in plates if all(well.role != BLANK for well in p.wells.values())]:
+        found.append(f"No blank on plate {listing(bare)}. Mark an empty well as the blank.")
+    return found
+
+
+def _samples(plate: Layout) -> list[tuple[str, list[tuple[str, str]]]]:
+    return sorted((w.role, sorted(w.labels.items())) for w in plate.wells.values() if w.holds_cells)
+
+
+def _shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
+    names = [name for name, well in plate.wells.items() if well.holds_cells]
+    moved = {
+        new: plate.wells[names[old]]
+        for new, old in zip(names, rng.permutation(len(names)), strict=True)
+    }
+    return plate.model_copy(update={"wells": plate.wells | moved})
+
+
+def _places(plates: list[Layout]) -> dict[str, dict[str, set[str]]]:
+    """The wells, by plate, of each class. A culture is grown for one plate, so it is no class."""
+    places: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for label in (name for name in label_names(plates) if name.casefold() != "culture"):
+        found = [(p.name, n, w.labels.get(label, "")) for p in plates for n, w in p.wells.items()]
+        if len(distinct(value for *_, value in found)) > 1:
+            for plate, well, value in found:
+                if value:
+                    places[f"{label} {value}"][plate].add(well)
+    return places
+
+
+def _fixed_classes(plates: list[Layout]) -> list[str]:
+    return [
+        name
+        for name, places in _places(plates).items()
+        if len(places) > 1 and len({frozenset(wells) for wells in places.values()}) == 1
+    ]

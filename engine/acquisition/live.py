@@ -1,0 +1,86 @@
+"""The live spectrum. Its settings may be changed from another thread while it runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ramanplate.engine.acquisition import positioning
+from ramanplate.engine.acquisition.frames import average, glimpse, suggested_ms
+from ramanplate.engine.progress import Progress
+from ramanplate.hardware.devices import Clock
+from ramanplate.hardware.instrument import Instrument
+
+_FASTEST_S = 1 / 60
+_DARK_FRAMES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class LiveFrame:
+    counts: np.ndarray
+    score: float
+    saturated: bool
+    suggested_ms: float
+    dark_subtracted: bool
+
+
+class Live:
+    def __init__(self, instrument: Instrument, exposure_ms: float, power_percent: float) -> None:
+        self.instrument = instrument
+        self.exposure_ms, self.power_percent = exposure_ms, power_percent
+        self.lit = self.subtract_dark = self.sweep_wanted = False
+        self._dark: tuple[float, np.ndarray] | None = None
+        self._power: float | None = None
+
+    def run(self, progress: Progress, show: Callable[[LiveFrame], None]) -> None:
+        """Until cancelled. However it ends, the laser is off."""
+        laser, wall = self.instrument.laser, Clock()
+
+        laser.arm()
+
+        def check() -> None:
+            progress.check()
+            laser.check()
+            if not self.lit:
+                self._light(None)  # In the middle of an exposure too.
+
+        try:
+            while True:
+                began = wall.now()
+                show(self._next(check))
+                wall.sleep(began + _FASTEST_S - wall.now(), check)
+        finally:
+            laser.off()
+
+    def _next(self, check: Callable[[], None]) -> LiveFrame:
+        instrument, detector = self.instrument, self.instrument.detector
+        exposure_ms, subtracting = self.exposure_ms, self.subtract_dark
+        # A dark belongs to one exposure time, so a new one is taken when that changes.
+        if subtracting and (self._dark is None or self._dark[0] != exposure_ms):
+            self._light(None)
+            darks = [instrument.frame(exposure_ms, check) for _ in range(_DARK_FRAMES)]
+            self._dark = exposure_ms, average(np.array(darks), detector.full_scale)
+        check()
+        self._light(self.power_percent if self.lit else None)
+        if self.sweep_wanted:
+            positioning.sweep_focus(instrument, exposure_ms, check)
+            self.sweep_wanted = False
+        counts = instrument.frame(exposure_ms, check)
+        dark = self._dark[1] if subtracting and self._dark else None
+        seen = glimpse(counts, detector)
+        floor = counts.min() if dark is None else float(dark.mean())
+        return LiveFrame(
+            counts if dark is None else counts - dark,
+            seen.score,
+            seen.saturated,
+            suggested_ms(seen, exposure_ms, detector, floor),
+            dark is not None,
+        )
+
+    def _light(self, percent: float | None) -> None:
+        if percent != self._power:
+            self._power = percent
+            if percent is None:
+                self.instrument.laser.off()
+            else:
+                self.instrument.laser.on(percent)

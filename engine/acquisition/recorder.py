@@ -1,0 +1,84 @@
+"""Putting a run's spectra into the project, without ever hanging on a disk."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from ramanplate.engine.acquisition.plan import CONTROL, SAMPLE, Run, Visit
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.project.contents import Block
+from ramanplate.engine.project.edits import AddSpectra, AdvanceRun
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.wording import timestamp
+from ramanplate.hardware.devices import Detector
+
+STALLED_DISK_S = 10.0
+
+
+class StalledDisk(UserError):
+    """The write may still finish. Resuming waits for it, so the site is not measured twice."""
+
+
+class Recorder:
+    def __init__(self, project: Project, number: int, detector: Detector) -> None:
+        self._project, self._number, self._detector = project, number, detector
+        self._saver: threading.Thread | None = None
+
+    def advance(self, **changes: object) -> None:
+        edit = AdvanceRun.model_validate({"number": self._number, **changes})
+        self._write(partial(self._project.record, edit))
+
+    def spectrum(
+        self, run: Run, visit: Visit, counts: np.ndarray, facts: dict[str, object]
+    ) -> None:
+        """Returns once it is safe on disk."""
+        labels = {"plate": run.plate.name, "well": visit.well}
+        if visit.well:
+            # The project's own layout, in case a label was corrected since the run began.
+            plate = self._project.contents.design.plate(run.plate.name) or run.plate
+            labels = plate.wells.get(visit.well, run.plate.wells[visit.well]).labels | labels
+        if visit.role == CONTROL:
+            labels[CONTROL] = "yes"
+        origin = facts | {
+            "role": SAMPLE if visit.role == CONTROL else visit.role,
+            "source": f"run {self._number + 1}",
+            "device": self._detector.name,
+            "run": self._number,
+            "time": timestamp(),
+        }
+        edit = AddSpectra(
+            ids=[0],
+            blocks=(Block(np.array([0]), self._detector.shift, counts[None].astype(np.float32)),),
+            origin={name: ["" if value is None else str(value)] for name, value in origin.items()},
+            labels={name: [value] for name, value in labels.items()},
+        )
+        self._write(partial(self._project.add, edit))
+        if self._project.wants_saving and not (self._saver and self._saver.is_alive()):
+            self._saver = threading.Thread(target=self._save, daemon=True)
+            self._saver.start()
+
+    def _save(self) -> None:
+        with suppress(UserError):  # The journal still holds it all, and closing will report it.
+            self._project.save()
+
+    def _write(self, write: Callable[[], object]) -> None:
+        done: Future[object] = Future()
+
+        def work() -> None:
+            try:
+                done.set_result(write())
+            except Exception as error:
+                done.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            done.result(STALLED_DISK_S)
+        except TimeoutError:
+            raise StalledDisk(
+                f"The disk that holds {self._project.path.name} has not answered for "
+                f"{STALLED_DISK_S:g} s. Reconnect the drive or the network."
+            ) from None

@@ -1,0 +1,81 @@
+"""The order of a run's wells, the sites in each, and how long it all takes."""
+
+from itertools import product
+
+import numpy as np
+
+from ramanplate.engine.acquisition.plan import BLANK, DARK, Layout, Method, Run, Visit
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.plate import PlateType
+from ramanplate.engine.wording import timestamp
+
+BLANK_SITES = 3
+# For estimates only: a typical stage, and the typical share of sites that hold sample.
+_MOVE_TO_WELL_S = 4.0
+_MOVE_TO_SITE_S = 0.1
+_TYPICAL_YIELD = 0.6
+
+
+def plan_run(
+    plate: Layout,
+    method: Method,
+    simulated: bool,
+    wells: list[str] | None = None,
+    seed: int | None = None,
+) -> Run:
+    """For the whole plate, or these wells of it. Without a seed, the order is a fresh one."""
+    seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
+    chosen = [n for n in plate.kind.wells if n in plate.wells and (wells is None or n in wells)]
+    if not chosen:
+        raise UserError("None of these wells holds anything. Give them a label in Design.")
+    stops = [Visit(role=plate.wells[name].role, well=name) for name in chosen]
+    samples = [stop for stop in stops if plate.wells[stop.well].holds_cells]
+    blanks = [stop for stop in stops if stop.role == BLANK]
+    standards = [s for s in stops if s.role != BLANK and not plate.wells[s.well].holds_cells]
+    if method.shuffle:
+        samples = [samples[at] for at in np.random.default_rng(seed).permutation(len(samples))]
+    visits = [*standards, *blanks]
+    for at, sample in enumerate(samples):
+        visits += [Visit(role=DARK)] * (method.dark_every > 0 and at % method.dark_every == 0)
+        visits.append(sample)
+    return Run(
+        plate=plate,
+        method=method,
+        visits=(*visits, *(standards if samples else [])),
+        simulated=simulated,
+        seed=seed,
+        started=timestamp(),
+    )
+
+
+def site_offsets_um(kind: PlateType, method: Method) -> np.ndarray:
+    """(sites, 2) from the well's centre: the grid, then as many spares twice over, in between."""
+    counts = np.array([method.grid_columns, method.grid_rows])
+    width = 10 * kind.diameter_mm * method.cover_percent
+    step = width / max(counts.max() - 1, 1)
+    places = np.array([(x, y) for y, x in product(range(counts[1]), range(counts[0]))], float)
+    grid = (places - (counts - 1) / 2) * step
+    # Towards the centre, so that no spare lies outside the grid's own square.
+    inwards = np.where(grid > 0, -1, 1) * step
+    return np.concatenate([grid, grid + inwards * (0.45, 0.45), grid + inwards * (0.45, 0)])
+
+
+def visit_seconds(visit: Visit, run: Run) -> float:
+    method = run.method
+    site = method.site_ms / 1000
+    if visit.role == DARK:
+        return site
+    move = _MOVE_TO_SITE_S + method.settle_ms / 1000
+    if visit.role == BLANK:
+        return _MOVE_TO_WELL_S + min(BLANK_SITES, method.sites) * (move + site)
+    if not run.plate.wells[visit.well].holds_cells:
+        return _MOVE_TO_WELL_S + site
+    if method.prescan:
+        move = (move + method.prescan_ms / 1000) / _TYPICAL_YIELD
+    return _MOVE_TO_WELL_S + method.sites * (move + site)
+
+
+def run_seconds(run: Run) -> float:
+    """An estimate for what is left of it."""
+    left = run.visits[run.visits_done :]
+    return run.method.warm_up_s + sum(visit_seconds(visit, run) for visit in left)

@@ -1,0 +1,61 @@
+"""What surrounds a run: the remembered set-up, storing its plan, and staying awake."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_config_path
+from pydantic import ValidationError
+
+from ramanplate.engine.acquisition.plan import Run
+from ramanplate.engine.acquisition.runner import Ending, Runner
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.files import cannot_write, replacing
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.edits import StartRun
+from ramanplate.engine.project.store import Project
+from ramanplate.hardware.wiring import Setup
+
+MAY_SLEEP = "This computer could not be kept awake. Switch off sleep in its power settings."
+
+
+def _setup_path() -> Path:
+    return user_config_path("RamanPlate", appauthor=False) / "instrument.json"
+
+
+def remembered_setup() -> Setup:
+    """The simulator, until something else has been connected."""
+    with suppress(OSError, ValidationError):
+        return Setup.model_validate_json(_setup_path().read_bytes())
+    return Setup()
+
+
+def remember_setup(setup: Setup) -> None:
+    try:
+        _setup_path().parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(_setup_path(), error) from error
+    with replacing(_setup_path()) as file:
+        file.write(setup.model_dump_json(indent=2).encode())
+
+
+def begin(project: Project, run: Run) -> int:
+    """Store the plan, and return the run's number."""
+    contents = project.contents
+    if len(contents.origin) and contents.simulated != run.simulated:
+        raise UserError(
+            "Simulated and real spectra are never mixed in one project. Use a new project for "
+            f"this {'simulated' if run.simulated else 'real'} run."
+        )
+    project.record(StartRun(run=run))
+    return len(project.contents.runs) - 1
+
+
+def run_awake(runner: Runner, progress: Progress, warn: Callable[[str], None]) -> Ending:
+    from wakepy import keep
+
+    with keep.running(on_fail="pass") as mode:
+        if not mode.active:
+            warn(MAY_SLEEP)
+        ending = runner.run(progress)
+    return ending  # noqa: RET504 (to mypy, that block might swallow an error)

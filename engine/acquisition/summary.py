@@ -1,0 +1,81 @@
+"""What the runs of a project have measured so far."""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.acquisition.plan import DARK, SAMPLE
+from ramanplate.engine.bundled import STANDARD_BANDS
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.wording import count, duration
+
+_NUMBERS = ("visit", "site", "exposure_ms", "instrument_s")
+
+
+def run_rows(contents: Contents, number: int) -> pd.DataFrame:
+    """The spectra of one run, by id, in the order of measurement."""
+    origin = contents.origin[column(contents.origin, "run") == str(number)]
+    rows = pd.DataFrame({name: pd.to_numeric(column(origin, name)) for name in _NUMBERS})
+    return rows.assign(role=origin["role"], well=column(contents.labels, "well")[origin.index])
+
+
+def unfinished(contents: Contents, plate: str | None = None) -> int | None:
+    """The latest run that can be resumed, of this plate if one is named."""
+    runs = reversed(list(enumerate(contents.runs)))
+    return next(
+        (n for n, r in runs if r.state != "finished" and plate in (None, r.plate.name)), None
+    )
+
+
+def measured_plates(contents: Contents) -> set[str]:
+    """The names of plates that have spectra, imported ones too, or a run."""
+    return set(column(contents.labels, "plate")) | {run.plate.name for run in contents.runs}
+
+
+def qualities(contents: Contents, plate: str) -> dict[str, list[str]]:
+    """The quality, as judged during the run, of each spectrum of each well."""
+    quality = column(contents.origin, "quality")
+    ours = (column(contents.labels, "plate") == plate) & (quality != "")
+    return quality[ours].groupby(column(contents.labels, "well")[ours]).agg(list).to_dict()
+
+
+def describe(contents: Contents, number: int) -> str:
+    run, rows = contents.runs[number], run_rows(contents, number)
+    quality = column(contents.origin, "quality")[rows.index[rows["role"] == SAMPLE]]
+    state = "was cut off" if run.state == "started" else run.state
+    seconds = max([run.instrument_seconds, *rows["instrument_s"]])
+    said = [
+        f"Run {number + 1}, of plate {run.plate.name}, {state}: {count(len(quality))}, "
+        f"{(quality == 'good').sum():,} good, in {duration(seconds)}."
+    ]
+    return " ".join(filter(None, [*said, run.message, *drift(contents, number)]))
+
+
+def drift(contents: Contents, number: int) -> list[str]:
+    """How the standards and the darks changed from the start of the run to its end."""
+    said = []
+    for (role, _), rows in run_rows(contents, number).groupby(["role", "well"]):
+        if len(rows) < 2 or role not in (DARK, *STANDARD_BANDS):
+            continue
+        before, after = (contents.raw(np.array([key]))[0] for key in rows.index[[0, -1]])
+        if role == DARK:
+            change = np.median(after.intensity - before.intensity)
+            said.append(f"The dark level changed by {change:+.1f} counts.")
+            continue
+        # Slopes, because the background would otherwise outweigh the bands.
+        first, last = (np.gradient(each.intensity[0]) for each in (before, after))
+        moved = _lag(first, last) * np.median(np.diff(before.shift))
+        times = rows["exposure_ms"].iloc[[0, -1]].tolist()
+        gain = np.linalg.norm(last) / times[1] / (np.linalg.norm(first) / times[0] or np.nan)
+        said.append(
+            f"The {role} standard moved by {moved:+.2f} cm⁻¹, and its signal by {gain - 1:+.1%}."
+        )
+    return said
+
+
+def _lag(first: np.ndarray, last: np.ndarray) -> float:
+    """How many points `last` lies above `first`, from a parabola through the best match."""
+    match = np.correlate(last, first, "full")
+    at = int(match[1:-1].argmax()) + 1
+    low, top, high = match[at - 1 : at + 2]
+    return at - (len(first) - 1) + (high - low) / (2 * (2 * top - low - high) or 1)

@@ -1,0 +1,12 @@
+"""The tables that come with the program."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+
+def bundled(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("ramanplate.resources") / f"{name}.toml").read_text("utf-8"))
+
+
+STANDARD_BANDS: dict[str, list[float]] = bundled("standards")

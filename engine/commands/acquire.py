@@ -1,0 +1,152 @@
+"""Measure a plate, or finish a run that was cut off."""
+
+import json
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import closing
+from pathlib import Path
+
+from ramanplate.engine.acquisition import positioning, session, summary
+from ramanplate.engine.acquisition.plan import BLANK, SAMPLE, Layout, Method, Run, Well
+from ramanplate.engine.acquisition.route import plan_run
+from ramanplate.engine.acquisition.runner import Runner, Saved
+from ramanplate.engine.commands import options
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.declared import changed
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import clean_text
+from ramanplate.engine.plate import PLATE_TYPES, plate_type
+from ramanplate.engine.preprocessing.recipe import load_recipe
+from ramanplate.engine.processing import process
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import SetDesign
+from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.roles import Roles
+from ramanplate.engine.wording import count, duration
+from ramanplate.hardware.instrument import Instrument
+from ramanplate.hardware.wiring import Setup
+
+
+def _grid(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)\s*[xX×]\s*(\d+)", text)
+    if not match:
+        raise ArgumentTypeError(f'"{text}" should look like 5x5')
+    return int(match[1]), int(match[2])
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    parser.add_argument("--resume", action="store_true", help="finish the last unfinished run")
+    parser.add_argument("--plate", metavar="NAME", help="the plate's label")
+    parser.add_argument("--wells", metavar="A1:B3", help="blocks and wells, with commas between")
+    parser.add_argument(
+        "--instrument",
+        choices=("simulator", "saved"),
+        help="saved is the set-up last connected in the window",
+    )
+    parser.add_argument("--plate-type", type=int, choices=[len(k.wells) for k in PLATE_TYPES])
+    parser.add_argument("--blank", metavar="WELL", help="an empty well to measure as the blank")
+    parser.add_argument("--grid", type=_grid, metavar="5x5")
+    parser.add_argument("--exposure-ms", type=float, metavar="N")
+    parser.add_argument("--averages", type=int, metavar="N")
+    parser.add_argument("--power-percent", type=float, metavar="N")
+    parser.add_argument("--warm-up-s", type=float, metavar="N")
+    parser.add_argument("--no-prescan", dest="prescan", action="store_false", default=None)
+    parser.add_argument("--speed", type=float, default=1, metavar="X", help="of the simulator")
+    parser.add_argument("--seed", type=options.seed, metavar="N", help="for the order of wells")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: Namespace) -> int:
+    # Planned before the project is opened, so that bad options leave no empty one behind.
+    contents = read_project(args.project) if args.resume or args.project.exists() else Contents()
+    number = summary.unfinished(contents, args.plate)
+    if args.resume and number is None:
+        say([f"{args.project} has no unfinished run."])
+        return _report(contents, len(contents.runs) - 1, args) if contents.runs else 1
+    if args.resume and number is not None:
+        setup = _setup(args, contents.runs[number].simulated)
+    else:
+        setup = _setup(args, None)
+        planned = _planned(args, contents, setup, number)
+    with (
+        Project(args.project, create=True) as project,
+        closing(Instrument(setup)) as instrument,
+        progress_bar() as progress,
+    ):
+        say(project.notes)
+        if not args.resume or number is None:
+            positioning.locate(instrument, planned.plate)
+            number = session.begin(project, planned)
+            project.record(SetDesign(design=project.contents.design.with_plate(planned.plate)))
+        if setup.stage != "simulator":
+            _confirm_position(instrument, project.contents, number, progress)
+        runner = Runner(project, number, instrument, _announce)
+        ending = session.run_awake(
+            runner, progress, lambda text: say([text] * (not instrument.simulated))
+        )
+    if ending.state != "finished":
+        raise UserError(
+            f"The run {ending.state}. {ending.message} Its spectra are safe: add --resume to go on."
+        )
+    return _report(project.contents, number, args)
+
+
+def _setup(args: Namespace, was_simulated: bool | None) -> Setup:
+    if args.instrument is None and was_simulated is None:
+        raise UserError("Say which instrument to use: --instrument simulator, or saved.")
+    simulated = args.instrument == "simulator" if args.instrument else was_simulated
+    return changed(Setup() if simulated else session.remembered_setup(), speed=args.speed)
+
+
+def _planned(args: Namespace, contents: Contents, setup: Setup, unfinished: int | None) -> Run:
+    name = clean_text(args.plate or "")
+    designed = contents.design.plate(name)
+    if not name or not (args.wells or designed):
+        raise UserError("Give --plate and --wells, or --resume.")
+    if unfinished is not None:
+        raise UserError(f"A run of plate {name} is unfinished. Finish it first, with --resume.")
+    plate = designed or Layout(name=name, kind=plate_type(args.plate_type or 96))
+    wells = plate.kind.parse(args.wells) if args.wells else list(plate.wells)
+    blanks = plate.kind.parse(args.blank) if args.blank else []
+    filled = {well: Well() for well in wells} | plate.wells | {b: Well(role=BLANK) for b in blanks}
+    # A plate that was designed in the window keeps that design's settings.
+    base = contents.design.method if designed and designed.marks else Method(warm_up_s=0)
+    given = {key: getattr(args, key, None) for key in Method.model_fields}
+    given |= dict(zip(("grid_rows", "grid_columns"), args.grid or (), strict=False))
+    method = changed(base, **{key: value for key, value in given.items() if value is not None})
+    simulated = setup.spectrometer == "simulator"
+    return plan_run(changed(plate, wells=filled), method, simulated, wells + blanks, args.seed)
+
+
+def _confirm_position(
+    instrument: Instrument, contents: Contents, number: int, progress: Progress
+) -> None:
+    plate = contents.design.plate(contents.runs[number].plate.name) or contents.runs[number].plate
+    well = positioning.go_to_check_well(instrument, plate, progress.check)
+    say([f"The laser is off. Is the probe over the centre of well {well}? Type yes to go on."])
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UserError("Nothing was measured. Register the plate again in the window.")
+
+
+def _announce(saved: Saved) -> None:
+    if saved.well:
+        say([f"saved {saved.well} {saved.site}"])
+
+
+def _report(contents: Contents, number: int, args: Namespace) -> int:
+    rows, seconds = summary.run_rows(contents, number), contents.runs[number].instrument_seconds
+    ids, usable = rows.index[rows["role"] == SAMPLE], 0
+    if len(ids):
+        where = {"plate": [contents.runs[number].plate.name]}
+        flags = process(contents, load_recipe("standard"), Roles(), Progress(), where).flags
+        usable = int((flags[ids] == "").sum())
+    say(summary.drift(contents, number))
+    if args.json:
+        show(json.dumps({"spectra": len(ids), "usable": usable, "instrument_seconds": seconds}))
+    else:
+        mark = " simulated" * contents.runs[number].simulated
+        show(f"Measured {count(len(ids))}, {usable:,} usable, in {duration(seconds)}{mark}.")
+    return 0

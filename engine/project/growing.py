@@ -1,0 +1,43 @@
+"""A table of text that takes new rows in constant time, as a run adds them one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+Rows = tuple[Sequence[int], dict[str, list[str]]]
+
+
+def text_table(ids: np.ndarray | Sequence[int], columns: dict[str, list[str]]) -> pd.DataFrame:
+    return pd.DataFrame(columns, index=pd.Index(ids, dtype="int64"), dtype=str)
+
+
+class GrowingTable:
+    """Immutable. New rows wait in a list until somebody asks for the frame."""
+
+    def __init__(self, frame: pd.DataFrame, waiting: tuple[Rows, ...] = ()) -> None:
+        self._state = frame, waiting
+
+    def with_rows(self, ids: Sequence[int], columns: dict[str, list[str]]) -> GrowingTable:
+        frame, waiting = self._state
+        return GrowingTable(frame, (*waiting, (ids, columns)))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """In order of id. A column whose name differs only in letter case is the same column."""
+        frame, waiting = self._state
+        if waiting:
+            names = {name.casefold(): name for name in frame.columns}
+            ids: list[int] = []
+            added: dict[str, list[str]] = {}
+            for more, columns in waiting:
+                for name, values in columns.items():
+                    column = added.setdefault(names.setdefault(name.casefold(), name), [])
+                    column += [""] * (len(ids) - len(column)) + values
+                ids += more
+            added = {name: each + [""] * (len(ids) - len(each)) for name, each in added.items()}
+            frame = pd.concat([frame, text_table(ids, added)]).fillna("").sort_index()
+            self._state = frame, ()
+        return frame

@@ -1,0 +1,59 @@
+"""A page for each plate, to print and take to the bench."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from ramanplate.engine.acquisition.layouts import label_names
+from ramanplate.engine.acquisition.plan import SAMPLE, Design, Layout
+from ramanplate.engine.plate import parse_well, row_name
+from ramanplate.engine.report.chart import Chart, Region
+from ramanplate.engine.report.colours import Theme, colours_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def bench_sheets(design: Design) -> list[Chart]:
+    names = label_names(design.plates)
+    wells = [well for plate in design.plates for well in plate.wells.values()]
+    colours = colours_of(well.labels.get(names[0], "") for well in wells) if names else {}
+    return [_sheet(plate, names, colours) for plate in design.plates]
+
+
+def _sheet(plate: Layout, names: list[str], colours: dict[str, str]) -> Chart:
+    kind = plate.kind
+
+    def draw(figure: Figure, theme: Theme) -> list[Region]:
+        from matplotlib.patches import Rectangle
+
+        axes = figure.subplots()
+        axes.set(xlim=(-0.5, kind.columns - 0.5), ylim=(kind.rows - 0.5, -0.5), aspect="equal")
+        axes.set_xticks(range(kind.columns), [str(n + 1) for n in range(kind.columns)], size=11)
+        axes.set_yticks(range(kind.rows), [row_name(n) for n in range(kind.rows)], size=11)
+        axes.xaxis.tick_top()
+        axes.set_title(f"Plate {plate.name}      Date ____________      By ____________", size=14)
+        axes.set_xlabel(f"In each well: {', '.join(names)}. Grow fresh cultures for every plate.")
+        size = min(14, 100 / max(kind.columns, 1.5 * kind.rows))
+        for name in kind.wells:
+            row, column = parse_well(name) or (0, 0)
+            well = plate.wells.get(name)
+            colour = colours.get(well.labels.get(names[0], ""), "") if well and names else ""
+            face = f"{colour}55" if colour else "none"
+            axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=face, ec=theme.faint))
+            if well:
+                lines = [well.labels[label] for label in names if label in well.labels]
+                lines += [well.role.upper()] * (well.role != SAMPLE or not lines)
+                text = "\n".join(textwrap.fill(line, 11) for line in lines)
+                axes.text(column, row, text, ha="center", va="center", size=size)
+        return []
+
+    def numbers() -> list[list[object]]:
+        rows: list[list[object]] = [["plate", "well", "role", *names]]
+        for name in kind.wells:
+            if well := plate.wells.get(name):
+                rows.append([plate.name, name, well.role, *(well.labels.get(n, "") for n in names)])
+        return rows
+
+    return Chart(f"Plate {plate.name}", draw, numbers)

@@ -1,0 +1,148 @@
+"""The plate map while a plate is designed or measured."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
+
+from ramanplate.engine.acquisition import layouts, summary
+from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, Well
+from ramanplate.engine.acquisition.runner import Saved
+from ramanplate.engine.plate import parse_well, well_name
+from ramanplate.engine.plate_map import Place, empty_plate
+from ramanplate.engine.report.colours import NO_VALUE, PALETTE
+from ramanplate.gui.panes.legend import Legend
+from ramanplate.gui.panes.plate_map import plate_tab
+from ramanplate.gui.panes.tile_grid import Look, TileGrid
+from ramanplate.gui.planner import Planner
+from ramanplate.gui.sharing import offer, offer_picture
+from ramanplate.gui.widgets import Choice, Tabs, label, line
+
+_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1], "to do": "#d8dde3"}
+_NOT_CELLS = "#e8e8e8"
+_SLICES = 25
+
+
+class LayoutMap(QWidget):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self._qualities: dict[str, list[str]] = {}
+        self._probe = ""
+        self.plates = Tabs("Plate")
+        self.plates.currentChanged.connect(
+            lambda at: planner.turn_to(planner.design.plates[at].name)
+        )
+        self.colour_by = Choice(self._label_chosen, "Show")
+        self._colour_title = label("Show", wrap=False)
+        self.wells, self.legend = TileGrid("Wells", self._describe), Legend()
+        self.wells.picked.connect(self._pick)
+        body, layout = QHBoxLayout(), QVBoxLayout(self)
+        body.setSpacing(0)
+        body.addWidget(self.wells, 1)
+        body.addWidget(self.legend)
+        layout.setContentsMargins(2, 2, 2, 2)
+        layout.setSpacing(3)
+        layout.addLayout(line(self.plates, None, self._colour_title, self.colour_by))
+        layout.addLayout(body, 1)
+        offer(self, {"Paste labels": self.paste, "Empty the wells": self._empty})
+        offer_picture(self, "plate")
+        for key, action in ((QKeySequence.StandardKey.Paste, self.paste), ("Del", self._empty)):
+            QShortcut(
+                QKeySequence(key), self.wells, action, context=Qt.ShortcutContext.WidgetShortcut
+            )
+
+        self._soon = QTimer(self, singleShot=True, interval=400)
+        self._soon.timeout.connect(self._show)
+        planner.changed.connect(self._show)
+        planner.selection_changed.connect(self._mark)
+        planner.station.spectrum_arrived.connect(self._progressed)
+        self._show()
+
+    def paste(self) -> None:
+        planner, text = self._planner, QApplication.clipboard().text()
+        planner.edit_plate(
+            "paste labels",
+            lambda plate: layouts.painted(
+                plate, planner.label or "strain", layouts.pasted(text, plate.kind, planner.selected)
+            ),
+        )
+
+    def _empty(self) -> None:
+        wells = self._planner.selected
+        self._planner.edit_plate("empty wells", lambda plate: layouts.with_role(plate, wells, None))
+
+    def _label_chosen(self) -> None:
+        self._planner.label = self.colour_by.value
+        self._planner.changed.emit()
+
+    def _progressed(self, latest: object) -> None:
+        if isinstance(latest, Saved):
+            self._probe = latest.well
+            if not self._soon.isActive():
+                self._soon.start()
+
+    def _show(self) -> None:
+        planner, plate = self._planner, self._planner.plate
+        names = [each.name for each in planner.design.plates]
+        self.plates.offer([plate_tab(name) for name in names], names.index(plate.name))
+        labels = layouts.label_names(planner.design.plates)
+        self.colour_by.offer([(name, name) for name in labels], planner.label)
+        for widget in (self.colour_by, self._colour_title):
+            widget.setVisible(bool(labels) and not planner.measuring)
+        colours = planner.document.colours(planner.label)
+        if planner.measuring:
+            self._qualities = summary.qualities(planner.document.project.contents, plate.name)
+            self.legend.show_entries(_QUALITIES)
+        else:
+            values = {well.labels.get(planner.label) for well in plate.wells.values()}
+            self.legend.show_entries({v: colour for v, colour in colours.items() if v in values})
+        self.wells.stretch = 1 if planner.measuring else 2.4
+        looks = {
+            _place(name): self._look(name, well, colours) for name, well in plate.wells.items()
+        }
+        self.wells.show_sheet(empty_plate(plate.kind), looks)
+        self._mark()
+
+    def _look(self, name: str, well: Well, colours: dict[str, str]) -> Look:
+        planner, value = self._planner, well.labels.get(self._planner.label, "")
+        if not planner.measuring:
+            colour = colours.get(value, NO_VALUE) if well.holds_cells else _NOT_CELLS
+            text = {SAMPLE: value, CONTROL: f"ctl {value}"}.get(well.role, well.role)
+            return Look((colour,), text=text)
+        done, ringed = (
+            self._qualities.get(name, []),
+            bool(planner.station.runner) and name == self._probe,
+        )
+        if not well.holds_cells:
+            colour = _QUALITIES["good" if done else "to do"]
+            return Look((colour,), text="B" if well.role == BLANK else "S", ringed=ringed)
+        shown = sorted(done, key=list(_QUALITIES).index)
+        shown += ["to do"] * (planner.design.method.sites - len(done))
+        slices = [_QUALITIES[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
+        return Look(tuple(slices[:1] if len(set(slices)) == 1 else slices), ringed=ringed)
+
+    def _mark(self) -> None:
+        self.wells.selected = set(map(_place, self._planner.selected))
+        self.wells.update()
+
+    def _pick(self, places: set[Place], joining: bool) -> None:
+        planner, wells = self._planner, {well_name(*place) for place in places}
+        if joining:
+            before = set(planner.selected)
+            wells = before - wells if wells <= before else before | wells
+        planner.select(wells)
+        if planner.measuring and len(wells) == 1 and not joining:
+            planner.go_to(planner.selected[0])
+
+    def _describe(self, place: Place) -> str:
+        name = well_name(*place)
+        well, done = self._planner.plate.wells.get(name), self._qualities.get(name, [])
+        lines = [f"{name}: {well.role if well else 'empty'}"]
+        lines += [f"{key}: {value}" for key, value in (well.labels if well else {}).items()]
+        if self._planner.measuring and well and well.holds_cells:
+            lines += [f"{done.count(quality)} {quality}" for quality in sorted(set(done))]
+        return "\n".join(lines)
+
+
+def _place(well: str) -> Place:
+    return parse_well(well) or (0, 0)

@@ -1,0 +1,108 @@
+"""The live spectrum with its controls, or the last spectrum of a run."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QVBoxLayout, QWidget
+
+from ramanplate.engine.acquisition.live import LiveFrame
+from ramanplate.engine.acquisition.positioning import locate
+from ramanplate.engine.acquisition.runner import Saved
+from ramanplate.engine.declared import changed
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.report.colours import PALETTE
+from ramanplate.gui.form import NumberBox
+from ramanplate.gui.planner import Planner
+from ramanplate.gui.plot import Plot
+from ramanplate.gui.widgets import badge, button, enable, having, label, line
+
+
+class LivePane(QWidget):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner, self._station = planner, planner.station
+        self._suggested_ms, self._best = 0.0, 0.0
+        self.frames_drawn = 0
+        self.toggle = button("Start live", self._toggle)
+        self.lit, self.dark = QCheckBox("Laser on"), QCheckBox("Subtract dark")
+        self.exposure = having(NumberBox(1, 60_000, "ms", 0), accessibleName="Live exposure")
+        self.exposure.setValue(500)
+        for signal in (self.lit.clicked, self.dark.clicked, self.exposure.valueChanged):
+            signal.connect(self._adjust)
+        self.plot = Plot(left="Counts")
+        self._curve = self.plot.curve(np.empty(0), np.empty(0), PALETTE[0])
+        self.meter = having(QProgressBar(), maximum=100, format="Signal", accessibleName="Signal")
+        self.meter.setToolTip(
+            "Raman signal over noise, against the best so far. Focus for the most."
+        )
+        self.saturated = badge("Saturated", "#d62718", "white")
+        self.suggestion = button("", self._take_suggestion)
+        self.caption = label(wrap=False)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(2, 2, 2, 2)
+        layout.setSpacing(3)
+        layout.addLayout(line(self.toggle, self.lit, self.dark, None, self.exposure))
+        layout.addWidget(self.plot, 1)
+        layout.addLayout(line(self.caption, self.meter, self.saturated, self.suggestion))
+        self.saturated.hide()
+        self.plot.say("Connect, and press Start live.")
+        planner.changed.connect(self._enable)
+        self._station.spectrum_arrived.connect(self._draw)
+        self._enable()
+
+    def _toggle(self) -> None:
+        station = self._station
+        if station.live:
+            station.stop_live()
+        elif station.instrument:
+            with suppress(UserError):  # The simulator is given the plate, registered or not.
+                locate(station.instrument, self._planner.plate)
+            self._best = 0
+            station.start_live(self.exposure.value(), self._planner.design.method.power_percent)
+            self._adjust()
+
+    def _adjust(self) -> None:
+        if live := self._station.live:
+            live.lit, live.subtract_dark = self.lit.isChecked(), self.dark.isChecked()
+            self._best *= live.exposure_ms == self.exposure.value()
+            live.exposure_ms = self.exposure.value()
+            self._station.changed.emit()
+
+    def _enable(self) -> None:
+        live, power = self._station.live, self._planner.design.method.power_percent
+        self.toggle.setText("Stop live" if live else "Start live")
+        enable(self.toggle, self._station.busy)
+        enable(self.lit, "" if live else "Start the live view first.", f"At {power:g}% power")
+        self.lit.setChecked(bool(live and live.lit))
+        if live:
+            live.power_percent = power
+        self.meter.setVisible(bool(live))
+        self.suggestion.setVisible(bool(live and live.lit and self._suggested_ms))
+
+    def _draw(self, latest: LiveFrame | Saved) -> None:
+        instrument = self._station.instrument
+        if instrument is None:
+            return
+        if self.plot.said:
+            self.plot.say("")
+        self._curve.setData(instrument.detector.shift, latest.counts)
+        self.frames_drawn += 1
+        mark = " (simulated)" * instrument.simulated
+        if isinstance(latest, Saved):
+            self.saturated.setVisible(latest.quality == "saturated")
+            what = latest.quality if latest.role in ("sample", "control") else latest.role
+            self.caption.setText(f"Last saved: {latest.well} site {latest.site}, {what}{mark}")
+            return
+        self.saturated.setVisible(latest.saturated)
+        self.caption.setText(f"Live{', less dark' * latest.dark_subtracted}{mark}")
+        self._best = max(self._best, latest.score, 5)
+        self.meter.setValue(round(100 * np.nan_to_num(latest.score) / self._best))
+        self.meter.setFormat(f"Signal {latest.score:.1f}")
+        self._suggested_ms = latest.suggested_ms
+        self.suggestion.setText(f"Use {latest.suggested_ms:,.0f} ms for the run")
+        self.suggestion.setVisible(self.lit.isChecked())
+
+    def _take_suggestion(self) -> None:
+        design = self._planner.design
+        method = changed(design.method, exposure_ms=self._suggested_ms)
+        self._planner.edit("change exposure", lambda: changed(design, method=method))

@@ -1,0 +1,158 @@
+"""The Acquire step: connect, start, pause and resume."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+
+from ramanplate.engine.acquisition import layouts, positioning, route, session, summary
+from ramanplate.engine.acquisition.runner import Ending
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.project.edits import SetDesign
+from ramanplate.engine.wording import count, duration
+from ramanplate.gui import notifier
+from ramanplate.gui.planner import Planner
+from ramanplate.gui.steps.panel import Panel
+from ramanplate.gui.widgets import button, enable, label
+
+# The other panes catch up with a run this often. Each time, the recipe runs again.
+_CATCH_UP_MS = 60_000
+
+
+class AcquirePanel(Panel):
+    title = "Acquire"
+    results = ("Stage", 0.32)
+    instrument_wanted = Signal()
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__(planner.document)
+        self._planner, self._station = planner, planner.station
+        self._paused_here: int | None = None
+        self._needs_reconnecting = False
+        self.instrument, self.about, self.hint = label(), label(), label()
+        self.connect_button = button(
+            "Connect", lambda: self._station.connect_to(self._station.setup)
+        )
+        self.selection = button("Measure selected wells", lambda: self._start(planner.selected))
+        self.main = button("Start run", self._main_pressed, main=True)
+        self.heading("Instrument")
+        self.add(self.instrument)
+        self.add(button("Set up…", self.instrument_wanted.emit), self.connect_button)
+        self.heading("Run")
+        self.add(self.about)
+        self.column.addStretch()
+        self.add(self.hint)
+        self.add(self.selection)
+        self.add(self.main)
+        self._catch_up = QTimer(self, interval=_CATCH_UP_MS)
+        self._catch_up.timeout.connect(self.document.refresh)
+        planner.changed.connect(self._show)
+        planner.selection_changed.connect(self._show)
+        self._station.run_ended.connect(self._ended)
+        self._show()
+
+    @property
+    def _resumable(self) -> int | None:
+        return summary.unfinished(self.document.contents, self._planner.plate.name)
+
+    def _show(self) -> None:
+        planner, station, plate = self._planner, self._station, self._planner.plate
+        drivers = ", ".join(dict.fromkeys(station.setup.drivers.values()))
+        state = "Connecting" if station.connecting else "Connected" if station.instrument else ""
+        self.instrument.setText(f"{state or 'Not connected'}: {drivers}")
+        enable(self.connect_button, station.busy if station.connecting or station.runner else "")
+
+        samples = sum(well.holds_cells for well in plate.wells.values())
+        said = [f"Plate {plate.name}: {count(samples, 'well')} of samples."]
+        if samples and not station.runner:
+            number = self._resumable
+            fresh = route.plan_run(plate, planner.design.method, False)
+            run = fresh if number is None else self.document.contents.runs[number]
+            said[0] += f" About {duration(route.run_seconds(run))} to go."
+            said += [f"⚠ {fault}" for fault in layouts.faults(planner.design)]
+        self.about.setText("\n\n".join(said))
+
+        why_not = station.busy or planner.unregistered()
+        enable(self.selection, why_not or ("" if planner.selected else "Select wells on the map."))
+        if station.runner:
+            self.main.setText("Pause")
+            why_not = "Pausing after this site." if station.runner.pause_wanted else ""
+        else:
+            self.main.setText("Start run" if self._resumable is None else "Resume run")
+            why_not = why_not or ("" if samples else "Give some wells a label in Design first.")
+        enable(self.main, why_not)
+        self.hint.setText(why_not)
+
+    def _main_pressed(self) -> None:
+        if self._station.runner:
+            self._station.pause()
+        elif (number := self._resumable) is None:
+            self._start(None)
+        else:
+            self._once_connected(partial(self._resume, number))
+
+    def _once_connected(self, then: Callable[[], object]) -> None:
+        """A device that failed gets a fresh connection, and a fresh process."""
+        if self._needs_reconnecting:
+            self._needs_reconnecting = False
+            self._station.connect_to(self._station.setup, then)
+        else:
+            then()
+
+    def _start(self, wells: list[str] | None) -> None:
+        planner, project, instrument = (
+            self._planner,
+            self.document.project,
+            self._station.instrument,
+        )
+        assert instrument is not None
+        try:
+            run = route.plan_run(planner.plate, planner.design.method, instrument.simulated, wells)
+            if project.contents.design != planner.design:
+                project.record(SetDesign(design=planner.design))
+            number = session.begin(project, run)
+        except UserError as error:
+            self.document.jobs.failed.emit(error)
+            return
+        self._once_connected(partial(self._run, number))
+
+    def _resume(self, number: int) -> None:
+        """On a real stage, the plate may have moved since, unless the run was only paused."""
+        plate = self._planner.plate
+
+        def confirm(well: str) -> None:
+            notifier.ask(
+                self,
+                f"Is the probe over the centre of well {well}? If it is not, answer No and "
+                "register the plate again before resuming.",
+                partial(self._run, number),
+            )
+
+        if self._station.setup.stage == "simulator" or self._paused_here == number:
+            self._run(number)
+        else:
+            self._station.stop_live()
+            self._station.move(
+                lambda it, check: positioning.go_to_check_well(it, plate, check), confirm
+            )
+
+    def _run(self, number: int) -> None:
+        self._paused_here = number
+        self._station.start_run(self.document.project, number)
+        self.tab_wanted.emit("Run")
+        self._catch_up.start()
+        self.document.refresh()
+
+    def _ended(self, ending: Ending) -> None:
+        self._catch_up.stop()
+        self._needs_reconnecting = ending.state == "failed"
+        if ending.state != "paused":
+            self._paused_here = None
+        self.document.refresh()
+        self.document.save()
+        if ending.message:
+            notifier.tell(
+                self,
+                f"The run {ending.state}. {ending.message} Every spectrum so far is safe, and the "
+                "run can be resumed.",
+            )

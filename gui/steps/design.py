@@ -1,0 +1,143 @@
+"""The Design step: the plate, what each well holds, and the replicates."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
+
+from ramanplate.engine.acquisition import layouts, summary
+from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE
+from ramanplate.engine.bundled import STANDARD_BANDS
+from ramanplate.engine.declared import changed
+from ramanplate.engine.plate import PLATE_TYPES, PlateType
+from ramanplate.engine.report.bench_sheet import bench_sheets
+from ramanplate.engine.report.chart import save_pages
+from ramanplate.engine.wording import count
+from ramanplate.gui.form import Form
+from ramanplate.gui.planner import Planner
+from ramanplate.gui.sharing import choose_to_write
+from ramanplate.gui.steps.panel import Panel
+from ramanplate.gui.widgets import Choice, button, enable, having, label
+
+_ROLES = [
+    *(("Nothing", None), ("A sample", SAMPLE), ("A control", CONTROL), ("The blank", BLANK)),
+    *((f"Standard: {name}", name) for name in STANDARD_BANDS),
+]
+
+
+class DesignPanel(Panel):
+    title = "Design"
+    results = ("Plan", 0.36)
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__(planner.document)
+        self._planner = planner
+        self.kind = Choice(self._kind_chosen, "Type of plate")
+        self.custom = Form(planner.plate.kind)
+        self.custom.edited.connect(self._set_kind)
+        self._wants_custom = False
+        self.selected = label()
+        self.name = having(QComboBox(), editable=True, currentText="strain")
+        self.name.editTextChanged.connect(self._name_typed)
+        self.value = having(QLineEdit(), placeholderText="such as wild type")
+        self.paint = button("Paint", self._paint)
+        self.value.returnPressed.connect(self.paint.click)
+        self.role = Choice(self._role_chosen, "What the wells hold")
+        self.replicates = having(QSpinBox(), minimum=2, maximum=50, value=3, suffix=" plates")
+        self.remove = button("Remove", self._remove)
+
+        self.heading("Plate")
+        self.add(self.kind)
+        self.add(self.custom)
+        self.add(button("Add a plate", self._add), self.remove)
+        self.heading("Wells")
+        self.add(self.selected)
+        self.form({"Label": self.name, "Value": self.value, "": self.paint, "Holds": self.role})
+        self.heading("Replicates")
+        self.add(self.replicates, button("Make replicates", self._replicate))
+        self.add(button("Sheet for the bench…", self._export))
+        self.column.addStretch()
+        self.add(button("Go on to Acquire", partial(self.step_wanted.emit, "Acquire"), main=True))
+        planner.changed.connect(self._show)
+        planner.selection_changed.connect(self._show_selection)
+        self._show()
+
+    def _show(self) -> None:
+        planner, kind = self._planner, self._planner.plate.kind
+        custom = self._wants_custom or kind not in PLATE_TYPES
+        kinds = [(f"{len(each.wells)} wells", each) for each in PLATE_TYPES]
+        self.kind.offer([*kinds, ("Custom", None)], None if custom else kind)
+        self.custom.setVisible(custom)
+        if kind != self.custom.value:
+            self.custom.show_value(kind)
+        enable(self.remove, "" if len(planner.design.plates) > 1 else "It is the only plate.")
+        names = layouts.label_names(planner.design.plates)
+        if names != [self.name.itemText(at) for at in range(self.name.count())]:
+            self.name.blockSignals(True)
+            self.name.clear()
+            self.name.addItems(names)
+            self.name.setEditText(planner.label or "strain")
+            self.name.blockSignals(False)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        wells, chosen = self._planner.plate.wells, self._planner.selected
+        hint = "Select wells on the map. Ctrl+V pastes labels there from a spreadsheet."
+        self.selected.setText(f"{count(len(chosen), 'well')} selected" if chosen else hint)
+        for widget in (self.paint, self.role):
+            enable(widget, "" if chosen else hint)
+        self.role.offer(_ROLES, wells[chosen[0]].role if chosen and chosen[0] in wells else None)
+
+    def _name_typed(self, name: str) -> None:
+        self._planner.label = name.strip()
+
+    def _kind_chosen(self) -> None:
+        self._wants_custom = self.kind.value is None
+        self._set_kind(self.kind.value or self._planner.plate.kind)
+
+    def _set_kind(self, kind: PlateType) -> None:
+        if kind == self._planner.plate.kind:
+            self._show()
+        else:
+            self._planner.edit_plate("change plate", lambda plate: layouts.with_kind(plate, kind))
+
+    def _paint(self) -> None:
+        name, values = (
+            self.name.currentText(),
+            dict.fromkeys(self._planner.selected, self.value.text()),
+        )
+        self._planner.label = name.strip()
+        self._planner.edit_plate("paint", lambda plate: layouts.painted(plate, name, values))
+        self.value.selectAll()
+
+    def _role_chosen(self) -> None:
+        wells, role = self._planner.selected, self.role.value
+        self._planner.edit_plate("fill wells", lambda plate: layouts.with_role(plate, wells, role))
+
+    def _add(self) -> None:
+        planner, taken = self._planner, summary.measured_plates(self.document.contents)
+        plate = layouts.new_plate(planner.design, planner.plate.kind, taken)
+        planner.edit("add plate", lambda: planner.design.with_plate(plate))
+        planner.turn_to(plate.name)
+
+    def _remove(self) -> None:
+        design, plate = self._planner.design, self._planner.plate
+        rest = tuple(each for each in design.plates if each is not plate)
+        self._planner.edit("remove plate", lambda: changed(design, plates=rest))
+
+    def _replicate(self) -> None:
+        planner, measured = self._planner, summary.measured_plates(self.document.contents)
+        total, rng = self.replicates.value(), np.random.default_rng()
+        planner.edit(
+            "make replicates",
+            lambda: layouts.with_replicates(planner.design, planner.plate, total, measured, rng),
+        )
+
+    def _export(self) -> None:
+        charts = bench_sheets(self._planner.design)
+
+        def write(path: Path) -> None:
+            self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
+
+        choose_to_write(self, f"{self.document.project.path.stem} layout", ["pdf", "csv"], write)

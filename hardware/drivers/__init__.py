@@ -1,0 +1,1 @@
+"""Real drivers. Each runs in a child process of its own."""

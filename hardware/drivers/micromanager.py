@@ -1,0 +1,138 @@
+"""Micro-Manager's stage, shutter and camera, through pycromanager.
+
+Only calls with plain numbers are used, since they are the same for a core that is loaded from a
+configuration file and for one in a running Micro-Manager.
+"""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ramanplate.hardware.devices import Check, Detector, DeviceError, LaserState
+from ramanplate.hardware.wiring import Setup
+
+_DEVICES = {
+    "spectrometer": ("camera", "get_camera_device"),
+    "laser": ("shutter", "get_shutter_device"),
+    "stage": ("XY stage", "get_xy_stage_device"),
+    "focus": ("focus stage", "get_focus_device"),
+}
+
+
+class MicroManagerDriver:
+    remedy = "Check that Micro-Manager and the device's controller are running, and connect again."
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._core = setup, _core(setup)
+        self._labels = {part: getattr(self._core, call)() for part, (_, call) in _DEVICES.items()}
+        # Left on, it would open the shutter for every frame, darks too.
+        self._core.set_auto_shutter(False)
+        if self._labels["laser"]:
+            self._core.set_shutter_open(False)
+        for part, driver in setup.drivers.items():
+            if driver == "micro-manager" and not self._labels[part]:
+                raise DeviceError(
+                    f"Micro-Manager's configuration has no default {_DEVICES[part][0]}. "
+                    "Add one with its Hardware Configuration Wizard."
+                )
+
+    def detector(self) -> Detector:
+        setup, pixels = self._setup, int(self._core.get_image_width())
+        known = [setup.first_shift, setup.middle_shift, setup.last_shift]
+        shift = np.polyval(np.polyfit([-1, 0, 1], known, 2), np.linspace(-1, 1, pixels))
+        if abs(np.sign(np.diff(shift).round(9)).sum()) != pixels - 1:
+            raise DeviceError(
+                "A camera has no Raman axis of its own. Enter the shifts at its first, middle and "
+                "last pixel, rising or falling."
+            )
+        full_scale = 2 ** int(self._core.get_image_bit_depth()) - 1
+        return Detector(f"Micro-Manager {self._labels['spectrometer']}", shift, full_scale)
+
+    def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
+        """The mean of the camera's rows, or full scale in a column where any row is clipped."""
+        core = self._core
+        core.set_exposure(float(exposure_ms))
+        if abs(core.get_exposure() - exposure_ms) > 0.02 * exposure_ms + 0.5:
+            raise DeviceError(
+                f"The camera cannot expose for {exposure_ms:g} ms. Use a shorter exposure and "
+                "more averages."
+            )
+        # A snap would hold up other calls to the same adapter or port, the shutter's among them.
+        core.clear_circular_buffer()
+        core.start_sequence_acquisition(1, 0.0, True)
+        while core.is_sequence_running():
+            time.sleep(0.002)
+        image = np.reshape(core.pop_next_image(), (-1, int(core.get_image_width())))
+        full_scale = 2 ** int(core.get_image_bit_depth()) - 1
+        return np.where(image.max(axis=0) >= full_scale, full_scale, image.mean(axis=0))
+
+    def temperature_c(self) -> float | None:
+        camera = self._labels["spectrometer"]
+        if not self._core.has_property(camera, "CCDTemperature"):
+            return None
+        return float(self._core.get_property(camera, "CCDTemperature"))
+
+    def set_power(self, percent: float) -> bool:
+        return False
+
+    def switch(self, on: bool) -> None:
+        if self._labels["laser"]:
+            self._core.set_shutter_open(on)
+
+    def laser_state(self) -> LaserState:
+        return LaserState(bool(self._labels["laser"] and self._core.get_shutter_open()))
+
+    def start_move(self, x_um: float, y_um: float) -> None:
+        self._core.set_xy_position(float(x_um), float(y_um))
+
+    def moving(self) -> bool:
+        return bool(self._core.device_busy(self._labels["stage"]))
+
+    def position(self) -> tuple[float, float]:
+        return self._core.get_x_position(), self._core.get_y_position()
+
+    def halt(self) -> None:
+        self._core.stop(self._labels["stage"])
+
+    def start_focus(self, z_um: float) -> None:
+        self._core.set_position(float(z_um))
+
+    def focusing(self) -> bool:
+        return bool(self._core.device_busy(self._labels["focus"]))
+
+    def focus_position(self) -> float:
+        return self._core.get_position()
+
+    def close(self) -> None:
+        if self._setup.config_file:
+            self._core.unload_all_devices()
+
+
+def _core(setup: Setup) -> Any:
+    from pycromanager import Core, start_headless
+
+    if not setup.config_file:
+        try:
+            return Core(port=setup.port)
+        except Exception as error:
+            raise DeviceError(
+                f"Micro-Manager does not answer on port {setup.port}. Start it and tick "
+                '"Run pycro-manager server" in Tools > Options, or choose a configuration file.'
+            ) from error
+    config = Path(setup.config_file)
+    if not config.is_file():
+        raise DeviceError(f"There is no configuration file at {config}.")
+    folder = setup.adapter_folder or str(config.parent)
+    try:
+        start_headless(folder, str(config), python_backend=True, buffer_size_mb=128)
+    except (OSError, RuntimeError, ValueError) as error:
+        from pymmcore import CMMCore
+
+        raise DeviceError(
+            f"Micro-Manager could not load {config.name}: {str(error).strip()[-300:]} Check that "
+            f"its devices are on and not in use, and that {folder} holds adapters of this "
+            f"interface: {CMMCore().getAPIVersionInfo()}."
+        ) from error
+    return Core()

@@ -1,0 +1,101 @@
+"""The devices of a set-up, connected and working together."""
+
+from typing import Any
+
+import numpy as np
+
+from ramanplate.hardware.devices import Check, Clock, DeviceError, Spectrometer
+from ramanplate.hardware.laser_guard import LaserGuard
+from ramanplate.hardware.motion import Motion
+from ramanplate.hardware.remote import RemoteDriver
+from ramanplate.hardware.simulator.bench import Bench, FastClock
+from ramanplate.hardware.wiring import Setup
+
+
+class PartFailed(DeviceError):
+    """Connecting got as far as `part`."""
+
+    def __init__(self, part: str, cause: DeviceError) -> None:
+        super().__init__(str(cause))
+        self.part = part
+
+
+class Instrument:
+    """Connects on construction, the laser first, and switches that off before anything else."""
+
+    def __init__(self, setup: Setup, check: Check = lambda: None) -> None:
+        self.setup = setup
+        self.clock = FastClock(setup.speed) if setup.all_simulated else Clock()
+        self.bench = Bench(self.clock)
+        self._remotes: dict[str, RemoteDriver] = {}
+        self._guard: LaserGuard | None = None
+        parts: dict[str, Any] = {}
+        try:
+            for part, name in setup.drivers.items():
+                try:
+                    parts[part] = self._driver(name, check)
+                    self._try_out(part, parts[part])
+                except DeviceError as error:
+                    raise PartFailed(part, error) from error
+        except BaseException:
+            self.close()
+            raise
+        self._spectrometer: Spectrometer = parts["spectrometer"]
+        self.motion = Motion(parts["stage"], parts.get("focus"), setup, self.clock)
+        self.bench.watch(parts["laser"], parts["stage"], parts.get("focus"))
+
+    @property
+    def laser(self) -> LaserGuard:
+        assert self._guard is not None
+        return self._guard
+
+    @property
+    def simulated(self) -> bool:
+        """Whether its spectra are."""
+        return self.setup.spectrometer == "simulator"
+
+    def check_exposure(self, exposure_ms: float) -> None:
+        if not self.detector.shortest_ms <= exposure_ms <= self.detector.longest_ms:
+            raise DeviceError(
+                f"{self.detector.name} exposes for {self.detector.shortest_ms:,g} to "
+                f"{self.detector.longest_ms:,g} ms, not {exposure_ms:,g}. Change the exposure."
+            )
+
+    def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
+        self.check_exposure(exposure_ms)
+        counts = self._spectrometer.frame(exposure_ms, check)
+        if counts.shape != self.detector.shift.shape:
+            raise DeviceError("The detector's number of pixels has changed. Connect again.")
+        return counts
+
+    def temperature_c(self) -> float | None:
+        return self._spectrometer.temperature_c()
+
+    def close(self) -> None:
+        if self._guard:
+            self._guard.close()
+        for remote in reversed(self._remotes.values()):
+            remote.close()
+        self._remotes = {}
+
+    def _driver(self, name: str, check: Check) -> Any:
+        if name == "simulator":
+            return self.bench
+        if name not in self._remotes:
+            self._remotes[name] = RemoteDriver(name)
+            self._remotes[name].connect(self.setup, check)
+        return self._remotes[name]
+
+    def _try_out(self, part: str, device: Any) -> None:
+        if part == "laser":
+            self._guard = LaserGuard(device, self._heartbeat)
+            if self._guard.state.on is not False:
+                raise DeviceError("The laser did not go off when told to. Switch it off by hand.")
+        elif part == "spectrometer":
+            self.detector = device.detector()
+        else:
+            device.position() if part == "stage" else device.focus_position()
+
+    def _heartbeat(self) -> None:
+        for remote in list(self._remotes.values()):
+            remote.heartbeat()

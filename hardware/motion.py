@@ -1,0 +1,91 @@
+"""Moving the stages: inside their limits, against a deadline, and checked on arrival."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from ramanplate.hardware.devices import Check, Clock, DeviceError, Focus, Stage
+from ramanplate.hardware.wiring import Setup
+
+STALLED_S = 3.0
+_LONGEST_MOVE_S = 120.0
+_POLL_S = 0.01
+_XY_TOLERANCE_UM = 25.0
+_Z_TOLERANCE_UM = 2.0
+
+
+class Motion:
+    def __init__(self, stage: Stage, focus: Focus | None, setup: Setup, clock: Clock) -> None:
+        self._stage, self._focus, self._setup, self._clock = stage, focus, setup, clock
+        self._one_at_a_time = threading.Lock()
+
+    def position(self) -> tuple[float, float]:
+        return self._stage.position()
+
+    def z_um(self) -> float | None:
+        return self._focus.focus_position() if self._focus else None
+
+    def check_reach(self, **wanted_um: float | None) -> None:
+        """Refuse any of x, y and z that is outside its limits, or is no number."""
+        for axis, value in wanted_um.items():
+            low, high = (getattr(self._setup, f"{axis}_{end}_um") for end in ("min", "max"))
+            if value is not None and not low <= value <= high:
+                raise DeviceError(
+                    f"{axis.upper()} = {value:,.0f} µm is outside the travel limits, {low:,.0f} to "
+                    f"{high:,.0f} µm. Move the plate, or correct the limits under Instrument."
+                )
+
+    def move(self, x_um: float, y_um: float, check: Check) -> tuple[float, float]:
+        """Returns where the stage says that it is."""
+        self.check_reach(x=x_um, y=y_um)
+        stage = self._stage
+        with self._one_at_a_time:
+            check()
+            try:
+                stage.start_move(float(x_um), float(y_um))
+                self._arrive(stage.moving, stage.position, (x_um, y_um), _XY_TOLERANCE_UM, check)
+            except BaseException:
+                with suppress(DeviceError):
+                    stage.halt()
+                raise
+            return stage.position()
+
+    def focus(self, z_um: float, check: Check) -> None:
+        focus = self._focus
+        if focus is None:
+            return
+        # From outside the limits, even a step towards them could be a plunge.
+        self.check_reach(z=focus.focus_position())
+        self.check_reach(z=z_um)
+        with self._one_at_a_time:
+            check()
+            focus.start_focus(float(z_um))
+            self._arrive(
+                focus.focusing, lambda: [focus.focus_position()], [z_um], _Z_TOLERANCE_UM, check
+            )
+
+    def _arrive(
+        self,
+        busy: Callable[[], bool],
+        where: Callable[[], Sequence[float]],
+        target: Sequence[float],
+        tolerance_um: float,
+        check: Check,
+    ) -> None:
+        """A stage that was stopped halfway just says that it is no longer busy."""
+        start = nearer_at = self._clock.now()
+        nearest = math.inf
+        while True:
+            is_busy, left = busy(), math.dist(where(), target)
+            if not is_busy and left <= tolerance_um:
+                return
+            now = self._clock.now()
+            if left < nearest - tolerance_um / 10:
+                nearest, nearer_at = left, now
+            if now - nearer_at > STALLED_S or now - start > _LONGEST_MOVE_S:
+                raise DeviceError(
+                    f"The stage stalled {left:,.0f} µm short of its target. Look for something in "
+                    "its way, and check its controller."
+                )
+            self._clock.sleep(_POLL_S, check)

@@ -1,0 +1,149 @@
+"""A real driver as seen from the program: every call has a deadline."""
+
+import json
+import queue
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ramanplate.hardware.child import DRIVERS
+from ramanplate.hardware.devices import Check, Detector, DeviceError, LaserState
+from ramanplate.hardware.wiring import Setup
+
+CONNECT_S = 90.0
+ANSWER_S = 4.0
+
+
+class RemoteDriver:
+    """Safe to call from several threads."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name.title()
+        self._remedy = DRIVERS[name].remedy
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "ramanplate.hardware.child", name],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+            # Out of reach of the terminal's Ctrl+C, so that it lives to switch the laser off.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._ids, self._exposed_at = count(), 0.0
+        self._waiting: dict[int, Future[dict[str, Any]]] = {}
+        # A pipe to a stopped process fills up, so only one thread ever waits on it.
+        self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._threads = [
+            threading.Thread(target=each, daemon=True) for each in (self._send, self._listen)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def connect(self, setup: Setup, check: Check) -> None:
+        self._call("connect", setup.model_dump(), seconds=CONNECT_S, check=check)
+
+    def heartbeat(self) -> None:
+        self._outbox.put("{}")
+
+    def close(self) -> None:
+        """Closing its input makes it switch off and end. It is killed only if it is past that."""
+        self._outbox.put(None)
+        try:
+            self._process.wait(ANSWER_S)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        for thread in self._threads:
+            thread.join(1)
+
+    def detector(self) -> Detector:
+        fields = self._call("detector")
+        return Detector(**fields | {"shift": np.array(fields["shift"])})
+
+    def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
+        # A frame that was given up on still has to finish first.
+        now = time.monotonic()
+        self._exposed_at = max(now, self._exposed_at) + exposure_ms / 1000
+        seconds = self._exposed_at - now + exposure_ms / 1000 + 2 * ANSWER_S
+        counts = self._call("frame", exposure_ms, seconds=seconds, check=check)
+        self._exposed_at = 0.0
+        return np.array(counts, float)
+
+    def temperature_c(self) -> float | None:
+        return self._call("temperature_c")
+
+    def set_power(self, percent: float) -> bool:
+        return self._call("set_power", percent)
+
+    def switch(self, on: bool) -> None:
+        self._call("switch", on)
+
+    def laser_state(self) -> LaserState:
+        return LaserState(**self._call("laser_state"))
+
+    def start_move(self, x_um: float, y_um: float) -> None:
+        # Some adapters return only when the stage has arrived.
+        self._call("start_move", x_um, y_um, seconds=8 * ANSWER_S)
+
+    def moving(self) -> bool:
+        return self._call("moving")
+
+    def position(self) -> tuple[float, float]:
+        x_um, y_um = self._call("position")
+        return x_um, y_um
+
+    def halt(self) -> None:
+        self._call("halt")
+
+    def start_focus(self, z_um: float) -> None:
+        self._call("start_focus", z_um)
+
+    def focusing(self) -> bool:
+        return self._call("focusing")
+
+    def focus_position(self) -> float:
+        return self._call("focus_position")
+
+    def _call(
+        self, call: str, *arguments: object, seconds: float = 0, check: Check = lambda: None
+    ) -> Any:
+        number, deadline = next(self._ids), time.monotonic() + (seconds or ANSWER_S)
+        future = self._waiting[number] = Future()
+        self._outbox.put(json.dumps({"id": number, "call": call, "arguments": arguments}))
+        try:
+            while True:
+                with suppress(TimeoutError):
+                    answer = future.result(0.02)
+                    break
+                check()
+                if self._process.poll() is not None:
+                    raise DeviceError(f"The {self._name} driver has stopped. {self._remedy}")
+                if time.monotonic() > deadline:
+                    raise DeviceError(f"{self._name} does not answer. {self._remedy}")
+        finally:
+            del self._waiting[number]
+        if "error" in answer:
+            raise DeviceError(f"{self._name}: {answer['error']}")
+        return answer["result"]
+
+    def _send(self) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError), self._process.stdin as pipe:
+            for line in iter(self._outbox.get, None):
+                print(line, file=pipe, flush=True)
+
+    def _listen(self) -> None:
+        assert self._process.stdout is not None
+        with self._process.stdout as pipe:
+            for line in pipe:
+                with suppress(ValueError, KeyError):  # Half a line from a dying child; too late.
+                    answer = json.loads(line)
+                    self._waiting[answer["id"]].set_result(answer)
