@@ -90,6 +90,7 @@ class Document(QObject):
 
     def refresh(self) -> None:
         """Catch up with the project, which a job may have changed."""
+        self.jobs.cancel("catch up")
         self.contents = contents = self.project.contents
         self.roles = contents.roles.completed(self.labels)
         self.selection = np.intersect1d(self.selection, self.labels.index)
@@ -102,6 +103,26 @@ class Document(QObject):
         self.analyses_changed.emit()
         if self.project.wants_saving:
             self.save()
+
+    def catch_up(self) -> None:
+        """Take in a run's new spectra once they are processed, so that no view goes blank."""
+        contents = self.project.contents
+        if contents is self.contents or self.jobs.is_running("process"):
+            return
+
+        def work(progress: Progress) -> tuple[Roles, object, Processed]:
+            roles = contents.roles.completed(contents.sample_labels)
+            inputs = processing_inputs(contents, roles)
+            return roles, inputs, process(contents, contents.recipe, roles, progress)
+
+        def done(outcome: tuple[Roles, object, Processed]) -> None:
+            self.contents = contents
+            self.roles, self._inputs, processed = outcome
+            self._show(processed)
+            self.analyses_changed.emit()
+
+        if not self.jobs.is_running("catch up"):
+            self.jobs.start("", work, done, key="catch up", failed=lambda error: self.refresh())
 
     def save(self) -> None:
         if not self.jobs.is_running("save"):

@@ -42,9 +42,9 @@ class Workspace(QWidget):
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
         self._panels: tuple[Panel, ...] = (self.design, self.acquire, self.review, self.analyse)
-        for panel in self._panels:
-            panel.step_wanted.connect(self.go_to)
-            panel.tab_wanted.connect(self.results.turn_to)
+        for each in self._panels:
+            each.step_wanted.connect(self.go_to)
+            each.tab_wanted.connect(self.results.turn_to)
         # While a plate is designed or measured, the upper panes show the plan and the instrument.
         self._maps, self._plots = QStackedWidget(), QStackedWidget()
         for stack, pages in (

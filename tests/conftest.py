@@ -1,10 +1,14 @@
 import os
 import threading
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
 
+from ramanplate.engine.project.store import Project
+from ramanplate.hardware.instrument import Instrument
 from ramanplate.main import main
+from rigs import FAST, FakeBench
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -39,3 +43,21 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return command
+
+
+@pytest.fixture
+def wasatch(tmp_path, monkeypatch):
+    return FakeBench(tmp_path / "bench", monkeypatch)
+
+
+@pytest.fixture
+def connect():
+    """Connects instruments, and closes them afterwards."""
+    with ExitStack() as stack:
+        yield lambda setup=FAST: stack.enter_context(closing(Instrument(setup)))
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Project(tmp_path / "run.h5", create=True) as project:
+        yield project

@@ -100,7 +100,7 @@ class Driver:
         """Read the message that is up, and dismiss it."""
         box = self.showing(QMessageBox)
         text = box.text()
-        self.press("OK")
+        self.click(box.buttons()[0])
         return text
 
     def quick_audit(self):

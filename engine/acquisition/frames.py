@@ -11,6 +11,8 @@ from ramanplate.engine.spectra import ascending
 from ramanplate.hardware.devices import Detector
 
 _RAY_SDS = 6
+# A real band may differ from frame to frame by this share of its height.
+_BAND_FLICKER = 0.2
 # Quality is judged where biological bands are, since many probes clip near the laser line.
 _FINGERPRINT = (400, 1800)
 _TARGET_FILL = 0.7
@@ -30,7 +32,9 @@ def average(frames: np.ndarray, full_scale: float) -> np.ndarray:
         highest, pixels = detail.argmax(axis=0), np.arange(frames.shape[1])
         top = np.sort(detail, axis=0)
         noise = np.maximum(local_noise(frames[:2]).max(axis=0), top[:-1].std(axis=0))
-        keep[highest, pixels] = top[-1] - top[-2] <= _RAY_SDS * np.sqrt(2) * noise
+        keep[highest, pixels] = top[-1] - top[-2] <= (
+            _RAY_SDS * np.sqrt(2) * noise + _BAND_FLICKER * np.abs(top[-2])
+        )
     clipped = ((frames >= full_scale) & keep).any(axis=0)
     return np.where(clipped, full_scale, frames.mean(axis=0, where=keep))
 

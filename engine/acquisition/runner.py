@@ -275,8 +275,8 @@ class Runner:
         this, following = self._seconds_from[self._done : self._done + 2]
         left = this - share * (this - following)
         began, then_left = self._paced_from
-        # A tenth of the estimate stands in for experience, until there is some.
-        prior = then_left / 10
+        # A third of the estimate stands in for experience, until there is some.
+        prior = then_left / 3
         return float(
             left * (self._instrument.clock.now() - began + prior) / (then_left - left + prior)
         )

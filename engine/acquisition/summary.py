@@ -63,8 +63,11 @@ def drift(contents: Contents, number: int) -> list[str]:
             said.append(f"The dark level changed by {change:+.1f} counts.")
             continue
         # Slopes, because the background would otherwise outweigh the bands.
-        first, last = (np.gradient(each.intensity[0]) for each in (before, after))
-        moved = _lag(first, last) * np.median(np.diff(before.shift))
+        even, step = np.linspace(
+            before.shift[0], before.shift[-1], 2 * len(before.shift), retstep=True
+        )
+        first, last = (np.gradient(each.on(even).intensity[0]) for each in (before, after))
+        moved = _lag(first, last) * step
         times = rows["exposure_ms"].iloc[[0, -1]].tolist()
         gain = np.linalg.norm(last) / times[1] / (np.linalg.norm(first) / times[0] or np.nan)
         said.append(

@@ -21,7 +21,8 @@ def local_noise(intensity: np.ndarray) -> np.ndarray:
     np.abs(bends, out=bends).sort(axis=2)
     quiet = bends[:, :, : max(1, int(_QUIET_SHARE * width))].mean(axis=2)
     # Clipped or computed data can have no noise at all, and rounding must not pass for signal.
-    floor = 1e-7 * np.ptp(intensity, axis=1, keepdims=True) + np.finfo(float).tiny
+    floor = 1e-7 * np.ptp(intensity, axis=1, keepdims=True) + 1e-12 * np.abs(intensity[:, :1])
+    floor += np.finfo(float).tiny
     widths = np.full(stretches, width)
     widths[-1] += points - widths.sum()
     return np.repeat(np.maximum(quiet / (_QUIET_MEAN * np.sqrt(6)), floor), widths, axis=1)

@@ -41,4 +41,7 @@ class PlanTab(QWidget):
             text = f"Plate {plate.name}: {spectra} in about {length}."
         self.length.setText(text)
         faults = [f"⚠ {fault}" for fault in layouts.faults(design)]
-        self.faults.setText("\n\n".join(faults) or "✓ The design can give an answer that holds.")
+        self.faults.setText(
+            "\n\n".join(faults)
+            or "✓ No class is tied to a plate or a well, and every plate has a blank."
+        )

@@ -15,8 +15,8 @@ from ramanplate.gui.planner import Planner
 from ramanplate.gui.steps.panel import Panel
 from ramanplate.gui.widgets import button, enable, label
 
-# The other panes catch up with a run this often. Each time, the recipe runs again.
-_CATCH_UP_MS = 60_000
+# The other panes catch up with a run this often.
+_CATCH_UP_MS = 5000
 
 
 class AcquirePanel(Panel):
@@ -45,7 +45,7 @@ class AcquirePanel(Panel):
         self.add(self.selection)
         self.add(self.main)
         self._catch_up = QTimer(self, interval=_CATCH_UP_MS)
-        self._catch_up.timeout.connect(self.document.refresh)
+        self._catch_up.timeout.connect(self.document.catch_up)
         planner.changed.connect(self._show)
         planner.selection_changed.connect(self._show)
         self._station.run_ended.connect(self._ended)

@@ -1,0 +1,85 @@
+"""Our own time for each site of a 384-well plate, and the live view's frame rate."""
+
+import os
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from ramanplate.engine.acquisition.plan import Layout, Well
+from ramanplate.engine.acquisition.runner import Runner
+from ramanplate.engine.plate import plate_type
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.store import Project
+from ramanplate.gui.main_window import MainWindow
+from ramanplate.hardware.instrument import Instrument
+from ramanplate.hardware.wiring import Setup
+from rigs import FAST, begin
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _per_site(Path(folder))
+        yield from _live(Path(folder))
+
+
+def _per_site(folder):
+    kind = plate_type(384)
+    plate = Layout(name="p", kind=kind, wells=dict.fromkeys(kind.wells, Well(labels={"s": "x"})))
+    with (
+        Project(folder / "run.h5", create=True) as project,
+        closing(Instrument(FAST)) as instrument,
+    ):
+        # Ready-made frames, so that the simulator's own time is left out.
+        instrument.laser.on(30)
+        frames = [instrument.frame(5000, lambda: None) for _ in range(11)]
+        instrument.bench.frame = lambda *_: frames.append(frames.pop(0)) or frames[0]
+        begin(project, instrument, plate, prescan=False, pause_after=0)
+        times = []
+        Runner(project, 0, instrument, lambda _: times.append(time.perf_counter())).run(Progress())
+    ms = 1000 * np.diff(times)
+    with (folder / "plain").open("wb", buffering=0) as file:
+        start = time.perf_counter()
+        for _ in range(200):
+            file.write(frames[0].astype("float32").tobytes())
+            os.fsync(file.fileno())
+    plain = 1000 * (time.perf_counter() - start) / 200
+    yield (
+        f"{len(times):,} sites of 10 frames: {ms[:500].mean():.1f} ms each for the first 500, "
+        f"{ms[-500:].mean():.1f} ms for the last 500, {ms.mean():.1f} ms overall; "
+        f"a bare write and sync of a spectrum: {plain:.2f} ms"
+    )
+
+
+def _spin(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def _live(folder):
+    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    app = QApplication.instance() or QApplication([])
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(folder))
+    window = MainWindow()
+    window.resize(1366, 738)
+    window.show()
+    window.open_project(folder / "run.h5")
+    window.station.connect_to(Setup())
+    while window.jobs.busy or window.station.jobs.busy:
+        _spin(0.2)
+    window.workspace.go_to("Acquire")
+    live = window.workspace.live
+    live.exposure.setValue(10)
+    live.toggle.click()
+    live.lit.click()
+    painted = []
+    live.plot.scene().sigPrepareForPaint.connect(lambda: painted.append(live.frames_drawn))
+    _spin(5)
+    yield f"live view at 10 ms exposures: {len(set(painted)) / 5:.0f} new frames painted a second"
+    window.close()
+    app.processEvents()

@@ -1,0 +1,200 @@
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from ramanplate.engine.acquisition import session
+from ramanplate.engine.project.store import Project, read_project
+from ramanplate.gui.dialogs.instrument import InstrumentDialog
+from ramanplate.hardware.wiring import Setup
+from rigs import BRIEF, begin, carry_on, real_setup, small_plate, stored_sites
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+def wells(user, first, last=None):
+    grid = user.workspace.layout_map.wells
+    user.tile(*first, grid=grid)
+    if last:
+        user.tile(*last, SHIFT, grid)
+    idle(user)
+
+
+def idle(user):
+    user.until(lambda: not user.window.station.jobs.busy, 60)
+
+
+def design(user, path):
+    user.press("Design a plate…")
+    user.choose_file(path)
+    user.settle()
+    panel = user.workspace.design
+    user.pick(panel.kind, "6 wells")
+    for value, column in (("wt", 0), ("mutant", 1)):
+        wells(user, (0, column), (1, column))
+        user.type(panel.value, value, enter=True)
+    for name in ("grid_rows", "grid_columns"):
+        user.type(user.workspace.results.plan.method.fields[name], 3, enter=True)
+
+
+def connect_simulator(user, speed):
+    user.step("Acquire")
+    user.press("Set up…")
+    dialog = user.showing(InstrumentDialog)
+    user.type(dialog.forms["Simulator"].fields["speed"], speed, enter=True)
+    user.press("Connect")
+    user.until(lambda: dialog.states["laser"].text().startswith("✓ Off"))
+    return dialog
+
+
+def banner(user):
+    return user.window.laser_bar.state.text()
+
+
+def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_drivers(
+    user, tmp_path, wasatch, connect, empty
+):
+    design(user, tmp_path / "study.h5")
+    space = user.workspace
+    assert "only 1 plate" in space.results.plan.faults.text()
+    assert space.results.plan.length.text() == "Plate 1: 36 spectra in about 35 min."
+    user.press("Make replicates")
+    assert space.results.plan.faults.text().startswith("✓")
+    for name in ("sheet.pdf", "sheet.csv"):
+        user.press("Sheet for the bench…")
+        user.choose_file(tmp_path / name)
+        user.settle()
+    assert b"/Count 3" in (tmp_path / "sheet.pdf").read_bytes()
+    assert pd.read_csv(tmp_path / "sheet.csv")["strain"].value_counts().tolist() == [6, 6]
+
+    connect_simulator(user, 1000000)
+    user.press("Close")
+    stage = space.results.stage
+    for place, name in (((0, 0), "A1"), ((0, 2), "A3"), ((1, 0), "B1")):
+        wells(user, place)
+        # Once marking has begun, the stage goes only where it is jogged.
+        for step, text, times in {
+            "A3": [("9 mm", "X +", 9)],
+            "B1": [("9 mm", "X −", 9), ("9 mm", "Y +", 4), ("1 mm", "Y +", 3)],
+        }.get(name, []):
+            user.pick(stage.step, step)
+            for _ in range(times):
+                user.press(text)
+        idle(user)
+        user.press(f"Mark as {name}")
+        idle(user)
+    assert stage.fit.text().startswith("Registered: error")
+    wells(user, (1, 1))
+    assert abs(user.window.station.position.x_um - 39_120) < 2500
+
+    for plate in "123":
+        user.tab(space.layout_map.plates, plate)
+        user.press("Start run")
+        user.until(
+            lambda: (
+                "finished" in space.results.run.headline.text() and not user.window.station.runner
+            ),
+            60,
+        )
+        user.settle()
+    assert "LASER OFF" in banner(user)
+    assert user.quick_audit().headline.text().startswith("Simulated data. On a plate that")
+
+    plan = user.document.contents.runs[0]
+    real = connect(real_setup())
+    # Only the exposure is cut, and the wells brought closer, since this runs in real time.
+    kind = plan.plate.kind.model_copy(update={"pitch_mm": 2, "diameter_mm": 1.5})
+    scaled = {
+        name: mark.model_copy(update={"x_um": mark.x_um * 2 / 39.12, "y_um": mark.y_um * 2 / 39.12})
+        for name, mark in plan.plate.marks.items()
+    }
+    plate = plan.plate.model_copy(
+        update={"kind": kind, "marks": scaled, "marked_on": "micro-manager"}
+    )
+    quick = {"exposure_ms": 5, "averages": 2, "warm_up_s": 0, "settle_ms": 0}
+    begin(empty, real, plate, **plan.method.model_dump() | quick)
+    assert carry_on(empty, real)[0].state == "finished"
+    assert (len(empty.contents.sample_labels), wasatch.laser_on) == (36, False)
+    assert set(empty.contents.origin["device"]) == {"WP-785X WP-00000"}
+
+
+def test_paste_roles_custom_plate_and_undo(user, tmp_path, qtbot):
+    design(user, tmp_path / "study.h5")
+    planner, panel = user.workspace.planner, user.workspace.design
+    QApplication.clipboard().setText("<b>x</b>\ty\n")
+    wells(user, (0, 1))
+    user.shortcut("Ctrl+V")
+    assert [planner.plate.wells[w].labels["strain"] for w in ("A2", "A3")] == ["<b>x</b>", "y"]
+    user.pick(panel.role, "Standard: polystyrene")
+    assert planner.plate.wells["A2"].role == "polystyrene"
+    user.pick(panel.kind, "Custom")
+    user.type(panel.custom.fields["columns"], 1, enter=True)
+    assert "Clear those wells first" in user.message()
+    user.type(panel.custom.fields["columns"], 5, enter=True)
+    assert len(planner.plate.kind.wells) == 10
+    for _ in range(3):
+        user.workspace.layout_map.wells.setFocus()
+        user.shortcut("Ctrl+Z")
+    assert planner.plate.wells["A2"].labels == {"strain": "mutant"}
+
+
+def test_live_view_stop_button_and_leaving_the_step(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 1000)
+    user.press("Close")
+    live = user.workspace.live
+    for leave in (lambda: user.press("Stop"), lambda: user.step("Design")):
+        user.press("Start live")
+        user.press("Laser on")
+        drawn = live.frames_drawn
+        user.until(lambda drawn=drawn: "LASER ON" in banner(user) and live.frames_drawn > drawn + 3)
+        leave()
+        user.until(lambda: "LASER OFF" in banner(user) and not user.window.station.live)
+    assert session.remembered_setup().speed == 1000
+
+
+def test_pause_fault_resume_and_measuring_again(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    dialog, station = connect_simulator(user, 600), user.window.station
+    path = user.document.project.path
+    dialog.hide()
+    user.press("Start run")
+    user.until(lambda: len(user.document.project.contents.sample_labels) >= 2)
+    user.shortcut("Ctrl+W")
+    assert "Pause the run first" in user.message()
+    user.press("Pause")
+    user.until(lambda: not station.runner and "LASER OFF" in banner(user))
+    user.press("Resume run")
+    user.until(lambda: "LASER ON" in banner(user))
+    dialog.show()
+    user.press("Unplugged")
+    assert "Switch the laser off by hand" in user.message()
+    assert banner(user).startswith("LASER STATE UNKNOWN")
+    assert user.window.laser_bar.interlock.text() == "Interlock unknown"
+    user.press("Unplugged")
+    user.press("Close")
+    user.press("Resume run")
+    user.until(lambda: user.document.contents.runs[0].state == "finished", 60)
+    sites = stored_sites(path)
+    assert len(set(sites)) == len(sites) > 30
+    wells(user, (0, 0))
+    user.press("Measure selected wells")
+    user.until(lambda: [run.state for run in user.document.contents.runs] == ["finished"] * 2)
+    assert {well for well, _ in stored_sites(path, 1)} == {"A1"}
+
+
+def test_a_real_run_resumes_only_after_a_well_is_confirmed_and_closing_switches_off(
+    user, tmp_path, wasatch, connect
+):
+    with Project(tmp_path / "p.h5", create=True) as project:
+        plate = small_plate("A1:A2", "micro-manager")
+        begin(project, connect(Setup(spectrometer="wasatch")), plate, **BRIEF | {"warm_up_s": 600})
+    user.window.station.setup = real_setup()
+    user.open(tmp_path / "p.h5")
+    user.press("Connect")
+    user.press("Resume run")
+    assert "centre of well A1" in user.showing(QMessageBox).text()
+    assert not wasatch.laser_on
+    user.press("Yes")
+    user.until(lambda: wasatch.laser_on and banner(user) == "● LASER ON")
+    user.window.close()
+    assert (wasatch.laser_on, read_project(tmp_path / "p.h5").runs[0].state) == (False, "stopped")
