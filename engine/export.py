@@ -46,7 +46,7 @@ def spectra_table(
     roles = roles.resolved(contents.sample_labels)
     raw = _all_points(contents.raw(chosen_ids(contents, where or {}))) if stage == "raw" else None
     try:
-        processed = process(contents, recipe, roles, progress, where, stage)
+        processed = process(contents, recipe, roles, progress, where)
     except UserError as error:
         if raw is None or correction:
             raise
@@ -54,10 +54,10 @@ def spectra_table(
         return Table(raw, column(raw.labels, None), [f"No quality rules were applied. {error}"])
     excluded = processed.excluded(contents.decisions)
     if correction:
-        return _corrected(processed.spectra, excluded, roles, correction, processed.notes)
+        return corrected(processed.at(stage), excluded, roles, correction, processed.notes)
     if raw is not None:
         return Table(raw, excluded, [])
-    return Table(processed.spectra, excluded, processed.notes)
+    return Table(processed.at(stage), excluded, processed.notes)
 
 
 def _all_points(parts: list[Spectra]) -> Spectra:
@@ -76,7 +76,7 @@ def _all_points(parts: list[Spectra]) -> Spectra:
     return Spectra(shift, intensity, labels)
 
 
-def _corrected(
+def corrected(
     spectra: Spectra, excluded: pd.Series, roles: Roles, correction: str, notes: list[str]
 ) -> Table:
     if roles.batch is None:

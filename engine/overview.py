@@ -1,19 +1,20 @@
 """Summaries of spectra for looking at. Nothing here feeds an analysis."""
 
-import warnings
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.project.contents import Contents, merged
 from ramanplate.engine.spectra import Spectra
 
 # More spectra than this make no visible difference to a median and its band.
-_MOST_FOR_BAND = 200
+MOST_FOR_BAND = 200
 
 
 def median_and_band(spectra: Spectra) -> np.ndarray:
     """(3, points): the 10th percentile, the median and the 90th, at each point."""
-    values = np.sort(spectra.intensity[:: -(-len(spectra) // _MOST_FOR_BAND)], axis=0)
+    values = np.sort(spectra.intensity[:: -(-len(spectra) // MOST_FOR_BAND)], axis=0)
     # NaN sorts last, so ranks are counted among the values that are there.
     ranks = np.outer([0.1, 0.5, 0.9], np.maximum(np.isfinite(values).sum(axis=0) - 1, 0))
     below, above = (
@@ -34,7 +35,7 @@ def peaks(shift: np.ndarray, values: np.ndarray, most: int = 8) -> np.ndarray:
     return known[found[np.argsort(-about["prominences"])[:most]]]
 
 
-def mean_intensity(parts: list[Spectra]) -> pd.Series:
-    with warnings.catch_warnings(action="ignore"):  # A spectrum with no values has no mean.
-        means = [pd.Series(np.nanmean(part.intensity, axis=1), part.ids) for part in parts]
-    return pd.concat(means).sort_index()
+def mean_intensity(contents: Contents) -> pd.Series:
+    """Of the raw counts, by id. Every 16th point gives the same picture, 16 times sooner."""
+    blocks = merged(tuple(replace(b, intensity=b.intensity[:, ::16]) for b in contents.blocks))
+    return pd.concat([pd.DataFrame(block.intensity, block.ids).mean(axis=1) for block in blocks])

@@ -1,6 +1,7 @@
 """Where each spectrum goes on the map: wells of plates where there are wells, else tiles."""
 
 from dataclasses import dataclass, replace
+from hashlib import sha1
 from itertools import product
 from math import ceil, sqrt
 
@@ -32,7 +33,7 @@ class Sheet:
     is_plate: bool = False
 
 
-def sheets(labels: pd.DataFrame, roles: Roles) -> list[Sheet]:
+def sheets(labels: pd.DataFrame, roles: Roles, blind: bool = False) -> list[Sheet]:
     """A sheet for each plate, and one of tiles for whatever has no well."""
     wells = column(labels, "well")
     places = {name: place for name in distinct(wells) if (place := parse_well(name))}
@@ -47,7 +48,7 @@ def sheets(labels: pd.DataFrame, roles: Roles) -> list[Sheet]:
             tiles = {places[well]: Tile(well_name(*places[well]), each) for well, each in by_well}
             result.append(replace(blank, name=plate, tiles=tiles))
     if not in_well.all():
-        result.append(_tiles(labels[~in_well], roles))
+        result.append(_tiles(labels[~in_well], roles, blind))
     return result
 
 
@@ -66,14 +67,21 @@ def sites(tile: Tile) -> Sheet:
     return Sheet(tile.name, [""] * ceil(len(tiles) / across), [""] * across, tiles)
 
 
-def _tiles(labels: pd.DataFrame, roles: Roles) -> Sheet:
-    """A row for each batch and a tile for each unit. Long rows wrap."""
+def _tiles(labels: pd.DataFrame, roles: Roles, blind: bool) -> Sheet:
+    """A row for each batch and a tile for each unit. Long rows wrap.
+
+    When blind, tiles are numbered, in an order that does not follow their names.
+    """
     unit = column(labels, roles.unit or "culture")
     names = unit.where(unit != "", column(labels, roles.target))
     rows: list[str] = []
     tiles = {}
     for batch, ids in _grouped(batch_names(labels, roles.batch)).items():
-        for at, (name, members) in enumerate(_grouped(names[ids]).items()):
+        units = list(_grouped(names[ids]).items())
+        if blind:
+            units.sort(key=lambda unit: sha1(f"{batch} {unit[0]}".encode()).digest())
+            units = [(f"#{at}", members) for at, (_, members) in enumerate(units, 1)]
+        for at, (name, members) in enumerate(units):
             if at % _MOST_ACROSS == 0:
                 rows.append("" if at else batch)
             tiles[len(rows) - 1, at % _MOST_ACROSS] = Tile(name, members)

@@ -1,7 +1,10 @@
 """Running a recipe over a project's spectra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,39 +13,54 @@ from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, find_label, matching
 from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.basic import Background
+from ramanplate.engine.preprocessing.blank import consensus_blank
+from ramanplate.engine.preprocessing.ranges import Crop, Cut
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Rule, Step, Transform
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, Decision
 from ramanplate.engine.quality.rules import is_invalid
 from ramanplate.engine.roles import Roles, neighbours
-from ramanplate.engine.spectra import Spectra, rows_by_group, stack
+from ramanplate.engine.spectra import Spectra, stack
 from ramanplate.engine.wording import span
 
 INVALID = "invalid"
 REJECTED = "rejected"
+_PREVIEW_NEIGHBOURS = 50
+
+
+class StepFailed(UserError):
+    """`at` is the step's place in the recipe."""
+
+    def __init__(self, at: int, step: Step, cause: object) -> None:
+        super().__init__(f"{step.title}: {cause}")
+        self.at = at
 
 
 @dataclass(frozen=True, eq=False)
 class Processed:
-    """Every chosen sample spectrum at one stage, flagged or not. The tables are indexed by id.
+    """Every chosen sample spectrum, flagged or not. The tables are indexed by id.
 
     flags: the first rule that fired, or "". scores: a column for each rule.
+    at: the values at a stage of the recipe.
     """
 
+    recipe: Recipe
     spectra: Spectra
     flags: pd.Series
     scores: pd.DataFrame
     neighbours: pd.Series
     notes: list[str]
+    at: Callable[[str], Spectra]
 
     def excluded(self, decisions: Mapping[int, Decision]) -> pd.Series:
         """Why each spectrum is left out, or "". The user's word wins where there are values."""
-        made = pd.Series({key: each.keep for key, each in decisions.items()}, dtype=object)
-        keep = made.reindex(self.flags.index)
-        reasons = self.flags.mask(keep.eq(True) & (self.flags != INVALID), "")
-        return reasons.mask(keep.eq(False), REJECTED)
+        rows = self.flags.index.get_indexer(list(decisions))
+        keep = np.array([made.keep for made in decisions.values()], bool)[rows >= 0]
+        rows, reasons = rows[rows >= 0], self.flags.to_numpy(object, copy=True)
+        reasons[rows[keep & (reasons[rows] != INVALID)]] = ""
+        reasons[rows[~keep]] = REJECTED
+        return pd.Series(reasons, self.flags.index, object)
 
 
 def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.ndarray:
@@ -52,17 +70,16 @@ def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.nda
     return labels.index[matching(labels, where)].to_numpy()
 
 
-def processing_inputs(contents: Contents, roles: Roles) -> object:
-    """Equal for as long as `process` would give the same result for the project's own recipe."""
+def pipeline_inputs(contents: Contents, roles: Roles) -> object:
+    """Equal for as long as a `Pipeline` made from these would give the same values and flags."""
     rejected = np.zeros(contents.next_id, bool)
     rejected[[key for key, made in contents.decisions.items() if not made.keep]] = True
-    axes_in_use = {b.axis.tobytes() for b in contents.blocks if not rejected[b.ids].all()}
+    live = {id(b.axis): b.axis for b in contents.blocks if not rejected[b.ids].all()}
     roles = roles.resolved(contents.sample_labels)
     grouping = (roles.batch, roles.unit, "plate", "well")
     return (
-        contents.recipe.steps,
         contents.origin.index.tolist(),
-        axes_in_use,
+        {axis.tobytes() for axis in live.values()},
         [column(contents.labels, name).tolist() for name in grouping],
         find_label([name or "" for name in grouping], roles.target),
     )
@@ -74,164 +91,159 @@ def process(
     roles: Roles,
     progress: Progress,
     where: Mapping[str, Sequence[str]] | None = None,
-    stage: str = "processed",
 ) -> Processed:
-    """The values at `stage`, with the flags of the whole recipe."""
-    wanted = _steps_before(recipe, stage)
-    ids = chosen_ids(contents, where or {})
-    sources = contents.origin["source"]
-    parts = _usable_parts(contents, ids)
-    grid = axes.shared_grid(parts, sources)
-    notes = [_shared_range_note(parts, recipe, sources)] if len(parts) > 1 else []
-    labels = contents.labels.loc[ids]
-    context = Context(
-        neighbours(labels, sources.loc[ids], roles.resolved(contents.sample_labels)),
-        _analysed_range(grid, recipe, "The spectra cover"),
-        None,
-        progress,
-    )
-    blank = _consensus_blank(contents, recipe, context)
-    if blank is not None:
-        context = _with_blank(context, blank, grid, notes)
-
-    flags = pd.Series("", index=labels.index, dtype=object)
-    scores = pd.DataFrame(index=labels.index)
-    for part in parts:
-        flags.loc[part.ids[is_invalid(part.between(*context.analysed))]] = INVALID
-    gaps = [axes.gaps(part) for part in parts]
-    parts = [axes.bridged(part, gap.ids) for part, gap in zip(parts, gaps, strict=True)]
-
-    at_stage = parts
-    for done, step in enumerate(recipe.steps):
-        progress.update(done / len(recipe.steps), f"Preprocessing: {step.stage}")
-        if not step.on_own_axis:
-            parts = [_joined(parts, sources)]
-        if isinstance(step, Rule):
-            _judge(step, parts, context, flags, scores)
-        else:
-            parts = [step.apply(part, context) for part in parts]
-        if done < wanted:
-            at_stage = parts
-    final = _with_gaps(_joined(parts, sources), gaps)
-    flags.loc[final.ids[is_invalid(final)]] = INVALID
-    shown = final if at_stage is parts else _with_gaps(_joined(at_stage, sources), gaps)
-    return Processed(shown, flags, scores, context.neighbours, notes)
+    return Pipeline(contents, roles, where).run(recipe, progress)
 
 
-def _steps_before(recipe: Recipe, stage: str) -> int:
-    """How many steps have run when the values are those of this stage."""
-    after = {"raw": 0, "processed": len(recipe.steps)}
-    for done, step in enumerate(recipe.steps, 1):
-        if isinstance(step, Transform):
-            after[step.stage] = after[step.step] = done
-    if stage not in after:
-        raise UserError(
-            f'The recipe {recipe.name} has no stage "{stage}". It has: {", ".join(recipe.stages)}.'
-        )
-    return after[stage]
+class Pipeline:
+    """Spectra made ready for any recipe.
+
+    It keeps each step's result from the last run, so a change costs only the steps from there on.
+    """
+
+    def __init__(
+        self, contents: Contents, roles: Roles, where: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        ids = chosen_ids(contents, where or {})
+        self._sources = contents.origin["source"]
+        rejected = {key for key, made in contents.decisions.items() if not made.keep}
+        self._raw = axes.usable_parts(contents.raw(ids), rejected, self._sources)
+        self._grid = axes.shared_grid(self._raw, self._sources)
+        self._gaps = [axes.gaps(part) for part in self._raw]
+        self._parts = [axes.bridged(p, g.ids) for p, g in zip(self._raw, self._gaps, strict=True)]
+        self._blanks = contents.raw(contents.ids(BLANK))
+        roles = roles.resolved(contents.sample_labels)
+        self._neighbours = neighbours(contents.labels.loc[ids], self._sources.loc[ids], roles)
+        self._known: dict[object, Any] = {}
+
+    def run(self, recipe: Recipe, progress: Progress) -> Processed:
+        notes = axes.shared_range_notes(self._raw, recipe.limits, self._sources)
+        context = self._context(recipe, progress, notes)
+        known, used = self._known, {}
+
+        def once(key: object, work: Callable[[], Any]) -> Any:
+            used[key] = known[key] if key in known else work()
+            return used[key]
+
+        flags = pd.Series("", self._neighbours.index, object)
+        scores = pd.DataFrame(index=flags.index)
+        for part in self._raw:
+            flags.loc[part.ids[is_invalid(context.inside(part))]] = INVALID
+        parts, stages = self._parts, {"raw": self._parts}
+        # A transform depends on the transforms before it. A rule depends on the other rules and on
+        # the range that the recipe ends on, too.
+        transforms: tuple[object, ...] = ()
+        history: tuple[object, ...] = (context.analysed, context.cuts)
+        for at, step in recipe.active:
+            progress.update(at / len(recipe.steps), f"Preprocessing: {step.stage}")
+            history += (step,)
+            with _blaming(at, step):
+                if not step.on_own_axis and len(parts) > 1:
+                    transforms += ("one grid",)
+                    parts = once(transforms, partial(self._joined, parts))
+                if isinstance(step, Rule):
+                    flags, scores[step.stage] = once(
+                        history, partial(_judge, step, parts, context, flags)
+                    )
+                elif isinstance(step, Transform):
+                    transforms += (step,)
+                    parts = once(transforms, partial(_apply, step, parts, context))
+                    stages[step.stage] = stages[step.step] = parts
+        self._known = used
+        final = self._finished(parts)
+        flags = flags.mask(is_invalid(final), INVALID)
+
+        def at_stage(stage: str) -> Spectra:
+            if stage != "processed" and stage not in stages:
+                names = ", ".join(recipe.stages)
+                raise UserError(
+                    f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.'
+                )
+            return final if stage == "processed" else self._finished(stages[stage])
+
+        return Processed(recipe, final, flags, scores, self._neighbours, notes, at_stage)
+
+    def preview(self, recipe: Recipe, place: int, ids: np.ndarray) -> tuple[Spectra, Spectra]:
+        """A few spectra before and after one step, worked out from raw with their neighbours."""
+        context = self._context(recipe, Progress(), [], lenient=True)
+        wanted = self._neighbours.index[self._neighbours.isin(self._neighbours[ids[:1]])]
+        near = wanted[np.argsort(np.abs(wanted - ids[0]), kind="stable")[:_PREVIEW_NEIGHBOURS]]
+        before = parts = axes.among(self._parts, np.union1d(ids, near))
+        for at, step in recipe.active:
+            if at <= place and isinstance(step, Transform):
+                with _blaming(at, step):
+                    if not step.on_own_axis:
+                        parts = self._joined(axes.among(parts, ids))
+                    after = _apply(step, parts, context)
+                before, parts = parts if at == place else after, after
+        first, second = (self._joined(axes.among(each, ids))[0] for each in (before, parts))
+        return first, second
+
+    def _context(
+        self, recipe: Recipe, progress: Progress, notes: list[str], lenient: bool = False
+    ) -> Context:
+        low, high = self._grid[[0, -1]]
+        for at, step in recipe.active:
+            if isinstance(step, Crop):
+                if (
+                    axes.points_between(self._grid, max(low, step.low), min(high, step.high))
+                    >= FEWEST_POINTS
+                ):
+                    low, high = max(low, step.low), min(high, step.high)
+                elif not lenient:
+                    raise StepFailed(
+                        at,
+                        step,
+                        f"The spectra cover {span(low, high)}, which leaves too little of "
+                        f"{span(step.low, step.high)}. Change the range.",
+                    )
+        cuts = tuple((step.low, step.high) for _, step in recipe.active if isinstance(step, Cut))
+        context = Context(self._neighbours, (low, high), cuts, None, progress)
+        blank = consensus_blank(self._blanks, recipe, context, self._sources)
+        if blank is not None:
+            covers = f"The blank covers {span(blank.shift[0], blank.shift[-1])}"
+            shared = max(low, blank.shift[0]), min(high, blank.shift[-1])
+            if axes.points_between(self._grid, *shared) < FEWEST_POINTS:
+                raise UserError(
+                    f"{covers}, which does not overlap the spectra ({span(low, high)})."
+                )
+            if np.ptp(shared) < 0.95 * (high - low):
+                notes.append(f"{covers}, so only {span(*shared)} is analysed.")
+            context = replace(context, blank=blank, analysed=shared)
+        left = context.inside(Spectra(self._grid, self._grid[None], pd.DataFrame()))
+        if len(left.shift) < FEWEST_POINTS and not lenient:
+            at, step = next((at, step) for at, step in recipe.active if isinstance(step, Cut))
+            raise StepFailed(at, step, "That leaves too little. Cut out less.")
+        return context
+
+    def _joined(self, parts: list[Spectra]) -> list[Spectra]:
+        return [stack(parts, axes.shared_grid(parts, self._sources))]
+
+    def _finished(self, parts: list[Spectra]) -> Spectra:
+        return axes.with_gaps(self._joined(parts)[0], self._gaps)
 
 
-def _usable_parts(contents: Contents, ids: np.ndarray) -> list[Spectra]:
-    """The raw spectra by axis. An axis with nothing to analyse on it gives way to the others."""
-    parts = [axes.without_empty_ends(part) for part in contents.raw(ids)]
-    rejected = {key for key, made in contents.decisions.items() if not made.keep}
-    unused = [
-        part
-        for part in parts
-        if len(parts) > 1
-        and (rejected.issuperset(part.ids.tolist()) or not np.isfinite(part.intensity).any())
-    ]
-    used = [part for part in parts if part not in unused]
-    if not used or not unused:
-        return parts
-    grid = axes.shared_grid(used, contents.origin["source"])
-    return [*used, stack(unused, grid)]
+@contextmanager
+def _blaming(at: int, step: Step) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise StepFailed(at, step, error) from error
 
 
-def _shared_range_note(parts: list[Spectra], recipe: Recipe, sources: pd.Series) -> str:
-    low, high = recipe.limits
-    widths = [min(part.shift[-1], high) - max(part.shift[0], low) for part in parts]
-    note = f"The spectra are on {len(parts)} different axes, and were interpolated onto one."
-    if min(widths) < 0.95 * max(widths):
-        narrowest = axes.describe_axis(parts[int(np.argmin(widths))], sources)
-        note += f" Only the range that all share is used, and {narrowest}."
-    return note
-
-
-def _analysed_range(grid: np.ndarray, recipe: Recipe, subject: str) -> tuple[float, float]:
-    low, high = recipe.limits
-    if ((grid >= low) & (grid <= high)).sum() < FEWEST_POINTS:
-        raise UserError(
-            f"{subject} {span(grid[0], grid[-1])}, which leaves too little of the range to "
-            f"analyse, {span(low, high)}. Change the range."
-        )
-    return max(low, grid[0]), min(high, grid[-1])
-
-
-def _consensus_blank(contents: Contents, recipe: Recipe, context: Context) -> Spectra | None:
-    """The mean over plates of each plate's mean blank, treated as the samples are up to then."""
-    ids = contents.ids(BLANK)
-    at = next((at for at, step in enumerate(recipe.steps) if isinstance(step, Background)), None)
-    if at is None or not len(ids):
-        return None
-    sources = contents.origin["source"]
-    alone = replace(context, neighbours=pd.Series(ids, index=ids))
-    parts = []
-    for part in map(axes.without_empty_ends, contents.raw(ids)):
-        _analysed_range(part.shift, recipe, f"The blank {sources[part.ids[0]]} covers")
-        part = part.take(np.isfinite(part.intensity).any(axis=1))
-        if len(part):
-            parts.append(_transformed(recipe.steps[:at], part, alone))
-    if not parts:
-        raise UserError(f"The blank {sources[ids[0]]} has no values. Import another.")
-    blanks = _joined(parts, sources)
-    plates = rows_by_group(column(blanks.labels, "plate").to_numpy())
-    mean = np.mean([blanks.intensity[rows].mean(axis=0) for rows in plates], axis=0)
-    return Spectra(blanks.shift, mean[None], blanks.labels.iloc[:1])
-
-
-def _transformed(steps: Sequence[Step], spectra: Spectra, context: Context) -> Spectra:
-    spectra = axes.bridged(spectra, axes.gaps(spectra).ids)
-    for step in steps:
-        if isinstance(step, Transform):
-            spectra = step.apply(spectra, context)
-    return spectra
-
-
-def _with_blank(context: Context, blank: Spectra, grid: np.ndarray, notes: list[str]) -> Context:
-    low, high = max(context.analysed[0], blank.shift[0]), min(context.analysed[1], blank.shift[-1])
-    covers = f"The blank covers {span(blank.shift[0], blank.shift[-1])}"
-    if ((grid >= low) & (grid <= high)).sum() < FEWEST_POINTS:
-        raise UserError(
-            f"{covers}, which does not overlap the spectra ({span(*context.analysed)})."
-        )
-    if high - low < 0.95 * np.ptp(context.analysed):
-        notes.append(f"{covers}, so only {span(low, high)} is analysed.")
-    return replace(context, blank=blank, analysed=(low, high))
+def _apply(step: Transform, parts: list[Spectra], context: Context) -> list[Spectra]:
+    parts = [step.apply(part, context) for part in parts]
+    if min(len(part.shift) for part in parts) < FEWEST_POINTS:
+        raise UserError("That leaves too few points. Change the range.")
+    return parts
 
 
 def _judge(
-    rule: Rule, parts: list[Spectra], context: Context, flags: pd.Series, scores: pd.DataFrame
-) -> None:
-    """Flag, in place, among the spectra that no earlier rule has flagged."""
-    scores[rule.stage] = np.nan
-    for part in parts:
-        pending = (flags.loc[part.ids] == "").to_numpy()
-        if pending.any():
-            part = part if pending.all() else part.take(pending)
-            flagged, scores.loc[part.ids, rule.stage] = rule.judge(part, context)
-            flags.loc[part.ids[flagged]] = rule.stage
-
-
-def _joined(parts: list[Spectra], sources: pd.Series) -> Spectra:
-    return stack(parts, axes.shared_grid(parts, sources))
-
-
-def _with_gaps(spectra: Spectra, gaps: list[Spectra]) -> Spectra:
-    """Missing values go back where they were: no bridged value is ever passed off as measured."""
-    if not any(map(len, gaps)):
-        return spectra
-    intensity = spectra.intensity.copy()
-    for gap in filter(len, gaps):
-        intensity[spectra.labels.index.get_indexer(gap.ids)] += gap.on(spectra.shift).intensity
-    return spectra.with_intensity(intensity)
+    rule: Rule, parts: list[Spectra], context: Context, flags: pd.Series
+) -> tuple[pd.Series, pd.Series]:
+    """The flags with this rule's added, and its scores. It sees only those not flagged before."""
+    flags, scores = flags.copy(), pd.Series(np.nan, flags.index)
+    for part in axes.among(parts, flags.index[flags == ""].to_numpy()):
+        flagged, scores.loc[part.ids] = rule.judge(part, context)
+        flags.loc[part.ids[flagged]] = rule.stage
+    return flags, scores

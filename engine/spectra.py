@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+
+# A step this many times the usual one is a gap in the axis.
+_GAP_STEPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,10 @@ class Spectra:
         points = slice(self.shift.searchsorted(low), self.shift.searchsorted(high, "right"))
         return Spectra(self.shift[points], self.intensity[:, points], self.labels)
 
+    def without(self, low: float, high: float) -> Spectra:
+        points = (self.shift < low) | (self.shift > high)
+        return Spectra(self.shift[points], self.intensity[:, points], self.labels)
+
     def on(self, shift: np.ndarray) -> Spectra:
         """Interpolated linearly onto another axis, with NaN wherever that would extrapolate."""
         if np.array_equal(shift, self.shift):
@@ -69,6 +77,19 @@ def ascending(axis: np.ndarray, intensity: np.ndarray) -> tuple[np.ndarray, np.n
     present = np.add.reduceat(np.isfinite(values), starts, axis=1, dtype=int)
     total = np.add.reduceat(np.where(np.isfinite(values), values, 0), starts, axis=1)
     return unique, total / np.where(present, present, np.nan)
+
+
+def pieces(shift: np.ndarray) -> list[slice]:
+    """The stretches of an axis between the regions that were cut out of it."""
+    steps = np.diff(shift)
+    edges = [0, *(np.flatnonzero(steps > _GAP_STEPS * np.median(steps)) + 1), len(shift)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def point_widths(shift: np.ndarray) -> np.ndarray:
+    """The trapezoid rule, as the width that each point stands for. A gap has no area."""
+    steps = np.diff(shift)
+    return np.convolve(np.where(steps > _GAP_STEPS * np.median(steps), 0, steps), [0.5, 0.5])
 
 
 def rows_by_group(groups: np.ndarray) -> list[np.ndarray]:

@@ -9,16 +9,17 @@ from PySide6.QtCore import QObject, Signal
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, find_label
-from ramanplate.engine.processing import Processed, process, processing_inputs
+from ramanplate.engine.processing import Pipeline, Processed, StepFailed, pipeline_inputs
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import Undoable
+from ramanplate.engine.project.edits import Decide, Undoable
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.quality.summary import worst_first
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis, Settings
 from ramanplate.engine.validation.audit import run_audit
-from ramanplate.gui.jobs import Jobs
+from ramanplate.gui.jobs import Job, Jobs
 
 
 class Document(QObject):
@@ -27,6 +28,7 @@ class Document(QObject):
     changed = Signal()
     selection_changed = Signal()
     colouring_changed = Signal()
+    band_changed = Signal()
     analyses_changed = Signal()
 
     def __init__(self, project: Project, jobs: Jobs) -> None:
@@ -39,17 +41,44 @@ class Document(QObject):
         self.problem = ""
         self.selection = np.empty(0, int)
         self._colour_label: str | None = None
+        self.labels = self.contents.sample_labels
+        self.worst_first = np.empty(0, int)
+        self.pipeline: Pipeline | None = None
+        self.failed_step: int | None = None
+        self.band: pd.Series | None = None
+        self.triaging = self._hides_classes = False
+        self._processing: Job | None = None
         self._inputs: object = None
         self._growing: dict[object, Analysis] = {}
         self.refresh()
 
     @property
-    def labels(self) -> pd.DataFrame:
-        return self.contents.sample_labels
+    def blind(self) -> bool:
+        return self.triaging and self._hides_classes
+
+    @property
+    def shown_labels(self) -> pd.DataFrame:
+        """When blind, only where a spectrum was measured: most other labels give a class away."""
+        if not self.blind:
+            return self.labels
+        places = (find_label(self.labels.columns, n) for n in (self.roles.batch, "plate", "well"))
+        return self.labels[[n for n in dict.fromkeys(places) if n and n != self.roles.target]]
 
     @property
     def colour_label(self) -> str | None:
-        return find_label(self.labels.columns, self._colour_label) or self.roles.target
+        shown = self.shown_labels.columns
+        return find_label(shown, self._colour_label) or find_label(shown, self.roles.target)
+
+    def set_triage(self, triaging: bool, hides_classes: bool) -> None:
+        before, self.triaging, self._hides_classes = self.blind, triaging, hides_classes
+        if self.blind != before:
+            self.colouring_changed.emit()
+
+    def show_band(self, values: pd.Series | None) -> None:
+        """Offer the map a value for each spectrum, under the series' name."""
+        if values is not None or self.band is not None:
+            self.band = values
+            self.band_changed.emit()
 
     @property
     def analyses(self) -> list[Analysis]:
@@ -76,7 +105,10 @@ class Document(QObject):
         self._change(partial(self.project.edit, title, edit))
 
     def undo(self) -> None:
+        last = self.project.done[-1].forward
         self._change(self.project.undo)
+        if isinstance(last, Decide):
+            self.select(list(last.decisions))  # Back to where the slip was made.
 
     def redo(self) -> None:
         self._change(self.project.redo)
@@ -91,15 +123,19 @@ class Document(QObject):
     def refresh(self) -> None:
         """Catch up with the project, which a job may have changed."""
         self.jobs.cancel("catch up")
-        self.contents = contents = self.project.contents
-        self.roles = contents.roles.completed(self.labels)
-        self.selection = np.intersect1d(self.selection, self.labels.index)
-        inputs = processing_inputs(contents, self.roles)
+        before, self.contents = self.contents, self.project.contents
+        if self.contents.label_table is not before.label_table:
+            self.labels = self.contents.sample_labels
+            self.selection = np.intersect1d(self.selection, self.labels.index)
+        self.roles = self.contents.roles.completed(self.labels)
+        inputs = pipeline_inputs(self.contents, self.roles)
         if inputs != self._inputs:
-            self._inputs = inputs
+            self._inputs, self.pipeline, self.processed = inputs, None, None
+            self.preprocess()
+        elif self.contents.recipe.steps != before.recipe.steps:
             self.preprocess()
         else:
-            self._show(self.processed, self.problem)
+            self._show(self.processed, self.problem, self.failed_step)
         self.analyses_changed.emit()
         if self.project.wants_saving:
             self.save()
@@ -107,21 +143,22 @@ class Document(QObject):
     def catch_up(self) -> None:
         """Take in a run's new spectra once they are processed, so that no view goes blank."""
         contents = self.project.contents
-        if contents is self.contents or self.jobs.is_running("process"):
-            return
 
-        def work(progress: Progress) -> tuple[Roles, object, Processed]:
+        def work(progress: Progress) -> tuple[Roles, object, Pipeline, Processed]:
             roles = contents.roles.completed(contents.sample_labels)
-            inputs = processing_inputs(contents, roles)
-            return roles, inputs, process(contents, contents.recipe, roles, progress)
+            pipeline = Pipeline(contents, roles)
+            processed = pipeline.run(contents.recipe, progress)
+            return roles, pipeline_inputs(contents, roles), pipeline, processed
 
-        def done(outcome: tuple[Roles, object, Processed]) -> None:
-            self.contents = contents
-            self.roles, self._inputs, processed = outcome
+        def done(outcome: tuple[Roles, object, Pipeline, Processed]) -> None:
+            self.contents, self.labels = contents, contents.sample_labels
+            self.roles, self._inputs, self.pipeline, processed = outcome
             self._show(processed)
             self.analyses_changed.emit()
 
-        if not self.jobs.is_running("catch up"):
+        if contents is not self.contents and not any(
+            map(self.jobs.is_running, ("process", "catch up"))
+        ):
             self.jobs.start("", work, done, key="catch up", failed=lambda error: self.refresh())
 
     def save(self) -> None:
@@ -129,32 +166,44 @@ class Document(QObject):
             self.jobs.start("", lambda progress: self.project.save(), key="save")
 
     def preprocess(self) -> None:
-        contents, roles = self.contents, self.roles
+        """Until it is done, the views keep what the last recipe gave."""
+        contents, roles, made = self.contents, self.roles, [self.pipeline]
 
-        def ended() -> None:
-            if not (self.processed or self.problem or self.jobs.is_running("process")):
-                self._show(None, "Preprocessing was cancelled. Press F5 to run it again.")
+        def work(progress: Progress) -> Processed:
+            made[0] = pipeline = made[0] or Pipeline(contents, roles)
+            return pipeline.run(contents.recipe, progress)
+
+        def done(processed: Processed) -> None:
+            self.pipeline = made[0]
+            self._show(processed)
 
         def failed(error: Exception) -> None:
-            self._show(None, str(error))
+            self.pipeline = made[0]
+            self._show(None, str(error), error.at if isinstance(error, StepFailed) else None)
             if not isinstance(error, UserError):
                 self.jobs.failed.emit(error)
 
-        self.jobs.start(
-            "Preprocessing",
-            partial(process, contents, contents.recipe, roles),
-            self._show,
-            key="process",
-            failed=failed,
-            ended=ended,
-        )
-        self._show(None)
+        def ended() -> None:
+            if job is self._processing and job.progress.cancelled:
+                self._show(None, "Preprocessing was cancelled. Press F5 to run it again.")
 
-    def _show(self, processed: Processed | None, problem: str = "") -> None:
-        self.processed, self.problem = processed, problem
-        self.excluded = (
-            processed.excluded(self.contents.decisions) if processed else column(self.labels, None)
+        job = self.jobs.start(
+            "Preprocessing", work, done, key="process", failed=failed, ended=ended
         )
+        self._processing = job
+        self._show(self.processed)
+
+    def _show(
+        self, processed: Processed | None, problem: str = "", step: int | None = None
+    ) -> None:
+        if processed is None:
+            self.worst_first = self.labels.index.to_numpy()
+            self.excluded = column(self.labels, None)
+        else:
+            if processed is not self.processed:
+                self.worst_first = worst_first(processed.flags, processed.scores, processed.recipe)
+            self.excluded = processed.excluded(self.contents.decisions)
+        self.processed, self.problem, self.failed_step = processed, problem, step
         self.changed.emit()
 
     def audit(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit,
 
 from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
-from ramanplate.gui.widgets import Choice, having, label, tip
+from ramanplate.gui.widgets import ERROR, Choice, having, label, tip
 
 
 class NumberBox(QDoubleSpinBox):
@@ -45,7 +45,7 @@ class Form(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
-        rows = -(-len(self.fields) // columns)
+        rows = max(-(-len(self.fields) // columns), 1)
         for at, (name, widget) in enumerate(self.fields.items()):
             column, row = divmod(at, rows)
             title, about = declared[name].title or name, tip(declared[name].description or "")
@@ -56,7 +56,7 @@ class Form(QWidget):
                 grid.addWidget(having(label(title, wrap=False), toolTip=about), row, 2 * column)
                 grid.addWidget(widget, row, 2 * column + 1)
             grid.setColumnStretch(2 * column + 1, 1)
-        self.problem = having(label(), styleSheet="color: #e0301e")
+        self.problem = having(label(), styleSheet=f"color: {ERROR}")
         grid.addWidget(self.problem, rows, 0, 1, 2 * columns)
         self.show_value(value)
 
@@ -70,7 +70,7 @@ class Form(QWidget):
                     options = get_args(type(value).model_fields[name].annotation)
                     widget.offer([(_named(option), option) for option in options], shown)
                 elif isinstance(widget, NumberBox):
-                    widget.setValue(widget.maximum() if shown is None else shown)
+                    widget.setValue(shown)
                 else:
                     widget.setProperty("checked" if isinstance(shown, bool) else "text", shown)
 

@@ -4,12 +4,40 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QEvent, QPointF, Signal
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 
 from ramanplate.engine.report.chart import SHIFT_AXIS
+from ramanplate.engine.spectra import pieces
 from ramanplate.gui.sharing import offer_picture
 from ramanplate.gui.theme import current_theme, faded
+
+
+class _View(pg.ViewBox):
+    """While it has a tool, a drag draws a lasso or a straight line instead of panning."""
+
+    drawn = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self.tool = ""
+        self._path: list[QPointF] = []
+        self._trace = pg.PlotCurveItem(pen=pg.mkPen("#e0301e", width=2))
+        self._trace.setZValue(10)
+        self.addItem(self._trace, ignoreBounds=True)
+
+    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
+        if not self.tool or axis is not None or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        if event.isStart() or self.tool == "line":
+            self._path = [self.mapToView(event.buttonDownPos())]
+        self._path.append(self.mapToView(event.pos()))
+        shown = [] if event.isFinish() else self._path
+        self._trace.setData([point.x() for point in shown], [point.y() for point in shown])
+        if event.isFinish():
+            self.drawn.emit(self._path)
 
 
 class Plot(pg.PlotWidget):
@@ -17,11 +45,14 @@ class Plot(pg.PlotWidget):
 
     restyled = Signal()
     pointed = Signal(str)
+    drawn = Signal(object)
+    tapped = Signal(object)
 
     def __init__(self, bottom: str = SHIFT_AXIS, left: str = "Intensity") -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, viewBox=_View())
+        self.getViewBox().drawn.connect(self.drawn)
         self.setAccessibleName("Plot")
-        self.setMinimumSize(160, 90)
+        self.setMinimumSize(160, 70)
         self._titles = {"bottom": bottom, "left": left}
         for side in self._titles:
             self.getAxis(side).enableAutoSIPrefix(False)
@@ -38,13 +69,21 @@ class Plot(pg.PlotWidget):
         self._restyle()
         offer_picture(self, "plot")
 
+    def use_tool(self, tool: str) -> None:
+        """A "lasso", a "line", or "" to pan."""
+        self.getViewBox().tool = tool
+
     def set_titles(self, **titles: str) -> None:
         self._titles |= titles
         for side, title in self._titles.items():
-            self.getAxis(side).setLabel(escape(title), color=current_theme().ink)
+            axis, ink = self.getAxis(side), current_theme().ink
+            if (axis.labelText, axis.labelStyle.get("color")) != (escape(title), ink):
+                axis.setLabel(escape(title), color=ink)
 
     def say(self, text: str) -> None:
         """Words across the middle, for when there is nothing to draw."""
+        if not text and not self.said:
+            return
         self._message.setText(text, color=current_theme().ink)
         for side in self._titles:
             self.getPlotItem().showAxis(side, not text)
@@ -57,7 +96,10 @@ class Plot(pg.PlotWidget):
     def curve(
         self, x: np.ndarray, y: np.ndarray, colour: object, **pen: object
     ) -> pg.PlotCurveItem:
-        item = pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, **pen), connect="finite", antialias=True)
+        joined = np.isfinite(y) & np.isfinite(np.roll(y, -1))
+        joined[[at.stop - 1 for at in pieces(x)] if len(x) > 2 else []] = False
+        connect = "finite" if joined[:-1].all() else joined
+        item = pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, **pen), connect=connect, antialias=True)
         self.addItem(item)
         return item
 
@@ -96,6 +138,8 @@ class Plot(pg.PlotWidget):
     def _clicked(self, event: MouseClickEvent) -> None:
         if event.double():
             self.enableAutoRange()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.tapped.emit(self.getViewBox().mapSceneToView(event.scenePos()))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._follow(QPointF(-1, -1))

@@ -25,19 +25,40 @@ from ramanplate.gui.widgets import having, tip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+_ROLES = {int(getattr(Qt.ItemDataRole, f"{name}Role")) for name in ("Display", "Edit", "ToolTip")}
 
 
 class FrameModel(QAbstractTableModel):
-    def __init__(self) -> None:
+    """Never changes by itself: `edited` gives the row's key, the column's name and the text."""
+
+    edited = Signal(int, str, str)
+
+    def __init__(self, first_editable: float) -> None:
         super().__init__()
+        self._first_editable = first_editable
         self.frame = pd.DataFrame()
         self.tips: dict[str, str] = {}
         self._values = self.frame.to_numpy(object)
 
     def show(self, frame: pd.DataFrame) -> None:
-        self.beginResetModel()
+        # The same cells with new values keep the selection, the cursor and the scrolling.
+        same = frame.index.equals(self.frame.index) and frame.columns.equals(self.frame.columns)
+        if not same:
+            self.beginResetModel()
         self.frame, self._values = frame, frame.to_numpy(object)
-        self.endResetModel()
+        if not same:
+            self.endResetModel()
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() >= self._first_editable else _SELECTABLE
+
+    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if value != self.data(index):
+            key, name = self.frame.index[index.row()], self.frame.columns[index.column()]
+            self.edited.emit(int(key), name, str(value))
+        return True
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return self._values.shape[0]
@@ -46,11 +67,11 @@ class FrameModel(QAbstractTableModel):
         return self._values.shape[1]
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+        if role not in _ROLES:
             return None
         value = self._values[index.row(), index.column()]
         text = "" if value != value else f"{value:.4g}" if isinstance(value, float) else str(value)
-        return text if role == Qt.ItemDataRole.DisplayRole else tip(self.tips.get(text, text))
+        return tip(self.tips.get(text, text)) if role == Qt.ItemDataRole.ToolTipRole else text
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -68,17 +89,19 @@ class Table(QTableView):
 
     picked = Signal(object)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, editable: bool = False, fixed_columns: int = 0) -> None:
         super().__init__()
         having(self, accessibleName=name, wordWrap=False, tabKeyNavigation=False)
-        self.source = FrameModel()
+        self.source = FrameModel(fixed_columns if editable else np.inf)
         self.setModel(self.source)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        if not editable:
+            self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
+        header.setMinimumSectionSize(40)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setResizeContentsPrecision(30)
         header.setMaximumSectionSize(900)
@@ -110,14 +133,29 @@ class Table(QTableView):
         reshaped |= len(frame) != len(self.source.frame)
         scrolled = self.verticalScrollBar().value()
         self.source.show(frame)
+        self.viewport().update()
         if reshaped:
             self.resizeColumnsToContents()
-        self.select_keys(self._keys)
+        if len(self._keys) and not self.selectionModel().hasSelection():
+            keys, self._keys = self._keys, self._keys[:0]
+            self.select_keys(keys)
         self.verticalScrollBar().setValue(scrolled)
+
+    def selected_cells(self) -> list[tuple[int, str]]:
+        """The key and column name of each, in reading order."""
+        frame, chosen = self.source.frame, self._selected_mask()
+        rows, columns = np.nonzero(chosen)
+        return list(zip(frame.index[rows].tolist(), frame.columns[columns].tolist(), strict=True))
+
+    def _selected_mask(self) -> np.ndarray:
+        chosen = np.zeros(self.source.frame.shape, bool)
+        for run in self.selectionModel().selection():  # type: ignore[attr-defined]
+            chosen[run.top() : run.bottom() + 1, run.left() : run.right() + 1] = True
+        return chosen
 
     def select_keys(self, keys: np.ndarray) -> None:
         """Follow a selection made elsewhere."""
-        if self._following:
+        if self._following or np.array_equal(keys, np.sort(self._keys)):
             return
         self._keys = keys
         chosen = np.concatenate([[False], self.source.frame.index.isin(keys), [False]])
@@ -134,9 +172,7 @@ class Table(QTableView):
 
     def _selected(self) -> None:
         if not self._following:
-            rows = np.zeros(len(self.source.frame), bool)
-            for run in self.selectionModel().selection():  # type: ignore[attr-defined]
-                rows[run.top() : run.bottom() + 1] = True
+            rows = self._selected_mask().any(axis=1)
             self._keys, self._following = self.source.frame.index[rows].to_numpy(), True
             self.picked.emit(self._keys)
             self._following = False
@@ -144,7 +180,10 @@ class Table(QTableView):
     def copy(self) -> None:
         """The selected rows, or all of them, ready to paste into a spreadsheet."""
         frame, text = self.source.frame, io.StringIO()
-        rows = _rows(frame[frame.index.isin(self._keys)] if len(self._keys) else frame)
+        chosen = self._selected_mask()
+        rows = _rows(frame.loc[chosen.any(axis=1), chosen.any(axis=0)] if chosen.any() else frame)
+        if self.selectionBehavior() == self.SelectionBehavior.SelectItems and chosen.any():
+            rows = rows[1:]  # Cells are copied to be pasted, so they go without their heading.
         csv.writer(text, "excel-tab").writerows(map(as_cells, rows))
         QApplication.clipboard().setText(text.getvalue())
 

@@ -43,6 +43,8 @@ QPushButton:focus { border-color: #ffa90e; }
 QPushButton:disabled { background: rgba(128, 128, 128, 50); color: gray; }
 """
 
+ERROR = "#e0301e"
+
 Made = TypeVar("Made", bound=QObject)
 
 

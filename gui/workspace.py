@@ -87,6 +87,13 @@ class Workspace(QWidget):
         self.steps.currentChanged.connect(self._enter_step)
         document.changed.connect(self._mark_simulated)
         self._mark_simulated()
+        self.review.take_keys_while(self.results.quality)
+        self.review.blind.toggled.connect(self._set_triage)
+        self.results.currentChanged.connect(self._set_triage)
+
+    def _set_triage(self) -> None:
+        triaging = self.results.currentWidget() is self.results.quality
+        self.document.set_triage(triaging, self.review.blind.isChecked())
 
     def go_to(self, title: str) -> None:
         self.steps.setCurrentIndex([panel.title for panel in self._panels].index(title))
@@ -108,7 +115,7 @@ class Workspace(QWidget):
         """Each step has its own layout: as the user left it, or else the one that suits it."""
         panel = self._panels[self.steps.currentIndex()]
         self._controls.setCurrentIndex(self.steps.currentIndex())
-        self.results.turn_to(panel.results[0])
+        self.results.offer(panel.tabs)
         at_bench = panel in (self.design, self.acquire)
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
@@ -134,7 +141,7 @@ class Workspace(QWidget):
         plate_map, spectrum, results = self.docks
         panel = self._panels[self.steps.currentIndex()]
         spectrum.setVisible(panel is not self.design)
-        below, map_share = round(self._area.height() * panel.results[1]), 0.48
+        below, map_share = round(self._area.height() * panel.results_share), 0.48
         heights = [self._area.height() - below, below]
         self._area.resizeDocks([plate_map, results], heights, Qt.Orientation.Vertical)
         widths = [round(self._area.width() * share) for share in (map_share, 1 - map_share)]

@@ -1,6 +1,7 @@
 """Works the window as a person would: by clicks and keys on what is in view."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDialog,
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+NO_BUTTON = Qt.MouseButton.NoButton
 
 
 class Driver:
@@ -84,6 +86,27 @@ class Driver:
     def tile(self, row, column, keys=NO_KEY, grid=None):
         grid = grid or self.workspace.plate_map.wells
         self.click(grid, grid.box((row, column)).center().toPoint(), keys)
+
+    def results(self, name):
+        self.tab(self.workspace.results.tabBar(), name)
+
+    def at(self, plot, point):
+        return plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(*point)))
+
+    def drag(self, plot, *points):
+        """Through points of a plot's own coordinates. pyqtgraph ignores moves that come too fast."""
+        self.qtbot.wait(30)
+        path = [self.at(plot, point) for point in points]
+        moves = [(QEvent.Type.MouseMove, path[0], NO_BUTTON, NO_BUTTON)]
+        moves += [(QEvent.Type.MouseButtonPress, path[0], LEFT, LEFT)]
+        moves += [(QEvent.Type.MouseMove, point, NO_BUTTON, LEFT) for point in path[1:]]
+        moves += [(QEvent.Type.MouseButtonRelease, path[-1], LEFT, NO_BUTTON)]
+        view = plot.viewport()
+        for kind, point, button, held in moves:
+            event = QMouseEvent(kind, point, view.mapToGlobal(point), button, held, NO_KEY)
+            QApplication.sendEvent(view, event)
+            self.qtbot.wait(20)
+        self.settle()
 
     def choose_file(self, path):
         dialog = self.showing(QFileDialog)

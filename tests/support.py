@@ -1,6 +1,7 @@
 """Spectra for tests, from a generator that shares nothing with the demo's simulator."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +77,8 @@ def project_of(path, intensity, labels=None):
 
 def processed(contents, recipe="standard", stage="processed", **roles):
     recipe = load_recipe(recipe) if isinstance(recipe, str) else recipe
-    return process(contents, recipe, Roles(**roles), Progress(), stage=stage)
+    result = process(contents, recipe, Roles(**roles), Progress())
+    return replace(result, spectra=result.at(stage))
 
 
 def audited(contents, target="strain", batch=None, unit=None, **settings):

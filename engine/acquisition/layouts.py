@@ -1,7 +1,5 @@
 """Editing plates, and finding the faults of a design before any time is spent on it."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -11,6 +9,7 @@ from ramanplate.engine.acquisition.plan import BLANK, Design, Layout, Well
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_name, clean_text, distinct, find_label
 from ramanplate.engine.plate import PlateType, parse_well, row_name, well_name
+from ramanplate.engine.spreadsheet import copied_cells
 from ramanplate.engine.wording import count, listing
 
 FEWEST_REPLICATES = 3
@@ -69,9 +68,7 @@ def pasted(text: str, kind: PlateType, selected: list[str]) -> dict[str, str]:
     One cell fills the selection. A block starts at the selection's top left, unless it has row
     letters and column numbers of its own.
     """
-    rows = [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(text), "excel-tab")]
-    if not any(any(row) for row in rows):
-        raise UserError("There is nothing to paste. Copy cells from a spreadsheet first.")
+    rows = copied_cells(text)
     if len(rows) == len(rows[0]) == 1 and selected:
         return dict.fromkeys(selected, rows[0][0])
     headed = [parse_well(row[0] + top) for row in rows[1:] if any(row) for top in rows[0][1:]]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.spectra import Spectra, stack
 from ramanplate.engine.wording import span
 
 
@@ -57,3 +57,50 @@ def shared_grid(parts: Sequence[Spectra], sources: pd.Series) -> np.ndarray:
 def describe_axis(part: Spectra, sources: pd.Series) -> str:
     name = sources[part.ids[0]].rpartition("/")[2]
     return f"{name} covers {span(part.shift[0], part.shift[-1])}"
+
+
+def points_between(shift: np.ndarray, low: float, high: float) -> int:
+    return int(((shift >= low) & (shift <= high)).sum())
+
+
+def among(parts: Sequence[Spectra], ids: np.ndarray) -> list[Spectra]:
+    """The parts, cut down to these spectra."""
+    masks = [np.isin(part.ids, ids) for part in parts]
+    pairs = zip(parts, masks, strict=True)
+    return [part if mask.all() else part.take(mask) for part, mask in pairs if mask.any()]
+
+
+def usable_parts(raw: list[Spectra], rejected: set[int], sources: pd.Series) -> list[Spectra]:
+    """An axis with nothing to analyse on it gives way to the others."""
+    parts = [without_empty_ends(part) for part in raw]
+    unused = [
+        part
+        for part in parts
+        if len(parts) > 1
+        and (rejected.issuperset(part.ids.tolist()) or not np.isfinite(part.intensity).any())
+    ]
+    used = [part for part in parts if part not in unused]
+    return [*used, stack(unused, shared_grid(used, sources))] if used and unused else parts
+
+
+def shared_range_notes(
+    parts: list[Spectra], limits: tuple[float, float], sources: pd.Series
+) -> list[str]:
+    if len(parts) == 1:
+        return []
+    widths = [min(part.shift[-1], limits[1]) - max(part.shift[0], limits[0]) for part in parts]
+    note = f"The spectra are on {len(parts)} different axes, and were interpolated onto one."
+    if min(widths) < 0.95 * max(widths):
+        narrowest = describe_axis(parts[int(np.argmin(widths))], sources)
+        note += f" Only the range that all share is used, and {narrowest}."
+    return [note]
+
+
+def with_gaps(spectra: Spectra, lacking: list[Spectra]) -> Spectra:
+    """Missing values go back where they were: no bridged value is ever passed off as measured."""
+    if not any(map(len, lacking)):
+        return spectra
+    intensity = spectra.intensity.copy()
+    for gap in filter(len, lacking):
+        intensity[spectra.labels.index.get_indexer(gap.ids)] += gap.on(spectra.shift).intensity
+    return spectra.with_intensity(intensity)

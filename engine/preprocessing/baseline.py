@@ -3,8 +3,8 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
+from ramanplate.engine.declared import setting
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.step import Context, Transform
@@ -24,13 +24,14 @@ class ModPoly(Transform):
     """
 
     step: Literal["modpoly"] = "modpoly"
+    title: ClassVar[str] = "Baseline: ModPoly"
     stage: ClassVar[str] = "baseline"
 
-    order: int = Field(5, ge=0, le=15, description="Order of the polynomial")
-    tolerance: float = Field(1e-3, gt=0, lt=1, description="Relative change at which to stop")
-    iterations: int = Field(250, ge=1, le=2000, description="Most rounds of fitting")
-    subtract_minimum: bool = Field(
-        True, description="Start from zero, so that a detector offset cannot stop the fit early"
+    order: int = setting(5, "Order", "Of the polynomial", 0, 15)
+    tolerance: float = setting(1e-3, "Tolerance", "The relative change at which to stop", 1e-6, 0.5)
+    iterations: int = setting(250, "At most", "Rounds of fitting", 1, 2000, "rounds")
+    subtract_minimum: bool = setting(
+        True, "Subtract the minimum first", "So that a detector's offset cannot stop the fit early"
     )
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
+from ramanplate.engine.declared import setting
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import Context, Transform
@@ -17,6 +17,7 @@ _MARGIN = 6
 # How many times taller than its shoulders a spike is, by its width in points. Optics give every
 # real band shoulders; a Gaussian of 2.2 points at half height stays under the first two figures.
 _STEEPNESS = {1: 3.0, 2: 3.0, 3: 10.0}
+_TRACK_MARGIN = 10
 _MOST_NEIGHBOURS = 50
 
 
@@ -24,10 +25,11 @@ class Despike(Transform):
     """Remove cosmic rays and spare real bands."""
 
     step: Literal["despike"] = "despike"
+    title: ClassVar[str] = "Remove cosmic rays"
     stage: ClassVar[str] = "despike"
     on_own_axis: ClassVar[bool] = True
 
-    threshold: float = Field(6, ge=3, le=100, description="Smallest spike, in SDs of the noise")
+    threshold: float = setting(6, "Threshold", "The smallest spike", 3, 100, "noise SDs")
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         groups = context.groups(spectra)
@@ -48,9 +50,11 @@ class Despike(Transform):
         suspected, row_of = np.unique(rows, return_inverse=True)
         noise = by_chunks(local_noise, intensity[suspected], progress)[row_of, points]
         cleaned = intensity.copy()
+        grouped = neighbours >= 2
+        _remove_tracks(cleaned, rows[grouped], points[grouped], noise[grouped], self.threshold)
         # A second look finds the spike that stood on another's shoulder.
         for _ in range(2):
-            self._remove(cleaned, rows, points, noise, np.where(neighbours >= 2, 3, 2))
+            self._remove(cleaned, rows, points, noise, np.where(grouped, 3, 2))
         return cleaned
 
     def _raised(self, intensity: np.ndarray) -> np.ndarray:
@@ -108,6 +112,37 @@ def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> n
         own = heights[members, place_of] > 3 * shared[place_of]
         members, points = members[own], points[own]
     return np.array([group[members], points, np.full(len(points), len(group) - 1)])
+
+
+def _remove_tracks(
+    intensity: np.ndarray, rows: np.ndarray, points: np.ndarray, noise: np.ndarray, threshold: float
+) -> None:
+    """Bridge, in place, the wider marks of rays that grazed the detector.
+
+    Such a track lies on level ground and leaves it in a single step, which no band can do.
+    """
+    windows = _windows(intensity, rows, points, _TRACK_MARGIN)
+    left, right = (np.median(side, axis=1) for side in (windows[:, :3], windows[:, -3:]))
+    # At an end of the axis, the ground is level with the one side that there is.
+    left, right = np.where(np.isnan(left), right, left), np.where(np.isnan(right), left, right)
+    ground = np.linspace(left, right, windows.shape[1], axis=1)
+    raised = np.nan_to_num(windows - ground) / noise[:, None]
+    roughness = np.maximum(3, 0.04 * raised[:, _TRACK_MARGIN])
+    level = (np.abs(raised) < roughness[:, None]).sum(axis=1) >= _TRACK_MARGIN
+    for at in np.flatnonzero(level & (raised[:, _TRACK_MARGIN] > 1.5 * threshold)):
+        low = np.flatnonzero(raised[at] < roughness[at])
+        before, after = low[low < _TRACK_MARGIN], low[low > _TRACK_MARGIN]
+        if len(before) and len(after):
+            track = raised[at, before[-1] + 1 : after[0]]
+            cliff = max(track[0] - raised[at, before[-1]], track[-1] - raised[at, after[0]])
+            # A dip inside it says the same: a band falls steadily from its top.
+            dip = np.minimum(np.maximum.accumulate(track), np.maximum.accumulate(track[::-1])[::-1])
+            jagged = (dip - track).max() > max(0.05 * track.max(), threshold)
+            if cliff > max(0.45 * track.max(), 1.5 * threshold) or (jagged and len(track) <= 6):
+                # With the point on each side, which may hold a little of the charge.
+                places = np.arange(before[-1], after[0] + 1)
+                places = places[np.isfinite(windows[at, places])]
+                intensity[rows[at], points[at] - _TRACK_MARGIN + places] = ground[at, places]
 
 
 def _windows(

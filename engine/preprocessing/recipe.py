@@ -3,29 +3,42 @@
 from __future__ import annotations
 
 import tomllib
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import numpy as np
+import tomli_w
 from pydantic import Field, ValidationError
 
-from ramanplate.engine.declared import Declared
+from ramanplate.engine.declared import Declared, changed
 from ramanplate.engine.errors import UserError, explain_invalid
+from ramanplate.engine.files import replacing
 from ramanplate.engine.preprocessing.baseline import ModPoly
-from ramanplate.engine.preprocessing.basic import Area, Background, Crop, SavitzkyGolay
 from ramanplate.engine.preprocessing.despike import Despike
-from ramanplate.engine.preprocessing.step import Transform
+from ramanplate.engine.preprocessing.library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
+from ramanplate.engine.preprocessing.normalising import Area, MinMax, Peak, Snv, Vector
+from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Background, Crop, Cut
+from ramanplate.engine.preprocessing.smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
+from ramanplate.engine.preprocessing.step import Step, Transform
 from ramanplate.engine.preprocessing.whitaker_hayes import WhitakerHayes
 from ramanplate.engine.quality.published import Elbow, LowMean
 from ramanplate.engine.quality.rules import Dim, Outlier, Saturated
 from ramanplate.engine.text import decode
 
-AnyTransform = Despike | WhitakerHayes | Background | Crop | SavitzkyGolay | ModPoly | Area
+AnyTransform = (
+    (Despike | WhitakerHayes | Background | Crop | Cut)
+    | (SavitzkyGolay | Whittaker | Gaussian | Derivative)
+    | (ModPoly | AsLs | AirPls | ArPls | Snip | RubberBand)
+    | (Area | Vector | Snv | Peak | MinMax)
+)
 AnyRule = Saturated | Dim | Outlier | LowMean | Elbow
 
 PRESETS = ("standard", "yeast-plates", "yeast-plates-code", "none")
 FORMAT_VERSION = 1
+STEPS: tuple[type[Step], ...] = get_args(AnyTransform | AnyRule)
+_EDITED = ", edited"
 
 
 class Recipe(Declared):
@@ -35,32 +48,47 @@ class Recipe(Declared):
     steps: tuple[Annotated[AnyTransform | AnyRule, Field(discriminator="step")], ...] = ()
 
     @property
+    def active(self) -> list[tuple[int, Step]]:
+        """The steps that are switched on, each with its place in the recipe."""
+        return [(at, step) for at, step in enumerate(self.steps) if step.enabled]
+
+    @property
     def limits(self) -> tuple[float, float]:
         """The range, in cm⁻¹, that the crops leave."""
-        crops = [(-np.inf, np.inf), *(step.limits for step in self.steps if isinstance(step, Crop))]
-        return max(low for low, _ in crops), min(high for _, high in crops)
+        crops = [step for _, step in self.active if isinstance(step, Crop)]
+        low = max((crop.low for crop in crops), default=-np.inf)
+        return low, min((crop.high for crop in crops), default=np.inf)
 
     @property
     def stages(self) -> list[str]:
         """The names under which values can be looked at, in order."""
-        steps = (step.stage for step in self.steps if isinstance(step, Transform))
+        steps = (step.stage for _, step in self.active if isinstance(step, Transform))
         return ["raw", *dict.fromkeys(steps), "processed"]
+
+    def with_steps(self, steps: Iterable[Step]) -> Recipe:
+        """Under a name that no longer passes it off as the preset."""
+        name = self.name.removesuffix(_EDITED) + _EDITED
+        return changed(self, steps=tuple(steps), name=name, description="")
+
+    def with_step(self, at: int, step: Step) -> Recipe:
+        return self.with_steps([*self.steps[:at], step, *self.steps[at + 1 :]])
 
     def with_range(self, low: float, high: float) -> Recipe:
         """With its last crop replaced, and any earlier one widened to let the range through."""
-        try:
-            crop = Crop(low=low, high=high)
-        except ValidationError as error:
-            raise UserError(f"Cannot use {low:g}:{high:g}: {explain_invalid(error)}.") from error
-        steps = list(self.steps)
-        crops = [(at, step) for at, step in enumerate(steps) if isinstance(step, Crop)]
+        crop = changed(Crop(), low=max(low, LOWEST), high=min(high, HIGHEST))
+        steps: list[Step] = list(self.steps)
+        crops = [(at, step) for at, step in self.active if isinstance(step, Crop)]
         for at, step in crops:
-            steps[at] = Crop(low=min(step.low, low), high=step.high and max(step.high, high))
+            steps[at] = Crop(low=min(step.low, crop.low), high=max(step.high, crop.high))
         if crops:
             steps[crops[-1][0]] = crop
-        else:
-            steps.insert(0, crop)
-        return self.model_copy(update={"steps": tuple(steps)})
+        return self.with_steps(steps if crops else [crop, *steps])
+
+
+def save_recipe(recipe: Recipe, path: Path) -> None:
+    """With every setting spelled out, so that no later default can change it."""
+    with replacing(path) as file:
+        tomli_w.dump(recipe.model_dump(exclude={"name"}), file)
 
 
 def load_recipe(name_or_path: str) -> Recipe:

@@ -3,8 +3,8 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
+from ramanplate.engine.declared import setting
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.step import Context, Transform
 from ramanplate.engine.spectra import Spectra
@@ -17,11 +17,12 @@ class WhitakerHayes(Transform):
     """
 
     step: Literal["whitaker-hayes"] = "whitaker-hayes"
+    title: ClassVar[str] = "Despike: Whitaker-Hayes"
     stage: ClassVar[str] = "despike"
     on_own_axis: ClassVar[bool] = True
 
-    kernel: int = Field(3, ge=1, le=50, description="Points averaged on each side of a spike")
-    threshold: float = Field(8, gt=0, description="Smallest jump, as a modified z-score")
+    kernel: int = setting(3, "Kernel", "Averaged on each side of a spike", 1, 50, "points")
+    threshold: float = setting(8, "Threshold", "The smallest jump, as a modified z-score", 1, 1000)
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         spiked = by_chunks(self._jumps, spectra.intensity, context.progress)

@@ -69,7 +69,17 @@ class Decision(Declared):
     """The user's own keep or reject, which overrules the quality rules."""
 
     keep: bool
+    reason: str = ""
+    # Whether the target was hidden while it was made.
+    blind: bool = False
+
+
+class LogEntry(Declared):
+    """None hands a spectrum back to the rules."""
+
+    decisions: dict[int, Decision | None]
     time: str
+    undoing: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +99,7 @@ class Contents:
     recipe: Recipe = field(default_factory=lambda: load_recipe("standard"))
     roles: Roles = field(default_factory=Roles)
     decisions: dict[int, Decision] = field(default_factory=dict)
+    decision_log: tuple[LogEntry, ...] = ()
     analyses: tuple[Analysis, ...] = ()
     design: Design = field(default_factory=Design)
     runs: tuple[Run, ...] = ()

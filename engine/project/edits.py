@@ -12,7 +12,7 @@ from ramanplate.engine.acquisition.plan import Design, Run, RunState
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.labels import clean_name, clean_value, column, find_label
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, used_columns
+from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, used_columns
 from ramanplate.engine.project.growing import GrowingTable
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
@@ -94,7 +94,7 @@ class SetLabel(Declared):
         return cls(name=name, values=dict.fromkeys(ids.tolist(), clean_value(name, value)))
 
     def apply(self, contents: Contents) -> Contents:
-        labels = contents.labels.copy()
+        labels = contents.labels.copy(deep=False)
         values = column(labels, self.name).copy()
         values.loc[list(self.values)] = list(self.values.values())
         labels[find_label(labels.columns, self.name) or self.name] = values
@@ -107,23 +107,30 @@ class SetLabel(Declared):
         )
 
 
-class Decide(Declared):
-    """Keep or reject by hand. None hands a spectrum back to the rules."""
+class Decide(LogEntry):
+    """Keep or reject by hand. The log only grows: undoing adds to it too."""
 
     edit: Literal["decide"] = "decide"
-    decisions: dict[int, Decision | None]
 
     @classmethod
-    def now(cls, ids: np.ndarray, keep: bool | None) -> Decide:
-        made = None if keep is None else Decision(keep=keep, time=timestamp())
-        return cls(decisions=dict.fromkeys(ids.tolist(), made))
+    def now(
+        cls, ids: np.ndarray, keep: bool | None, reason: str = "", blind: bool = False
+    ) -> Decide:
+        made = None if keep is None else Decision(keep=keep, reason=reason, blind=blind)
+        return cls(decisions=dict.fromkeys(ids.tolist(), made), time=timestamp())
 
     def apply(self, contents: Contents) -> Contents:
         everything = contents.decisions | self.decisions
-        return replace(contents, decisions={key: made for key, made in everything.items() if made})
+        entry = LogEntry(decisions=self.decisions, time=self.time, undoing=self.undoing)
+        return replace(
+            contents,
+            decisions={key: made for key, made in everything.items() if made},
+            decision_log=(*contents.decision_log, entry),
+        )
 
     def inverse(self, contents: Contents) -> Decide:
-        return Decide(decisions={key: contents.decisions.get(key) for key in self.decisions})
+        earlier = {key: contents.decisions.get(key) for key in self.decisions}
+        return Decide(decisions=earlier, time=self.time, undoing=True)
 
 
 class SetRecipe(Declared):
@@ -192,7 +199,7 @@ class AdvanceRun(Declared):
         return replace(contents, runs=tuple(runs))
 
 
-Setting = SetLabel | Decide | SetRecipe | SetRoles | SetDesign
+Setting = SetLabel | SetRecipe | SetRoles | SetDesign
 
 
 class Several(Declared):
@@ -214,7 +221,7 @@ class Several(Declared):
         return Several(edits=tuple(reversed(inverses)))
 
 
-Undoable = AddSpectra | Setting | Several
+Undoable = AddSpectra | Decide | Setting | Several
 Edit = Annotated[
     Undoable | RemoveSpectra | AddAnalysis | StartRun | AdvanceRun, Field(discriminator="edit")
 ]

@@ -12,7 +12,7 @@ from ramanplate.engine.acquisition.plan import Design, Run
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import replacing
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, merged
+from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, merged
 from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
@@ -53,7 +53,9 @@ def write(path: Path, snapshot: Snapshot) -> None:
         decisions = contents.decisions
         file["decisions/id"] = np.array(list(decisions), "int64")
         file["decisions/keep"] = np.array([made.keep for made in decisions.values()], bool)
-        _write_texts(file, "decisions/time", [made.time for made in decisions.values()])
+        file["decisions/blind"] = np.array([made.blind for made in decisions.values()], bool)
+        _write_texts(file, "decisions/reason", [made.reason for made in decisions.values()])
+        _write_texts(file, "decisions/log", [e.model_dump_json() for e in contents.decision_log])
         file["recipe"] = contents.recipe.model_dump_json()
         file["design"] = contents.design.model_dump_json()
         _write_texts(file, "runs", [run.model_dump_json() for run in contents.runs])
@@ -129,11 +131,12 @@ def _contents(file: h5py.File) -> Contents:
         design=Design.model_validate_json(file["design"][()]),
         runs=tuple(Run.model_validate_json(text) for text in file["runs"][:]),
         decisions={
-            int(key): Decision(keep=bool(keep), time=time)
-            for key, keep, time in zip(
-                decisions["id"][:], decisions["keep"][:], decisions["time"].asstr()[:], strict=True
+            int(key): Decision(keep=bool(keep), blind=bool(blind), reason=reason.decode())
+            for key, keep, blind, reason in zip(
+                *(decisions[name][:] for name in ("id", "keep", "blind", "reason")), strict=True
             )
         },
+        decision_log=tuple(LogEntry.model_validate_json(text) for text in decisions["log"][:]),
         analyses=tuple(Analysis.model_validate_json(text) for text in file["analyses"][:]),
     )
 

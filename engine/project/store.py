@@ -16,8 +16,9 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import AddSpectra, Edit, Undoable
+from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Undoable
 from ramanplate.engine.project.hdf5 import Snapshot
+from ramanplate.engine.wording import timestamp
 
 # Replaying a journal of this size takes about as long as reading the project.
 _LARGE_JOURNAL_BYTES = 16 << 20
@@ -59,6 +60,10 @@ def _load(path: Path) -> tuple[Snapshot, list[Path]]:
 
 def _after(state: Snapshot, edit: Edit) -> Snapshot:
     return Snapshot(state.project, state.sequence + 1, edit.apply(state.contents))
+
+
+def _as_of_now(edit: Edit) -> Edit:
+    return edit.model_copy(update={"time": timestamp()}) if isinstance(edit, Decide) else edit
 
 
 class Project:
@@ -125,12 +130,12 @@ class Project:
 
     def undo(self) -> None:
         with self._editing:
-            self.record(self.done[-1].back)
+            self.record(_as_of_now(self.done[-1].back))
             self.undone.append(self.done.pop())
 
     def redo(self) -> None:
         with self._editing:
-            self.record(self.undone[-1].forward)
+            self.record(_as_of_now(self.undone[-1].forward))
             self.done.append(self.undone.pop())
 
     def save(self) -> None:

@@ -3,8 +3,8 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
+from ramanplate.engine.declared import setting
 from ramanplate.engine.preprocessing.step import Context, Rule
 from ramanplate.engine.spectra import Spectra
 
@@ -20,10 +20,14 @@ class LowMean(Rule):
     """Flag spectra with few counts. The limit fits one instrument at one exposure."""
 
     step: Literal["low-mean"] = "low-mean"
+    title: ClassVar[str] = "Flag: few counts"
     stage: ClassVar[str] = "dim"
     on_own_axis: ClassVar[bool] = True
 
-    counts: float = Field(1000, description="Lowest mean intensity that is kept")
+    limit_setting: ClassVar[str] = "counts"
+    flags_low: ClassVar[bool] = True
+
+    counts: float = setting(1000, "Threshold", "The lowest mean that is kept", -1e9, 1e9, "counts")
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
         mean = spectra.intensity.mean(axis=1)
@@ -34,6 +38,7 @@ class Elbow(Rule):
     """Flag from the elbow of each group's sorted distances upwards. It always discards some."""
 
     step: Literal["elbow"] = "elbow"
+    title: ClassVar[str] = "Flag: beyond the elbow"
     stage: ClassVar[str] = "outlier"
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:

@@ -3,15 +3,15 @@
 from typing import ClassVar, Literal
 
 import numpy as np
-from pydantic import Field
 
+from ramanplate.engine.declared import setting
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.baseline import polynomial_basis
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import Context, Rule
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.quality.published import from_median
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.spectra import Spectra, pieces
 
 # Raman bands are about this wide, and fluorescence bends about once in this distance, in cm⁻¹.
 _BAND_WIDTH = 10
@@ -19,6 +19,8 @@ _BASELINE_BEND = 100
 _FEWEST_BINS = 16
 _FEWEST_NEIGHBOURS = 5
 _MAD_TO_SD = 1.4826
+# A score of 2.5 is at least 2.5 times the typical distance, and 5 robust SDs above it.
+_SDS_AT, _SCORE_AT = 5, 2.5
 
 
 def is_invalid(spectra: Spectra) -> np.ndarray:
@@ -31,11 +33,12 @@ class Saturated(Rule):
     """Flag spectra that are clipped inside the analysed range. The score counts clipped points."""
 
     step: Literal["saturated"] = "saturated"
+    title: ClassVar[str] = "Flag: saturated"
     stage: ClassVar[str] = "saturated"
     on_own_axis: ClassVar[bool] = True
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        inside = spectra.between(*context.analysed).intensity
+        inside = context.inside(spectra).intensity
         highest = spectra.intensity.max(axis=1)
         at_top = spectra.intensity == highest[:, None]
         plateau = (at_top[:, :-2] & at_top[:, 1:-1] & at_top[:, 2:]).any(axis=1)
@@ -55,13 +58,17 @@ class Dim(Rule):
     """Flag spectra with no Raman signal above their own noise. Pure noise scores about 1."""
 
     step: Literal["dim"] = "dim"
+    title: ClassVar[str] = "Flag: dim"
     stage: ClassVar[str] = "dim"
     on_own_axis: ClassVar[bool] = True
 
-    threshold: float = Field(2, gt=0, description="Lowest score that is kept")
+    limit_setting: ClassVar[str] = "threshold"
+    flags_low: ClassVar[bool] = True
+
+    threshold: float = setting(2, "Threshold", "The lowest score that is kept", 0.01, 1e6)
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        inside = spectra.between(*context.analysed)
+        inside = context.inside(spectra)
         score = signal_to_noise(inside.shift, inside.intensity, context.progress)
         return score < self.threshold, score
 
@@ -74,6 +81,11 @@ def signal_to_noise(
     The larger of two measures, so that many faint bands count and so does one lone band. NaN
     where the range is too short to tell.
     """
+    if len(stretches := pieces(shift)) > 1:
+        long = (at for at in stretches if at.stop - at.start > 2)
+        return np.fmax.reduce(
+            [signal_to_noise(shift[at], intensity[:, at], progress) for at in long]
+        )
     per_bin = max(1, round(_BAND_WIDTH / np.median(np.diff(shift))))
     bins = len(shift) // per_bin
     if bins < _FEWEST_BINS:
@@ -96,13 +108,15 @@ def signal_to_noise(
 
 
 class Outlier(Rule):
-    """Flag spectra unlike their neighbours. The score is distance over the typical distance."""
+    """Flag spectra unlike their neighbours. A typical spectrum scores 1 or less."""
 
     step: Literal["outlier"] = "outlier"
+    title: ClassVar[str] = "Flag: outliers"
     stage: ClassVar[str] = "outlier"
 
-    deviations: float = Field(5, gt=0, description="Robust SDs above the typical distance")
-    ratio: float = Field(2.5, ge=1, description="Least multiple of the typical distance")
+    limit_setting: ClassVar[str] = "threshold"
+
+    threshold: float = setting(2.5, "Threshold", "The highest score that is kept", 1, 1e6)
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
         flagged, score = np.zeros(len(spectra), bool), np.full(len(spectra), np.nan)
@@ -125,11 +139,13 @@ class Outlier(Rule):
         if typical == 0:
             return np.zeros(len(group), bool), np.full(len(group), np.nan)
         spread = _MAD_TO_SD * np.median(np.abs(distance - typical))
-        limit = max(self.ratio * typical, typical + self.deviations * spread)
-        far = distance > limit
-        # Three spectra that resemble each other are a second kind of sample.
-        power = (residual**2).sum(axis=1)
+        score = distance / max(typical, (typical + _SDS_AT * spread) / _SCORE_AT)
+        far = score > self.threshold
+        # Several that are as alike as ordinary neighbours are a second kind of sample. Contaminated
+        # spectra are not, since each has its own amount of the contaminant.
+        power, enough = (residual**2).sum(axis=1), np.clip(len(group) // 10, 3, 8)
         for row in np.flatnonzero(far):
             apart = (power + power[row] - 2 * residual @ residual[row]) / group.shape[1]
-            far[row] = (apart <= (limit * allowance[row]) ** 2).sum() < 3
-        return far, distance / typical
+            alike = max(_SCORE_AT * typical, distance[row] / 3) * allowance[row]
+            far[row] = (apart <= alike**2).sum() < enough
+        return far, score

@@ -14,7 +14,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.quality.summary import tally
+from ramanplate.engine.quality.summary import loss_warnings, tally
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
@@ -80,7 +80,9 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
 def fingerprint(contents: Contents, settings: Settings) -> str:
     """Changes whenever anything that this analysis reads does. An id's spectrum never changes."""
     roles = settings.roles
-    digest = hashlib.sha256((settings.recipe or contents.recipe).model_dump_json().encode())
+    digest = hashlib.sha256(
+        repr([step for _, step in (settings.recipe or contents.recipe).active]).encode()
+    )
     digest.update(contents.origin.index.to_numpy().tobytes())
     digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
     for name in (roles.target, roles.batch, roles.unit, "plate", "well", *settings.where):
@@ -127,11 +129,11 @@ def _prepare(
         )
     design = make_design(kept, contents.checksums(), settings.roles, settings.seed)
     notes = processed.notes + design.notes
-    target = column(processed.spectra.labels, settings.roles.target)
-    if lost := sorted(set(target) - set(target[excluded == ""]) - {""}):
-        notes.append(f"Every spectrum of {', '.join(lost)} was rejected.")
-    if by_hand := int((excluded != processed.flags).sum()):
-        notes.append(f"{count(by_hand)} kept or rejected by hand, which can bias the scores.")
+    notes += loss_warnings(excluded, contents.labels, settings.roles)
+    if len(by_hand := excluded.index[excluded != processed.flags]):
+        seen = sum(not contents.decisions[key].blind for key in by_hand)
+        how = f"{seen:,} with the class in view, which can bias the scores" if seen else "all blind"
+        notes.append(f"{count(len(by_hand))} kept or rejected by hand, {how}.")
     intensity = design.spectra.intensity
     analysis = Analysis(
         settings=settings,

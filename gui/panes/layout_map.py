@@ -10,6 +10,7 @@ from ramanplate.engine.acquisition.runner import Saved
 from ramanplate.engine.plate import parse_well, well_name
 from ramanplate.engine.plate_map import Place, empty_plate
 from ramanplate.engine.report.colours import NO_VALUE, PALETTE
+from ramanplate.gui.following import follow
 from ramanplate.gui.panes.legend import Legend
 from ramanplate.gui.panes.plate_map import plate_tab
 from ramanplate.gui.panes.tile_grid import Look, TileGrid
@@ -52,11 +53,9 @@ class LayoutMap(QWidget):
             )
 
         self._soon = QTimer(self, singleShot=True, interval=400)
-        self._soon.timeout.connect(self._show)
-        planner.changed.connect(self._show)
+        follow(self, self._show, planner.changed, self._soon.timeout)
         planner.selection_changed.connect(self._mark)
         planner.station.spectrum_arrived.connect(self._progressed)
-        self._show()
 
     def paste(self) -> None:
         planner, text = self._planner, QApplication.clipboard().text()

@@ -12,6 +12,7 @@ from ramanplate.engine.overview import mean_intensity
 from ramanplate.engine.plate_map import Place, Sheet, Tile
 from ramanplate.engine.wording import count, listing
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
 from ramanplate.gui.panes.legend import Legend, Scale
 from ramanplate.gui.panes.tile_grid import Look, TileGrid
 from ramanplate.gui.sharing import offer_picture
@@ -27,7 +28,9 @@ class PlateMapPane(QWidget):
         super().__init__()
         self._document = document
         self._sheets: list[Sheet] = []
+        # The measure that was chosen, and the one shown, which may stand in for a hidden label.
         self._measure: str | None = None
+        self._showing: str | None = None
         self._values, self._scale = pd.Series(), Scale(0, 1, "")
         self._colours: dict[str, str] = {}
 
@@ -60,13 +63,21 @@ class PlateMapPane(QWidget):
         layout.addLayout(body)
         offer_picture(self, "plate map")
 
-        document.changed.connect(self._arrange)
-        document.colouring_changed.connect(self._recolour)
-        document.selection_changed.connect(self._follow_selection)
-        self._arrange()
+        self._arranged: object = None
+        document.band_changed.connect(self._band_changed)
+        self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
+        follow(self, self._follow_selection, document.selection_changed)
+
+    def _band_changed(self) -> None:
+        self._measure = None if self._document.band is None else "band"
+        self._update.poke()
 
     def _arrange(self) -> None:
-        self._sheets = plate_map.sheets(self._document.labels, self._document.roles)
+        document = self._document
+        arranged = (document.contents.label_table, document.roles, document.blind)
+        if arranged != self._arranged:
+            self._arranged = arranged
+            self._sheets = plate_map.sheets(document.labels, document.roles, document.blind)
         self.plates.offer([_tab_name(sheet, len(self._sheets)) for sheet in self._sheets])
         self._hint.setText("" if self._sheets else "Import spectra to see them here.  ")
         self._recolour()
@@ -81,14 +92,15 @@ class PlateMapPane(QWidget):
 
     def _recolour(self) -> None:
         document = self._document
-        if document.colour_label is None:
-            self._measure = self._measure or _MEASURES[0]
+        self._showing = self._measure or (None if document.colour_label else _MEASURES[0])
+        band = [] if document.band is None else [(str(document.band.name), (False, "band"))]
         self.colour_by.offer(
-            [(name, (True, name)) for name in document.labels.columns]
-            + [(name.capitalize(), (False, name)) for name in _MEASURES],
-            (False, self._measure) if self._measure else (True, document.colour_label),
+            [(name, (True, name)) for name in document.shown_labels.columns]
+            + [(name.capitalize(), (False, name)) for name in _MEASURES]
+            + band,
+            (False, self._showing) if self._showing else (True, document.colour_label),
         )
-        if self._measure:
+        if self._showing:
             self._values, self._scale = self._measured()
             self.legend.show_entries(self._scale.entries())
         else:
@@ -99,10 +111,12 @@ class PlateMapPane(QWidget):
 
     def _measured(self) -> tuple[pd.Series, Scale]:
         document = self._document
-        if self._measure == "share kept" or not len(document.labels):
+        if self._showing == "share kept" or not len(document.labels):
             return (document.excluded == "").astype(float), Scale(0, 1, ".0%")
-        if self._measure == "intensity":
-            values = mean_intensity(document.contents.raw(document.labels.index.to_numpy()))
+        if self._showing == "band" and document.band is not None:
+            values = document.band.reindex(document.labels.index)
+        elif self._showing == "intensity":
+            values = mean_intensity(document.contents).reindex(document.labels.index)
         else:
             scores = document.processed.scores if document.processed else {}
             values = scores.get("dim", pd.Series(np.nan, document.labels.index))
@@ -115,7 +129,7 @@ class PlateMapPane(QWidget):
         looks = {}
         for place, tile in sheet.tiles.items():
             rows = index.get_indexer(tile.ids)
-            if self._measure:
+            if self._showing:
                 known = values[rows][np.isfinite(values[rows])]
                 colours = [self._scale.colour(known.mean() if len(known) else np.nan)]
             else:
@@ -130,7 +144,7 @@ class PlateMapPane(QWidget):
 
     def _follow_selection(self) -> None:
         """Turn to a plate that has some of the selection, if this one has none."""
-        if not self._touched(self.wells.sheet):
+        if not self._touched(self.wells.sheet) and len(self._document.selection):
             showing = (at for at, sheet in enumerate(self._sheets) if self._touched(sheet))
             self.plates.setCurrentIndex(next(showing, self.plates.currentIndex()))
         self._mark()
@@ -158,11 +172,14 @@ class PlateMapPane(QWidget):
         self._document.select(ids)
 
     def _select_value(self, value: str) -> None:
-        if not self._measure:
+        if not self._showing:
             self._document.select(self._values.index[self._values == value])
 
     def _describe(self, tile: Tile) -> str:
-        labels, excluded = self._document.labels.loc[tile.ids], self._document.excluded[tile.ids]
+        labels, excluded = (
+            self._document.shown_labels.loc[tile.ids],
+            self._document.excluded[tile.ids],
+        )
         lines = [f"{name}: {listing(distinct(labels[name]), 3)}" for name in labels.columns]
         if len(tile.ids) == 1:
             return "\n".join([excluded.iloc[0] or "kept", *lines])

@@ -1,11 +1,17 @@
-"""The results pane."""
+"""The results pane. Each step shows the tabs that go with it."""
+
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTabWidget
 
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.results.audit import AuditTab
+from ramanplate.gui.results.explore import ExploreTab
+from ramanplate.gui.results.labels import LabelsTab
+from ramanplate.gui.results.losses import LossesTab
 from ramanplate.gui.results.plan import PlanTab
 from ramanplate.gui.results.quality import QualityTab
+from ramanplate.gui.results.recipe import RecipeTab
 from ramanplate.gui.results.run import RunTab
 from ramanplate.gui.results.stage import StageTab
 
@@ -15,12 +21,20 @@ class ResultsPane(QTabWidget):
         super().__init__(documentMode=True)
         document = planner.document
         self.plan, self.stage, self.run = PlanTab(planner), StageTab(planner), RunTab(planner)
-        self.addTab(self.plan, "Plan")
-        self.addTab(self.stage, "Stage")
-        self.addTab(self.run, "Run")
-        self.quality, self.audit = QualityTab(document), AuditTab(document)
-        self.addTab(self.quality, "Quality")
-        self.addTab(self.audit, "Audit")
+        self.audit, self.quality = AuditTab(document), QualityTab(document)
+        self.losses, self.explore = LossesTab(document), ExploreTab(document)
+        self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
+        self._names = ["Plan", "Stage", "Run", "Audit", "Quality", "Losses", "Explore", "Recipe"]
+        self._names += ["Labels"]
+        for name in self._names:
+            self.addTab(getattr(self, name.lower()), name)
+
+    def offer(self, names: Sequence[str]) -> None:
+        """Show only these tabs, and turn to the first."""
+        self.turn_to(names[0])
+        for at, name in enumerate(self._names):
+            self.setTabVisible(at, name in names)
 
     def turn_to(self, name: str) -> None:
-        self.setCurrentIndex([self.tabText(at) for at in range(self.count())].index(name))
+        self.setTabVisible(self._names.index(name), True)
+        self.setCurrentIndex(self._names.index(name))

@@ -1,21 +1,23 @@
 """The selected spectra at any stage of the recipe, or an overview when none is selected."""
 
-from functools import partial
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from ramanplate.engine.explore import crossing
 from ramanplate.engine.labels import column
-from ramanplate.engine.overview import median_and_band, peaks
-from ramanplate.engine.processing import Processed, process
+from ramanplate.engine.overview import MOST_FOR_BAND, median_and_band, peaks
+from ramanplate.engine.preprocessing.axes import among
+from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.spectra import Spectra, rows_by_group
 from ramanplate.engine.wording import count
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
 from ramanplate.gui.plot import Plot
 from ramanplate.gui.theme import current_theme, faded
-from ramanplate.gui.widgets import Choice, having, label
+from ramanplate.gui.widgets import ERROR, Choice, having, label
 
 MOST_CURVES = 100
 _MOST_MEDIANS = 30
@@ -30,7 +32,7 @@ class SpectrumPane(QWidget):
         self._loaded: object = None
         self.curves: dict[int, pg.PlotCurveItem] = {}
 
-        self.stage = Choice(self._stage_chosen, "Stage", 9)
+        self.stage = Choice(self._stage_chosen, "Stage", 7)
         self.stage.setToolTip("Show the values as imported, after a step, or fully processed")
         self.peak_labels = having(QCheckBox("Peaks"), checked=True, toolTip="Label the main bands")
         self.peak_labels.toggled.connect(self._draw)
@@ -38,11 +40,18 @@ class SpectrumPane(QWidget):
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.plot = Plot()
         self.plot.pointed.connect(read_out.setText)
+        self.plot.pointed.connect(lambda text: self.caption.setVisible(not text))
+        self.by_line = having(
+            QCheckBox("Line"), toolTip="Drag a line through curves to select them"
+        )
+        self.by_line.toggled.connect(lambda on: self.plot.use_tool("line" if on else ""))
+        self.plot.drawn.connect(self._cross)
         self.plot.restyled.connect(self._draw)
 
         top, layout = QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.stage)
         top.addWidget(self.peak_labels)
+        top.addWidget(self.by_line)
         top.addWidget(self.caption, 1)
         top.addWidget(read_out)
         layout.setContentsMargins(2, 2, 2, 2)
@@ -50,10 +59,14 @@ class SpectrumPane(QWidget):
         layout.addLayout(top)
         layout.addWidget(self.plot)
 
-        document.changed.connect(self._load)
-        document.selection_changed.connect(self._draw)
-        document.colouring_changed.connect(self._draw)
-        self._load()
+        follow(self, self._load, document.changed)
+        follow(self, self._draw, document.selection_changed, document.colouring_changed)
+
+    def _cross(self, path: list[QPointF]) -> None:
+        """Of the spectra in view, those that a drawn line passes through."""
+        document, (start, end) = self._document, ((point.x(), point.y()) for point in path)
+        parts = among(self._parts, document.selection) if len(document.selection) else self._parts
+        document.select([key for part in parts for key in crossing(part, start, end)])
 
     def _stage_chosen(self) -> None:
         self.plot.enableAutoRange()
@@ -69,18 +82,16 @@ class SpectrumPane(QWidget):
             return
         self._loaded, contents = wanted, document.contents
         document.jobs.cancel(self)
-        self._show([])
+        if not (document.processed and current == "processed"):
+            self._show([])
         if current == "raw":
             ids = document.labels.index.to_numpy()
             document.jobs.start("", lambda progress: contents.raw(ids), self._show, key=self)
-        elif document.processed and current == "processed":
-            self._show_processed(document.processed)
-        elif document.processed:
-            work = partial(process, contents, contents.recipe, document.roles, stage=current)
-            document.jobs.start("", work, self._show_processed, key=self)
-
-    def _show_processed(self, processed: Processed) -> None:
-        self._show([processed.spectra])
+        elif processed := document.processed:
+            if current == "processed" or current not in processed.recipe.stages:
+                self._show([processed.spectra])
+            else:
+                document.jobs.start("", lambda _: [processed.at(current)], self._show, key=self)
 
     def _show(self, parts: list[Spectra]) -> None:
         self._parts = parts
@@ -102,7 +113,7 @@ class SpectrumPane(QWidget):
             lines = self._draw_curves(ids, kept)
             if left_out := len(np.setdiff1d(ids, kept)):
                 reason = document.excluded[ids[0]] if len(ids) == 1 else f"{left_out} left out"
-                said += f"; dotted: {reason}"
+                said += f"; dashed: {reason}"
         else:
             ids = ids if len(ids) else kept if len(kept) else document.labels.index.to_numpy()
             lines = self._draw_medians(ids)
@@ -113,12 +124,8 @@ class SpectrumPane(QWidget):
             self._label_peaks(lines)
 
     def _among(self, ids: np.ndarray) -> list[Spectra]:
-        masks = (np.isin(part.ids, ids) for part in self._parts)
-        return [
-            part if mask.all() else part.take(mask)
-            for part, mask in zip(self._parts, masks, strict=True)
-            if mask.any()
-        ]
+        """At most as many as a median needs, evenly spread."""
+        return among(self._parts, ids[:: len(ids) // (MOST_FOR_BAND + 1) + 1])
 
     def _draw_neighbours(self, ids: np.ndarray, kept: np.ndarray) -> str:
         processed, theme = self._document.processed, current_theme()
@@ -129,7 +136,10 @@ class SpectrumPane(QWidget):
         for part in parts[:1]:
             low, median, high = median_and_band(part)
             self.plot.band(part.shift, low, high, theme.faint)
-            self.plot.curve(part.shift, median, theme.ink).setZValue(1 if len(ids) > 3 else 0)
+            few = len(ids) < 4
+            self.plot.curve(part.shift, median, theme.faint if few else theme.ink).setZValue(
+                1 - 3 * few
+            )
         return " and median" if parts else ""
 
     def _draw_curves(self, ids: np.ndarray, kept: np.ndarray) -> list[Spectra]:
@@ -141,11 +151,11 @@ class SpectrumPane(QWidget):
                 if key in keep:
                     curve = self.plot.curve(part.shift, values, colours[name])
                 else:
-                    grey = faded(current_theme().faint, 1 if len(ids) < 4 else 0.5)
-                    # Dotting every point of a noisy curve takes Qt a hundred times longer.
+                    grey = QColor(ERROR) if len(ids) < 4 else faded(current_theme().faint, 0.5)
+                    # Dashing every point of a noisy curve takes Qt a hundred times longer.
                     every = slice(None, None, max(len(values) * len(ids) // 6000, 1))
                     curve = self.plot.curve(
-                        part.shift[every], values[every], grey, style=Qt.PenStyle.DotLine
+                        part.shift[every], values[every], grey, style=Qt.PenStyle.DashLine
                     )
                     curve.setZValue(-1)
                 curve.setClickable(True, 6)
@@ -155,18 +165,19 @@ class SpectrumPane(QWidget):
 
     def _draw_medians(self, ids: np.ndarray) -> list[Spectra]:
         names, colours = column(self._document.labels, self._document.colour_label), self._colours()
-        parts = self._among(ids)[:_MOST_MEDIANS]
-        groups = [(part, rows) for part in parts for rows in rows_by_group(names[part.ids].values)]
-        for part, rows in groups[:_MOST_MEDIANS]:
-            colour = colours[names[part.ids[rows[0]]]]
-            low, median, high = median_and_band(part.take(rows))
-            if len(groups) <= _MOST_BANDS:
-                self.plot.band(part.shift, low, high, colour)
-            self.plot.curve(part.shift, median, colour)
-        return parts
+        groups = [ids[rows] for rows in rows_by_group(names[ids].to_numpy())]
+        for group in groups[:_MOST_MEDIANS]:
+            for part in self._among(group)[: max(_MOST_MEDIANS // len(groups), 1)]:
+                low, median, high = median_and_band(part)
+                colour = colours[names[group[0]]]
+                if len(groups) <= _MOST_BANDS:
+                    self.plot.band(part.shift, low, high, colour)
+                self.plot.curve(part.shift, median, colour)
+        return self._among(ids)
 
     def _colours(self) -> dict[str, str]:
-        return self._document.colours(self._document.colour_label)
+        name = self._document.colour_label
+        return self._document.colours(name) if name else {"": PALETTE[0]}
 
     def _label_peaks(self, parts: list[Spectra]) -> None:
         part = max(parts, key=len)

@@ -6,6 +6,7 @@ from ramanplate.engine.acquisition import layouts, route
 from ramanplate.engine.acquisition.plan import Method
 from ramanplate.engine.declared import changed
 from ramanplate.engine.wording import count, duration
+from ramanplate.gui.following import follow
 from ramanplate.gui.form import Form
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.widgets import label, scrolling
@@ -23,8 +24,7 @@ class PlanTab(QWidget):
         words.addWidget(scrolling(self.faults), 1)
         layout.addLayout(words, 2)
         layout.addWidget(scrolling(self.method), 4)
-        planner.changed.connect(self._show)
-        self._show()
+        follow(self, self._show, planner.changed)
 
     def _method_edited(self, method: Method) -> None:
         self._planner.edit("change settings", lambda: changed(self._planner.design, method=method))

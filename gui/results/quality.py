@@ -1,11 +1,13 @@
-"""The Quality tab: how many spectra were kept, and the reason for each that was not."""
+"""The Quality tab: the rules' scores, and the reason for each spectrum that is left out."""
 
 import pandas as pd
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from ramanplate.engine.labels import EXCLUDED
 from ramanplate.engine.quality.summary import REASONS, tally
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
+from ramanplate.gui.results.thresholds import Thresholds
 from ramanplate.gui.table import Table
 from ramanplate.gui.widgets import label
 
@@ -15,34 +17,55 @@ class QualityTab(QWidget):
         super().__init__()
         self._document = document
         self.headline, self.notes = label(bold=True, size=1.15), label()
-        self.table = Table("Spectra")
+        self.thresholds, self.table = Thresholds(document), Table("Spectra")
         self.table.source.tips = REASONS
         self.table.picked.connect(document.select)
+        split = QSplitter()
+        split.addWidget(self.thresholds)
+        split.addWidget(self.table)
+        split.setSizes([520, 560])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 4)
-        for widget in (self.headline, self.notes, self.table):
-            layout.addWidget(widget)
-        document.changed.connect(self._show)
-        document.selection_changed.connect(self._follow)
-        self._show()
+        layout.addWidget(self.headline)
+        layout.addWidget(self.notes)
+        layout.addWidget(split, 1)
+        follow(self, self._show, document.changed, document.colouring_changed)
+        follow(self, self._follow, document.selection_changed)
 
     def _follow(self) -> None:
         self.table.select_keys(self._document.selection)
 
     def _show(self) -> None:
         document, processed = self._document, self._document.processed
-        columns = [document.excluded.to_frame(EXCLUDED), document.labels]
+        by_hand = {
+            key: made.reason or ("kept" if made.keep else "rejected")
+            for key, made in document.contents.decisions.items()
+        }
+        columns = [
+            document.excluded.to_frame(EXCLUDED),
+            pd.Series(by_hand, dtype=object)
+            .reindex(document.labels.index, fill_value="")
+            .to_frame("by hand"),
+        ]
         if processed is None:
             self.headline.setText(document.problem or "Preprocessing…")
         else:
             kept, total = (document.excluded == "").sum(), len(document.excluded)
             left_out = f" Left out: {tally(document.excluded)}." if kept < total else ""
             self.headline.setText(f"{kept:,} of {total:,} spectra are kept.{left_out}")
-            columns.append(processed.scores.add_suffix(" score"))
+            names = {"dim": "signal", "outlier": "distance", "saturated": "clipped"}
+            columns.append(processed.scores.rename(columns=names))
         notes = processed.notes if processed else []
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
-        sources = document.contents.origin["source"][document.labels.index]
-        columns.append(sources.map(lambda path: path.rpartition("/")[2]).to_frame("source"))
-        self.table.show_frame(pd.concat(columns, axis=1))
+        columns.append(document.shown_labels)
+        frame = pd.concat(columns, axis=1)
+        if document.blind:
+            frame = frame.loc[document.worst_first]  # The order of import would give classes away.
+        else:
+            sources = document.contents.origin["source"][document.labels.index]
+            frame.insert(
+                frame.shape[1], "source", [p.rpartition("/")[2] for p in sources.tolist()], True
+            )
+        self.table.show_frame(frame)
         self._follow()

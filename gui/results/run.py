@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 from ramanplate.engine.acquisition import summary
 from ramanplate.engine.acquisition.runner import Saved
 from ramanplate.engine.wording import duration
+from ramanplate.gui.following import follow
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.widgets import having, label, scrolling
 
@@ -22,10 +23,9 @@ class RunTab(QWidget):
         layout.addWidget(self.headline)
         layout.addWidget(self.bar)
         layout.addWidget(scrolling(self.log), 1)
-        planner.changed.connect(self._show)
+        follow(self, self._show, planner.changed)
         self._station.jobs.changed.connect(self._show_progress)
         self._station.spectrum_arrived.connect(self._progressed)
-        self._show()
 
     def _progressed(self, latest: object) -> None:
         if isinstance(latest, Saved):

@@ -9,6 +9,7 @@ from ramanplate.engine.acquisition.plan import Layout, Mark
 from ramanplate.engine.acquisition.registration import SQUARE, register
 from ramanplate.engine.declared import changed
 from ramanplate.engine.wording import listing
+from ramanplate.gui.following import follow
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.widgets import Choice, button, enable, having, label, line
 
@@ -56,9 +57,7 @@ class StageTab(QWidget):
         layout.addLayout(pad)
         layout.addSpacing(24)
         layout.addLayout(words, 1)
-        planner.changed.connect(self._show)
-        planner.selection_changed.connect(self._show)
-        self._show()
+        follow(self, self._show, planner.changed, planner.selection_changed)
 
     def _own_marks(self, plate: Layout) -> dict[str, Mark]:
         return plate.marks if plate.marked_on == self._station.setup.stage else {}

@@ -11,6 +11,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.wording import count, duration
 from ramanplate.gui import notifier
+from ramanplate.gui.following import follow
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.steps.panel import Panel
 from ramanplate.gui.widgets import button, enable, label
@@ -21,7 +22,8 @@ _CATCH_UP_MS = 5000
 
 class AcquirePanel(Panel):
     title = "Acquire"
-    results = ("Stage", 0.32)
+    tabs = ("Stage", "Plan", "Run")
+    results_share = 0.32
     instrument_wanted = Signal()
 
     def __init__(self, planner: Planner) -> None:
@@ -46,10 +48,8 @@ class AcquirePanel(Panel):
         self.add(self.main)
         self._catch_up = QTimer(self, interval=_CATCH_UP_MS)
         self._catch_up.timeout.connect(self.document.catch_up)
-        planner.changed.connect(self._show)
-        planner.selection_changed.connect(self._show)
+        follow(self, self._show, planner.changed, planner.selection_changed)
         self._station.run_ended.connect(self._ended)
-        self._show()
 
     @property
     def _resumable(self) -> int | None:

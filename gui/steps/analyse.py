@@ -14,7 +14,8 @@ from ramanplate.gui.widgets import TERMS, Choice, button, enable, having, label,
 
 class AnalysePanel(Panel):
     title = "Analyse"
-    results = ("Audit", 0.64)
+    tabs = ("Audit", "Losses", "Explore", "Labels")
+    results_share = 0.64
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -14,6 +14,7 @@ from ramanplate.engine.plate import PLATE_TYPES, PlateType
 from ramanplate.engine.report.bench_sheet import bench_sheets
 from ramanplate.engine.report.chart import save_pages
 from ramanplate.engine.wording import count
+from ramanplate.gui.following import follow
 from ramanplate.gui.form import Form
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.sharing import choose_to_write
@@ -28,7 +29,8 @@ _ROLES = [
 
 class DesignPanel(Panel):
     title = "Design"
-    results = ("Plan", 0.36)
+    tabs = ("Plan",)
+    results_share = 0.36
 
     def __init__(self, planner: Planner) -> None:
         super().__init__(planner.document)
@@ -59,9 +61,7 @@ class DesignPanel(Panel):
         self.add(button("Sheet for the bench…", self._export))
         self.column.addStretch()
         self.add(button("Go on to Acquire", partial(self.step_wanted.emit, "Acquire"), main=True))
-        planner.changed.connect(self._show)
-        planner.selection_changed.connect(self._show_selection)
-        self._show()
+        follow(self, self._show, planner.changed, planner.selection_changed)
 
     def _show(self) -> None:
         planner, kind = self._planner, self._planner.plate.kind

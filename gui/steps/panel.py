@@ -11,8 +11,9 @@ from ramanplate.gui.widgets import label, line, tip
 
 class Panel(QWidget):
     title: ClassVar[str]
-    # The tab of the results that goes with this step, and the share of the height that they get.
-    results: ClassVar[tuple[str, float]]
+    # The tabs of the results that go with this step, and the share of the height that they get.
+    tabs: ClassVar[tuple[str, ...]]
+    results_share: ClassVar[float]
     step_wanted = Signal(str)
     tab_wanted = Signal(str)
 

@@ -1,90 +1,138 @@
-"""The Review step: the recipe, its range, and overruling the rules."""
+"""The Review step: the recipe, and going through spectra by keyboard."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
-from ramanplate.engine.preprocessing.recipe import PRESETS, load_recipe
-from ramanplate.engine.project.edits import Decide, SetLabel, SetRecipe
+from ramanplate.engine.export import write_rows
+from ramanplate.engine.preprocessing.recipe import PRESETS, load_recipe, save_recipe
+from ramanplate.engine.project.edits import Decide, SetRecipe
+from ramanplate.engine.quality.log import log_rows
+from ramanplate.engine.quality.summary import REASONS
 from ramanplate.engine.wording import count
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
+from ramanplate.gui.sharing import choose, choose_to_write
 from ramanplate.gui.steps.panel import Panel
-from ramanplate.gui.widgets import Choice, button, enable, label
+from ramanplate.gui.widgets import Choice, button, enable, having, label, tip
 
-_WIDEST = (-1000, 10_000)
+WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
 
 
 class ReviewPanel(Panel):
     title = "Review"
-    results = ("Quality", 0.4)
+    tabs = ("Quality", "Losses", "Explore", "Recipe", "Labels")
+    results_share = 0.54
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.recipe, self.about = Choice(self._recipe_chosen, "Recipe"), label()
-        self.low, self.high = (
-            QSpinBox(minimum=_WIDEST[0], maximum=_WIDEST[1], singleStep=50, suffix=" cm⁻¹")
-            for _ in range(2)
-        )
-        for box in (self.low, self.high):
-            box.setKeyboardTracking(False)
-            box.valueChanged.connect(self._range_chosen)
+        self.recipe, self.about = Choice(self._preset_chosen, "Recipe"), label()
+        self.blind = having(QCheckBox("Hide the classes meanwhile"), checked=True)
+        self.blind.setToolTip(tip("Knowing a spectrum's class, it is hard not to favour a result."))
         self.selected = label()
-        self.keep = button("Keep", partial(self._decide, True))
-        self.reject = button("Reject", partial(self._decide, False))
-        self.automatic = button("Let the rules decide", partial(self._decide, None))
-        self.name, self.value = QLineEdit(), QLineEdit()
-        self.apply = button("Set label", self._set_label)
-        self.value.returnPressed.connect(self.apply.click)
-        self.heading("Preprocessing")
-        self.form({"Recipe": self.recipe, "From": self.low, "To": self.high})
+        self.selected.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.keep = button("Keep (K)", partial(self._decide, True))
+        self.reject = button("Reject (R)", partial(self._decide, False))
+        self.automatic = button("Leave to the rules (L)", partial(self._decide, None))
+        self.reason = Choice(lambda: None, "Reason")
+        self.reason.offer([(f"{why} ({n})", why) for n, why in enumerate(WHY, 1)], "other")
+
+        self.heading("Recipe")
+        self.add(self.recipe)
         self.add(self.about)
-        self.heading("Overrule the quality rules")
+        edit = button("Edit", partial(self.tab_wanted.emit, "Recipe"))
+        self.add(
+            *(
+                having(b, minimumWidth=40)
+                for b in (edit, button("Load…", self._load), button("Save…", self._save))
+            )
+        )
+        self.heading("Go through them, worst first")
+        self.add(self.blind)
+        self.add(
+            button("Previous (P)", partial(self._go, -1)), button("Next (N)", partial(self._go, 1))
+        )
         self.add(self.selected)
         self.add(self.keep, self.reject)
+        self.form({"Reason": self.reason})
         self.add(self.automatic)
-        self.heading("Label the selection")
-        self.form({"Label": self.name, "Value": self.value})
-        self.add(self.apply)
+        self.add(button("Export the log…", self._export_log))
         self.column.addStretch()
         self.add(button("Go on to Analyse", partial(self.step_wanted.emit, "Analyse"), main=True))
-        document.changed.connect(self._show)
-        document.selection_changed.connect(self._enable)
-        self._show()
+        follow(self, self._show, document.changed, document.selection_changed)
+
+    def take_keys_while(self, shown: QWidget) -> None:
+        """Single letters work only beside this widget, so that they can be typed elsewhere."""
+        keys: dict[str, Callable[[], None]] = {
+            "N": partial(self._go, 1),
+            "P": partial(self._go, -1),
+        }
+        keys |= {
+            key: partial(self._decide, keep)
+            for key, keep in (("K", True), ("R", False), ("L", None))
+        }
+        keys |= {str(n): partial(self._decide, False, why) for n, why in enumerate(WHY, 1)}
+        for key, action in keys.items():
+            QShortcut(QKeySequence(key), shown, action)
 
     def _show(self) -> None:
-        recipe = self.document.contents.recipe
+        document, recipe = self.document, self.document.contents.recipe
         self.recipe.offer([(n, n) for n in dict.fromkeys([*PRESETS, recipe.name])], recipe.name)
         self.about.setText(recipe.description)
-        for box, limit in zip((self.low, self.high), np.clip(recipe.limits, *_WIDEST), strict=True):
-            box.blockSignals(True)
-            box.setValue(round(limit))
-            box.blockSignals(False)
-        self._enable()
+        ids, hint = document.selection, "Press N for the worst, or select spectra."
+        said = f"{count(len(ids))} selected" if len(ids) else hint
+        if len(ids) == 1:
+            place, reason = (
+                document.worst_first.tolist().index(ids[0]) + 1,
+                document.excluded[ids[0]],
+            )
+            state = f"Left out: {REASONS[reason]}." if reason else "Kept."
+            said = f"{place:,} of {len(document.labels):,}. {state}"
+        self.selected.setText(said)
+        for widget in (self.keep, self.reject, self.automatic):
+            enable(widget, "" if len(ids) else hint)
 
-    def _enable(self) -> None:
-        chosen = len(self.document.selection)
-        hint = "Select spectra on the map, in the plot or in the table."
-        self.selected.setText(f"{count(chosen)} selected" if chosen else hint)
-        for widget in (self.keep, self.reject, self.automatic, self.apply):
-            enable(widget, "" if chosen else hint)
+    def _go(self, by: int) -> None:
+        """From no single spectrum, to the worst that has not been decided."""
+        document, order = self.document, self.document.worst_first
+        self.tab_wanted.emit("Quality")
+        if len(document.selection) == 1:
+            place = order.tolist().index(document.selection[0]) + by
+            document.select(order[[np.clip(place, 0, len(order) - 1)]])
+        else:
+            document.select(order[~np.isin(order, list(document.contents.decisions))][:1])
 
-    def _recipe_chosen(self) -> None:
+    def _decide(self, keep: bool | None, why: str = "") -> None:
+        document, ids = self.document, self.document.selection
+        if len(ids):
+            why = "" if keep is not False else why or self.reason.value
+            title = {True: "keep", False: "reject", None: "leave to the rules"}[keep]
+            document.edit(title, Decide.now(ids, keep, why, document.blind))
+            if len(ids) == 1 and keep is not None and document.triaging:
+                self._go(1)
+
+    def _preset_chosen(self) -> None:
         if self.recipe.value != self.document.contents.recipe.name:
-            self.document.edit("change recipe", SetRecipe(recipe=load_recipe(self.recipe.value)))
+            self._use(self.recipe.value)
 
-    def _range_chosen(self) -> None:
-        low, high = self.low.value(), self.high.value()
-        if low >= high:
-            self.about.setText("The range must start below its end, so it was not changed.")
-            return
-        recipe = self.document.contents.recipe.with_range(low, high)
-        self.document.edit("change range", SetRecipe(recipe=recipe))
+    def _use(self, name_or_path: str) -> None:
+        self.document.edit("change recipe", SetRecipe(recipe=load_recipe(name_or_path)))
 
-    def _decide(self, keep: bool | None) -> None:
-        title = {True: "keep", False: "reject", None: "leave to the rules"}[keep]
-        self.document.edit(title, Decide.now(self.document.selection, keep))
+    def _load(self) -> None:
+        mode = QFileDialog.FileMode.ExistingFile
+        choose(self, "Load a recipe", mode, lambda paths: self._use(str(paths[0])), ["toml"])
 
-    def _set_label(self) -> None:
-        edit = SetLabel.typed(self.name.text(), self.value.text(), self.document.selection)
-        self.document.edit(f"set {edit.name}", edit)
+    def _save(self) -> None:
+        choose_to_write(
+            self, "recipe", ["toml"], partial(save_recipe, self.document.contents.recipe)
+        )
+
+    def _export_log(self) -> None:
+        def write(path: Path) -> None:
+            write_rows(log_rows(self.document.contents), path)
+
+        choose_to_write(self, "decisions", ["csv"], write)

@@ -7,18 +7,16 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
-from PySide6.QtWidgets import QApplication
 
 from ramanplate.engine.acquisition.plan import Layout, Well
 from ramanplate.engine.acquisition.runner import Runner
 from ramanplate.engine.plate import plate_type
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import Project
-from ramanplate.gui.main_window import MainWindow
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.hardware.wiring import Setup
 from rigs import FAST, begin
+from window import opened_window, settle
 
 
 def measure():
@@ -55,31 +53,16 @@ def _per_site(folder):
     )
 
 
-def _spin(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
-
-
 def _live(folder):
-    os.environ["XDG_CONFIG_HOME"] = str(folder)
-    app = QApplication.instance() or QApplication([])
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(folder))
-    window = MainWindow()
-    window.resize(1366, 738)
-    window.show()
-    window.open_project(folder / "run.h5")
-    window.station.connect_to(Setup())
-    while window.jobs.busy or window.station.jobs.busy:
-        _spin(0.2)
-    window.workspace.go_to("Acquire")
-    live = window.workspace.live
-    live.exposure.setValue(10)
-    live.toggle.click()
-    live.lit.click()
-    painted = []
-    live.plot.scene().sigPrepareForPaint.connect(lambda: painted.append(live.frames_drawn))
-    _spin(5)
-    yield f"live view at 10 ms exposures: {len(set(painted)) / 5:.0f} new frames painted a second"
-    window.close()
-    app.processEvents()
+    with opened_window(folder / "run.h5") as window:
+        window.station.connect_to(Setup())
+        window.workspace.go_to("Acquire")
+        settle(window)
+        live, painted = window.workspace.live, set()
+        live.exposure.setValue(10)
+        live.toggle.click()
+        live.lit.click()
+        live.plot.scene().sigPrepareForPaint.connect(lambda: painted.add(live.frames_drawn))
+        end = time.monotonic() + 5
+        settle(window, lambda: time.monotonic() > end)
+    yield f"live view at 10 ms exposures: {len(painted) / 5:.0f} new frames painted a second"

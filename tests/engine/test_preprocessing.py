@@ -1,11 +1,9 @@
-from typing import get_args
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.recipe import AnyTransform, Recipe, load_recipe
+from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.roles import Roles, neighbours
 from references import ramanspy_yeast
@@ -52,18 +50,6 @@ def test_a_cosmic_ray_in_the_blank_reaches_no_sample(rng):
     contents = contents_of(blank, onto=contents_of(intensity), role="blank")
     values = processed(contents, stage="background").spectra.intensity
     assert np.abs(values - (intensity - 100)).max() < 20
-
-
-@pytest.mark.parametrize("kind", get_args(AnyTransform))
-def test_every_step_is_repeatable_and_blind_to_axis_order(rng, kind):
-    step = kind(low=500, high=1500) if "low" in kind.model_fields else kind()
-    recipe, intensity = Recipe(name="one", steps=(step,)), spiky(rng, 6)
-    contents = contents_of(intensity)
-    first, again = (processed(contents, recipe).spectra.intensity for _ in range(2))
-    backwards = processed(contents_of(intensity[:, ::-1], shift=SHIFT[::-1]), recipe).spectra
-    assert np.array_equal(first, again)
-    assert np.allclose(first, backwards.intensity, rtol=1e-10)
-    assert np.array_equal(contents.blocks[0].intensity, intensity)
 
 
 def test_the_standard_recipe_depends_on_no_scale_or_offset(rng):

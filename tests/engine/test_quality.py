@@ -1,10 +1,16 @@
 import numpy as np
 import pytest
 
+from planted import faulty_wells, rule_rates
+from ramanplate.engine.importing import Options, plan, scan
 from ramanplate.engine.preprocessing.recipe import Recipe
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.quality.published import Elbow, LowMean
-from support import SHIFT, cells, contents_of, peak, processed
+from ramanplate.engine.quality.summary import loss_warnings, losses
+from ramanplate.engine.roles import Roles
+from support import DATA, SHIFT, cells, contents_of, needs_data, peak, processed, study
 
 
 @pytest.fixture
@@ -69,3 +75,68 @@ def test_the_users_word_wins_except_where_there_are_no_values(rng):
         "",
         "invalid",
     ]
+
+
+def test_planted_faults_are_found_and_clean_spectra_are_not():
+    rates = rule_rates(range(8))
+    assert rates.pop("clean") <= 0.02
+    assert min(rates.values()) >= 0.95
+
+
+@pytest.mark.parametrize("change", [lambda counts: counts * 0.001, lambda counts: counts + 50_000])
+def test_scale_and_offset_change_no_flag(change):
+    intensity, wells, shift, _ = faulty_wells(0)
+    plain, other = (
+        processed(contents_of(each, wells, shift)) for each in (intensity, change(intensity))
+    )
+    assert plain.flags.equals(other.flags)
+
+
+@pytest.mark.parametrize("others", [3, 10, 30])
+def test_a_folder_that_mixes_two_kinds_loses_neither(rng, others):
+    second = cells(others, rng, heights=np.tile([3, 0.1], 5)) + 3000 * peak(1601, 7.5)
+    assert set(flags(np.vstack([cells(30, rng), second]))) == {""}
+
+
+def test_the_rules_never_group_by_the_target():
+    intensity, wells, shift, truth = faulty_wells(1)
+    results = [
+        processed(contents_of(intensity, wells | {"kind": kinds}, shift), target="kind").flags
+        for kinds in (truth.tolist(), ["same"] * len(truth))
+    ]
+    assert results[0].equals(results[1])
+
+
+def test_losses_are_counted_and_uneven_ones_named(rng):
+    intensity, labels = study()
+    intensity[:8] = cells(8, rng, heights=0)
+    contents = contents_of(intensity, labels)
+    facts = processed(contents).flags, contents.labels, Roles(target="strain", batch="plate")
+    table, members = losses(*facts)
+    assert table.set_index("spectra of").loc[
+        ["all", "strain s0", "plate p2"]
+    ].to_numpy().tolist() == [
+        [72, 8, 64, 89],
+        [24, 8, 16, 67],
+        [24, 0, 24, 100],
+    ]
+    assert members[4].tolist() == list(range(24))
+    uneven, empty = loss_warnings(*facts)
+    assert "33% of s0, but 0% of s1" in uneven
+    assert empty == "Nothing is left of 1 unit: s0 in p1."
+
+
+@needs_data
+def test_the_visible_spikes_in_real_e_coli_go():
+    """Where cells have no bands, anything 400 counts above its surroundings is a cosmic ray."""
+    from scipy.ndimage import median_filter
+
+    contents = (
+        plan(scan([DATA / "ecoli"], Progress()), Options(), Contents()).edit().apply(Contents())
+    )
+    result, spikes = processed(contents), []
+    for stage in ("raw", "despike"):
+        silent = result.at(stage).between(1900, 2750).intensity
+        spikes.append((silent - median_filter(silent, (1, 15)) > 400).any(axis=1).sum())
+    assert spikes[0] > 40
+    assert spikes[1] == 0

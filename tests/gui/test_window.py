@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QPalette
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from driver import LEFT, NO_KEY
 from ramanplate.engine.project.store import Project, read_project
@@ -99,6 +99,7 @@ def test_map_sites_table_and_plot_share_one_selection(opened):
     space = opened.workspace
     opened.step("Review")
     table = space.results.quality.table
+    opened.press("Hide the classes meanwhile")
     opened.tab(space.plate_map.plates, "p2")
     opened.tile(0, 1)
     opened.tile(0, 2, grid=space.plate_map.sites)
@@ -148,7 +149,7 @@ def test_a_rejection_outdates_the_audit_is_undone_and_survives_reopening(opened)
     tab, path = opened.quick_audit(), opened.document.project.path
     opened.step("Review")
     opened.tile(0, 0)
-    opened.press("Reject")
+    opened.press("Reject (R)")
     assert "64 kept" in opened.window.status.counts.text()
     assert tab.state.text().startswith("Out of date")
     opened.shortcut("Ctrl+Z")
@@ -164,32 +165,16 @@ def test_a_rejection_outdates_the_audit_is_undone_and_survives_reopening(opened)
     assert opened.workspace.results.audit.state.text().startswith("Out of date")
 
 
-def test_recipe_range_and_export(opened, tmp_path):
+def test_spectra_are_exported_by_the_chosen_recipe(opened, tmp_path):
     review = opened.workspace.review
     opened.step("Review")
     opened.pick(review.recipe, "none")
-    opened.type(review.low, 1000, enter=True)
     opened.settle()
     opened.shortcut("Ctrl+E")
     opened.click(opened.showing(ExportDialog).confirm)
     opened.choose_file(tmp_path / "out.csv")
     opened.settle()
-    assert np.allclose(pd.read_csv(tmp_path / "out.csv").iloc[:, 4:], study()[0][:, 300:])
-    opened.type(review.low, 3000, enter=True)
-    opened.settle()
-    assert "Change the range" in opened.workspace.spectrum.plot.said
-
-
-def test_a_typed_label_stays_text(opened):
-    data = opened.workspace.review
-    opened.step("Review")
-    assert "Select spectra" in data.apply.toolTip()
-    opened.tile(0, 0)
-    opened.type(data.name, "note")
-    opened.type(data.value, "<b>x</b>", enter=True)
-    assert opened.document.labels["note"][0] == "<b>x</b>"
-    named = [each for each in opened.workspace.findChildren(QLabel) if each.wordWrap()]
-    assert {each.textFormat() for each in named} == {Qt.TextFormat.PlainText}
+    assert np.allclose(pd.read_csv(tmp_path / "out.csv").iloc[:, 4:], study()[0])
 
 
 def test_dropped_files_are_imported_as_one_step_to_undo(opened, tmp_path):

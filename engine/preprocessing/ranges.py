@@ -1,0 +1,66 @@
+"""Steps that change which points there are, and the blank, which can too."""
+
+from typing import ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from ramanplate.engine.declared import setting
+from ramanplate.engine.preprocessing.step import Context, Transform
+from ramanplate.engine.spectra import Spectra
+
+LOWEST, HIGHEST = -10_000, 10_000
+
+
+class Background(Transform):
+    """Subtract the consensus blank, if there is one. One blank a plate would add a batch effect."""
+
+    step: Literal["background"] = "background"
+    title: ClassVar[str] = "Subtract the blank"
+    stage: ClassVar[str] = "background"
+    on_own_axis: ClassVar[bool] = True
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        if context.blank is None:
+            return spectra
+        covered = spectra.between(context.blank.shift[0], context.blank.shift[-1])
+        return covered.with_intensity(covered.intensity - context.blank.on(covered.shift).intensity)
+
+
+class Ranged(Transform):
+    low: float
+    high: float
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError("the range must start below its end")
+        return self
+
+
+class Crop(Ranged):
+    """Keep a range of Raman shifts, as far as the data reach."""
+
+    step: Literal["crop"] = "crop"
+    title: ClassVar[str] = "Crop"
+    stage: ClassVar[str] = "crop"
+    on_own_axis: ClassVar[bool] = True
+
+    low: float = setting(400, "From", "The lowest shift that is kept", LOWEST, HIGHEST, "cm⁻¹")
+    high: float = setting(HIGHEST, "To", "The highest that is kept", LOWEST, HIGHEST, "cm⁻¹")
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        return spectra.between(self.low, self.high)
+
+
+class Cut(Ranged):
+    """Cut a region out, such as the silent one. Later steps treat each side by itself."""
+
+    step: Literal["cut"] = "cut"
+    title: ClassVar[str] = "Cut a region out"
+    stage: ClassVar[str] = "cut"
+
+    low: float = setting(1800, "From", "The lowest shift that goes", LOWEST, HIGHEST, "cm⁻¹")
+    high: float = setting(2700, "To", "The highest that goes", LOWEST, HIGHEST, "cm⁻¹")
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        return spectra.without(self.low, self.high)

@@ -1,0 +1,124 @@
+"""The Labels tab: every spectrum's labels, edited as in a spreadsheet."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
+
+from ramanplate.engine import relabel
+from ramanplate.engine.labels import clean_name, find_label
+from ramanplate.gui.dialogs.values import ValuesDialog
+from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
+from ramanplate.gui.table import Table
+from ramanplate.gui.widgets import button, enable, having, line, present
+
+
+class LabelsTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        # Labels that have been added but hold no value yet, so the project does not know them.
+        self._empty: list[str] = []
+        self.filter = having(
+            QLineEdit(), placeholderText="Filter by any words", clearButtonEnabled=True
+        )
+        self.filter.textChanged.connect(self._show)
+        self.name = having(QLineEdit(), placeholderText="A label's name", maximumWidth=140)
+        self.name.returnPressed.connect(self._add)
+        self.table = Table("Labels", editable=True)
+        self.table.picked.connect(document.select)
+        self.table.source.edited.connect(self._typed, Qt.ConnectionType.QueuedConnection)
+        self.values = button("Rename, merge or derive values…", self._open_values)
+        self._for_column = [
+            button("Rename label", lambda: self._rename(clean_name(self.name.text()))),
+            button("Delete label", lambda: self._rename("")),
+            having(button("Fill down", self._fill), toolTip="Ctrl+D"),
+        ]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.addLayout(
+            line(
+                self.filter,
+                self.name,
+                button("Add label", self._add),
+                *self._for_column,
+                self.values,
+            )
+        )
+        layout.addWidget(self.table)
+        keys = {"Ctrl+D": self._fill, "Ctrl+V": self._paste, "Del": lambda: self._set("", "clear")}
+        for key, action in keys.items():
+            QShortcut(
+                QKeySequence(key), self.table, action, context=Qt.ShortcutContext.WidgetShortcut
+            )
+        self.table.selectionModel().currentChanged.connect(self._enable)
+        follow(self, self._show, document.changed)
+        follow(self, lambda: self.table.select_keys(document.selection), document.selection_changed)
+
+    def _show(self) -> None:
+        labels = self._document.labels
+        self._empty = [name for name in self._empty if not find_label(labels.columns, name)]
+        frame = labels.assign(**dict.fromkeys(self._empty, ""))
+        for word in self.filter.text().casefold().split():
+            hits = [[word in value.casefold() for value in frame[name].tolist()] for name in frame]
+            frame = frame[np.any(hits, axis=0)] if hits else frame
+        self.table.show_frame(frame)
+        self._enable()
+
+    def _enable(self) -> None:
+        for widget in self._for_column:
+            enable(widget, "" if self._column else "Click a cell of the label first.")
+        enable(self.values, "" if len(self._document.labels.columns) else "Add a label first.")
+
+    @property
+    def _column(self) -> str:
+        at = self.table.currentIndex().column()
+        return self.table.source.frame.columns[at] if at >= 0 else ""
+
+    def _add(self) -> None:
+        self._empty = list(dict.fromkeys([*self._empty, clean_name(self.name.text())]))
+        self.name.clear()
+        self._show()
+
+    def _rename(self, new: str) -> None:
+        old, contents = self._column, self._document.contents
+        if old in self._empty:
+            self._empty = [name for name in (*self._empty, new) if name and name != old]
+            self._show()
+        else:
+            title = f"{'rename' if new else 'delete'} {old}"
+            self._document.edit(title, relabel.rename_label(contents, old, new))
+
+    def _typed(self, key: int, name: str, text: str) -> None:
+        """What is typed goes into every selected cell of that label."""
+        cells = [cell for cell in self.table.selected_cells() if cell[1] == name]
+        cells = cells if (key, name) in cells else [(key, name)]
+        self._document.edit(f"set {name}", relabel.set_cells(dict.fromkeys(cells, text)))
+
+    def _set(self, text: str, title: str) -> None:
+        if cells := self.table.selected_cells():
+            self._document.edit(title, relabel.set_cells(dict.fromkeys(cells, text)))
+
+    def _fill(self) -> None:
+        frame = self.table.source.frame
+        tops: dict[str, str] = {}
+        cells = {
+            (key, name): tops.setdefault(name, frame.at[key, name])
+            for key, name in self.table.selected_cells()
+        }
+        if cells:
+            self._document.edit("fill down", relabel.set_cells(cells))
+
+    def _paste(self) -> None:
+        cells, frame = self.table.selected_cells(), self.table.source.frame
+        text = QApplication.clipboard().text()
+        if cells and not set(text.rstrip("\r\n")) & set("\t\n"):
+            self._set(text, "paste")
+        elif cells:
+            ids = frame.index[frame.index.get_loc(cells[0][0]) :].tolist()
+            names = frame.columns[frame.columns.get_loc(cells[0][1]) :].tolist()
+            self._document.edit("paste", relabel.paste(text, ids, names))
+
+    def _open_values(self) -> None:
+        present(ValuesDialog(self, self._document, self._column))

@@ -1,0 +1,81 @@
+"""Faults planted in spectra, and how many of them the defaults find.
+
+The generator differs from the demo's simulator in its bands, line shapes, background and noise.
+"""
+
+import numpy as np
+
+from ramanplate.engine.preprocessing.despike import despiked_alone
+from support import contents_of, processed
+
+FAULTS = {"empty": "dim", "contaminated": "outlier", "saturated": "saturated"}
+
+
+def faulty_wells(seed, wells=12, sites=25):
+    """One random instrument and sample. Each well has two spectra of each fault."""
+    rng = np.random.default_rng(seed)
+    shift = np.linspace(
+        rng.uniform(200, 380), rng.uniform(1850, 3200), rng.choice([700, 1024, 2048])
+    )
+
+    def lines(count, narrowest, widest):
+        centres, widths = (
+            rng.uniform(450, 1750, (count, 1)),
+            rng.uniform(narrowest, widest, (count, 1)),
+        )
+        return rng.uniform(0.2, 1, (count, 1)) / (1 + (2 * (shift - centres) / widths) ** 2)
+
+    bands, strength = lines(14, 10, 45), rng.uniform(400, 3000)
+    slope = np.polynomial.Chebyshev([3, -1, *rng.normal(0, 0.15, 2)], shift[[0, -1]])(shift)
+    truth = np.tile(["clean"] * (sites - 6) + [*FAULTS] * 2, wells)
+    rows = []
+    for at, kind in enumerate(truth):
+        if at % sites == 0:
+            own = rng.lognormal(0, 0.15, len(bands))
+        amount = strength * rng.lognormal(0, 0.3)
+        light = amount * (own * rng.lognormal(0, 0.06, len(bands))) @ bands * (kind != "empty")
+        if kind == "contaminated":
+            foreign = lines(4, 8, 30).sum(axis=0)
+            light += rng.uniform(0.8, 3) * light.max() * foreign / foreign.max()
+        counts = rng.poisson(light + strength * slope * rng.lognormal(0, 0.2)) + rng.normal(
+            500, 5, len(shift)
+        )
+        if kind == "saturated":
+            counts = np.minimum(
+                counts, np.quantile(counts[(shift > 400) & (shift < 1800)], rng.uniform(0.7, 0.98))
+            )
+        rows.append(counts)
+    wells = {"culture": [str(at // sites) for at in range(len(truth))]}
+    return np.array(rows), wells, shift, truth
+
+
+def rule_rates(seeds):
+    """The share of each kind that is flagged, with the right reason if it is a fault."""
+    hits = {kind: [] for kind in ("clean", *FAULTS)}
+    for seed in seeds:
+        intensity, wells, shift, truth = faulty_wells(seed)
+        for kind, flag in zip(
+            truth, processed(contents_of(intensity, wells, shift)).flags, strict=True
+        ):
+            hits[kind].append(flag == FAULTS[kind] if kind in FAULTS else flag != "")
+    return {kind: float(np.mean(found)) for kind, found in hits.items()}
+
+
+def spike_rates(values, rng, trials=400):
+    """For one real spectrum by itself: the largest change to its five tallest bands, as a share of
+    their height, and the share of planted spikes that lose 85% of theirs. A tenth are at the ends.
+    """
+    from scipy.signal import find_peaks
+
+    cleaned = despiked_alone(values[None])[0]
+    found, about = find_peaks(values, prominence=0, width=2)
+    tallest = np.argsort(-about["prominences"])[:5]
+    change = (np.abs(cleaned - values)[found] / about["prominences"])[tallest].max()
+    spiked, masks = np.tile(cleaned, (trials, 1)), np.zeros((trials, len(values)), bool)
+    heights = rng.uniform(0.1, 1, trials) * np.ptp(values)
+    for at, width in enumerate(rng.integers(1, 3, trials)):
+        start = {0: 0, 1: len(values) - width}.get(at % 20, rng.integers(len(values) - width))
+        masks[at, start : start + width] = True
+        spiked[at, masks[at]] += heights[at] * rng.uniform(0.5, 1, width)
+    left = (np.abs(despiked_alone(spiked) - cleaned) * masks).max(axis=1)
+    return float(change), float((left < 0.15 * heights).mean())

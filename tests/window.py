@@ -1,0 +1,44 @@
+"""The window for scripts, with settings of its own."""
+
+import os
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from ramanplate.gui.main_window import MainWindow
+
+
+def settle(window, until=None):
+    """Run the event loop until something is so or, by default, until all work is done."""
+    quiet_since = time.monotonic()
+    while True:
+        QApplication.processEvents()
+        if window.jobs.busy or window.station.connecting:
+            quiet_since = time.monotonic()
+        if until() if until else time.monotonic() - quiet_since > 0.15:
+            break
+        time.sleep(0.001)
+    QApplication.processEvents()
+
+
+@contextmanager
+def opened_window(path, palette=None):
+    """With the project at `path` open, if there is one."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["XDG_CONFIG_HOME"] = str(path.parent)
+    app = QApplication.instance() or QApplication(["RamanPlate", "-style", "Fusion"])
+    if palette:
+        app.setPalette(palette)
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(path.parent))
+    window = MainWindow()
+    window.resize(1366, 738)
+    window.show()
+    if path.exists():
+        window.open_project(path)
+    settle(window)
+    try:
+        yield window
+    finally:
+        window.close()
