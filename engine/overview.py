@@ -9,7 +9,8 @@ from ramanplate.engine.project.contents import Contents, merged
 from ramanplate.engine.spectra import Spectra
 
 # More spectra than this make no visible difference to a median and its band.
-MOST_FOR_BAND = 200
+MOST_FOR_BAND = 100
+MOST_PEAKS = 8
 
 
 def median_and_band(spectra: Spectra) -> np.ndarray:
@@ -23,7 +24,7 @@ def median_and_band(spectra: Spectra) -> np.ndarray:
     return below + (above - below) * (ranks % 1)
 
 
-def peaks(shift: np.ndarray, values: np.ndarray, most: int = 8) -> np.ndarray:
+def peaks(shift: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The positions of the most prominent bands, far enough apart for each to carry a label."""
     from scipy.signal import find_peaks  # Slow to import, and not needed at start-up.
 
@@ -32,7 +33,7 @@ def peaks(shift: np.ndarray, values: np.ndarray, most: int = 8) -> np.ndarray:
         return known[:0]
     least = max(0.05 * np.ptp(values[known]), 4 * np.median(np.abs(np.diff(values[known]))))
     found, about = find_peaks(values[known], prominence=least, distance=max(len(shift) // 13, 1))
-    return known[found[np.argsort(-about["prominences"])[:most]]]
+    return known[found[np.argsort(-about["prominences"])[:MOST_PEAKS]]]
 
 
 def mean_intensity(contents: Contents) -> pd.Series:

@@ -20,6 +20,7 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis, Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.gui.jobs import Job, Jobs
+from ramanplate.hardware.devices import Clock
 
 
 class Document(QObject):
@@ -41,7 +42,6 @@ class Document(QObject):
         self.problem = ""
         self.selection = np.empty(0, int)
         self._colour_label: str | None = None
-        self.labels = self.contents.sample_labels
         self.worst_first = np.empty(0, int)
         self.pipeline: Pipeline | None = None
         self.failed_step: int | None = None
@@ -53,20 +53,28 @@ class Document(QObject):
         self.refresh()
 
     @property
+    def labels(self) -> pd.DataFrame:
+        return self.contents.sample_labels
+
+    @property
     def blind(self) -> bool:
         return self.triaging and self._hides_classes
 
     @property
     def shown_labels(self) -> pd.DataFrame:
+        return self.labels[self._shown_names]
+
+    @property
+    def _shown_names(self) -> list[str]:
         """When blind, only where a spectrum was measured: most other labels give a class away."""
         if not self.blind:
-            return self.labels
+            return list(self.labels.columns)
         places = (find_label(self.labels.columns, n) for n in (self.roles.batch, "plate", "well"))
-        return self.labels[[n for n in dict.fromkeys(places) if n and n != self.roles.target]]
+        return [n for n in dict.fromkeys(places) if n and n != self.roles.target]
 
     @property
     def colour_label(self) -> str | None:
-        shown = self.shown_labels.columns
+        shown = self._shown_names
         return find_label(shown, self._colour_label) or find_label(shown, self.roles.target)
 
     def set_triage(self, triaging: bool, hides_classes: bool) -> None:
@@ -98,7 +106,7 @@ class Document(QObject):
         self.colouring_changed.emit()
 
     def select(self, ids: np.ndarray | Sequence[int]) -> None:
-        self.selection = np.intersect1d(np.asarray(ids, int), self.labels.index)
+        self.selection = self.labels.index[self.labels.index.isin(np.asarray(ids, int))].to_numpy()
         self.selection_changed.emit()
 
     def edit(self, title: str, edit: Undoable) -> None:
@@ -124,9 +132,7 @@ class Document(QObject):
         """Catch up with the project, which a job may have changed."""
         self.jobs.cancel("catch up")
         before, self.contents = self.contents, self.project.contents
-        if self.contents.label_table is not before.label_table:
-            self.labels = self.contents.sample_labels
-            self.selection = np.intersect1d(self.selection, self.labels.index)
+        self.selection = self.selection[np.isin(self.selection, self.labels.index)]
         self.roles = self.contents.roles.completed(self.labels)
         inputs = pipeline_inputs(self.contents, self.roles)
         if inputs != self._inputs:
@@ -151,7 +157,7 @@ class Document(QObject):
             return roles, pipeline_inputs(contents, roles), pipeline, processed
 
         def done(outcome: tuple[Roles, object, Pipeline, Processed]) -> None:
-            self.contents, self.labels = contents, contents.sample_labels
+            self.contents = contents
             self.roles, self._inputs, self.pipeline, processed = outcome
             self._show(processed)
             self.analyses_changed.emit()
@@ -170,6 +176,8 @@ class Document(QObject):
         contents, roles, made = self.contents, self.roles, [self.pipeline]
 
         def work(progress: Progress) -> Processed:
+            if made[0]:  # Lets the preview show first, and a spinning value come to rest.
+                Clock().sleep(0.15, progress.check)
             made[0] = pipeline = made[0] or Pipeline(contents, roles)
             return pipeline.run(contents.recipe, progress)
 

@@ -2,29 +2,37 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, SignalInstance
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, SignalInstance
 from PySide6.QtWidgets import QWidget
 
 
 class Follower(QObject):
+    """Calls `update` once for any number of pokes in a row, and only while the view shows."""
+
     def __init__(self, view: QWidget, update: Callable[[], object]) -> None:
         super().__init__(view)
         self._view, self._update, self._behind = view, update, True
         view.installEventFilter(self)
 
     def poke(self) -> None:
-        self._behind = not self._view.isVisible()
-        if not self._behind:
+        self._behind = True
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User))
+
+    def catch_up(self) -> None:
+        if self._behind and self._view.isVisible():
+            self._behind = False
             self._update()
 
+    def customEvent(self, event: QEvent) -> None:
+        self.catch_up()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Show and self._behind:
-            self.poke()
+        if event.type() == QEvent.Type.Show:
+            self.catch_up()
         return False
 
 
 def follow(view: QWidget, update: Callable[[], object], *signals: SignalInstance) -> Follower:
-    """Call `update` after any of the signals or, if the view is hidden then, when it next shows."""
     follower = Follower(view, update)
     for signal in signals:
         signal.connect(follower.poke)

@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.spectra import pieces
@@ -96,10 +97,18 @@ class Plot(pg.PlotWidget):
     def curve(
         self, x: np.ndarray, y: np.ndarray, colour: object, **pen: object
     ) -> pg.PlotCurveItem:
-        joined = np.isfinite(y) & np.isfinite(np.roll(y, -1))
-        joined[[at.stop - 1 for at in pieces(x)] if len(x) > 2 else []] = False
-        connect = "finite" if joined[:-1].all() else joined
-        item = pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, **pen), connect=connect, antialias=True)
+        """`y` is one curve or, much faster than one by one, a row for each of several."""
+        joined = np.isfinite(y) & np.isfinite(np.roll(y, -1, axis=-1))
+        if len(x) > 2:
+            joined[..., [at.stop - 1 for at in pieces(x)]] = False
+        connect = "finite" if y.ndim == 1 and joined[:-1].all() else joined.ravel()
+        item = pg.PlotCurveItem(
+            np.broadcast_to(x, y.shape).ravel(),
+            y.ravel(),
+            pen=pg.mkPen(colour, **pen),
+            connect=connect,
+            antialias=True,
+        )
         self.addItem(item)
         return item
 
@@ -107,9 +116,12 @@ class Plot(pg.PlotWidget):
         known = np.isfinite(low) & np.isfinite(high)
         if known.any():
             # Filling an outline of thousands of corners is slow, and a band needs no more.
-            every = slice(None, None, -(-known.sum() // 500))
-            edges = [pg.PlotCurveItem(x[known][every], y[known][every]) for y in (low, high)]
-            self.addItem(pg.FillBetweenItem(*edges, brush=faded(colour, 0.2)))
+            every = slice(None, None, -(-known.sum() // 300))
+            x, low, high = (each[known][every] for each in (x, low, high))
+            shape = QGraphicsPathItem(pg.arrayToQPath(np.r_[x, x[::-1]], np.r_[low, high[::-1]]))
+            shape.setPen(Qt.PenStyle.NoPen)
+            shape.setBrush(faded(colour, 0.2))
+            self.addItem(shape)
 
     def _place_message(self) -> None:
         box = self.getViewBox()

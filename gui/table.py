@@ -19,12 +19,15 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView
 
 from ramanplate.engine.export import write_rows
+from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.spreadsheet import as_cells
 from ramanplate.gui.sharing import choose_to_write, offer
+from ramanplate.gui.theme import faded
 from ramanplate.gui.widgets import having, tip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_MOST_RUNS = 100
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
 _ROLES = {int(getattr(Qt.ItemDataRole, f"{name}Role")) for name in ("Display", "Edit", "ToolTip")}
@@ -39,6 +42,7 @@ class FrameModel(QAbstractTableModel):
         super().__init__()
         self._first_editable = first_editable
         self.frame = pd.DataFrame()
+        self.tinted: set[int] = set()
         self.tips: dict[str, str] = {}
         self._values = self.frame.to_numpy(object)
 
@@ -66,7 +70,9 @@ class FrameModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _TOP) -> int:
         return self._values.shape[1]
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if self.tinted and role == Qt.ItemDataRole.BackgroundRole:
+            return faded(PALETTE[0], 0.4) if self.frame.index[index.row()] in self.tinted else None
         if role not in _ROLES:
             return None
         value = self._values[index.row(), index.column()]
@@ -160,9 +166,15 @@ class Table(QTableView):
         self._keys = keys
         chosen = np.concatenate([[False], self.source.frame.index.isin(keys), [False]])
         runs = np.flatnonzero(np.diff(chosen)).reshape(-1, 2)
+        # Qt is slow to select very many separate runs of rows, so those are only tinted.
+        self.source.tinted = set(keys.tolist()) if len(runs) > _MOST_RUNS else set()
+        runs = runs[:0] if self.source.tinted else runs
+        self.viewport().update()
         selection, last = QItemSelection(), self.source.columnCount() - 1
         for start, stop in runs.tolist():
-            selection.select(self.source.index(start, 0), self.source.index(stop - 1, last))
+            selection.select(
+                self.source.createIndex(start, 0), self.source.createIndex(stop - 1, last)
+            )
         self._following = True
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if len(runs):
@@ -172,6 +184,8 @@ class Table(QTableView):
 
     def _selected(self) -> None:
         if not self._following:
+            self.source.tinted = set()
+            self.viewport().update()
             rows = self._selected_mask().any(axis=1)
             self._keys, self._following = self.source.frame.index[rows].to_numpy(), True
             self.picked.emit(self._keys)

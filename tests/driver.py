@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QDialog,
     QFileDialog,
     QLineEdit,
@@ -31,7 +32,9 @@ class Driver:
 
     def settle(self):
         self.qtbot.wait(1)
-        self.until(lambda: not self.window.jobs.busy)
+        for _ in range(2):  # What a job brings can start another.
+            self.until(lambda: not self.window.jobs.busy)
+            self.qtbot.wait(1)
 
     def showing(self, kind):
         def found():
@@ -44,6 +47,7 @@ class Driver:
         assert widget.isVisible()
         self.until(widget.isEnabled, 20)
         self.qtbot.mouseClick(widget, LEFT, keys, at or QPoint(8, widget.height() // 2))
+        QApplication.processEvents()
 
     def press(self, text):
         """The button with this text, in the dialog that is in front if there is one."""
@@ -69,6 +73,7 @@ class Driver:
         assert index.isValid()
         view.setCurrentIndex(index)
         self.qtbot.keyClick(view, Qt.Key.Key_Return)
+        QApplication.processEvents()
 
     def type(self, field, text, enter=False):
         field.setFocus()
@@ -76,6 +81,7 @@ class Driver:
         self.qtbot.keyClicks(field, str(text))
         if enter:
             self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        QApplication.processEvents()
 
     def shortcut(self, keys):
         self.window.activateWindow()
@@ -94,7 +100,7 @@ class Driver:
         return plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(*point)))
 
     def drag(self, plot, *points):
-        """Through points of a plot's own coordinates. pyqtgraph ignores moves that come too fast."""
+        """Through points in a plot's coordinates. pyqtgraph ignores moves that come too fast."""
         self.qtbot.wait(30)
         path = [self.at(plot, point) for point in points]
         moves = [(QEvent.Type.MouseMove, path[0], NO_BUTTON, NO_BUTTON)]

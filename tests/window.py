@@ -20,7 +20,8 @@ def settle(window, until=None):
         if until() if until else time.monotonic() - quiet_since > 0.15:
             break
         time.sleep(0.001)
-    QApplication.processEvents()
+    for _ in range(3):  # Views update, and then they are painted.
+        QApplication.processEvents()
 
 
 @contextmanager

@@ -29,7 +29,9 @@ def unfinished(contents: Contents, plate: str | None = None) -> int | None:
 
 def measured_plates(contents: Contents) -> set[str]:
     """The names of plates that have spectra, imported ones too, or a run."""
-    return set(column(contents.labels, "plate")) | {run.plate.name for run in contents.runs}
+    return set(column(contents.labels, "plate").unique()) | {
+        run.plate.name for run in contents.runs
+    }
 
 
 def qualities(contents: Contents, plate: str) -> dict[str, list[str]]:

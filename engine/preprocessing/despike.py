@@ -86,9 +86,7 @@ class Despike(Transform):
                 for row, first in zip(rows[found], points[found] + start, strict=True):
                     hit[row] += range(first, first + width)
         for row, bad in hit.items():
-            beside = {at + side for at in bad for side in (-1, 1)} - {*bad, -1, intensity.shape[1]}
-            good = sorted(beside)
-            intensity[row, bad] = np.interp(bad, good, intensity[row, good])
+            _bridge(intensity[row], bad)
 
 
 def despiked_alone(intensity: np.ndarray) -> np.ndarray:
@@ -117,7 +115,7 @@ def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> n
 def _remove_tracks(
     intensity: np.ndarray, rows: np.ndarray, points: np.ndarray, noise: np.ndarray, threshold: float
 ) -> None:
-    """Bridge, in place, the wider marks of rays that grazed the detector.
+    """Bridge, in place, the marks of rays that grazed the detector, three to seven points wide.
 
     Such a track lies on level ground and leaves it in a single step, which no band can do.
     """
@@ -132,17 +130,20 @@ def _remove_tracks(
     for at in np.flatnonzero(level & (raised[:, _TRACK_MARGIN] > 1.5 * threshold)):
         low = np.flatnonzero(raised[at] < roughness[at])
         before, after = low[low < _TRACK_MARGIN], low[low > _TRACK_MARGIN]
-        if len(before) and len(after):
+        if len(before) and len(after) and 3 <= after[0] - before[-1] - 1 <= 7:
             track = raised[at, before[-1] + 1 : after[0]]
             cliff = max(track[0] - raised[at, before[-1]], track[-1] - raised[at, after[0]])
             # A dip inside it says the same: a band falls steadily from its top.
             dip = np.minimum(np.maximum.accumulate(track), np.maximum.accumulate(track[::-1])[::-1])
             jagged = (dip - track).max() > max(0.05 * track.max(), threshold)
-            if cliff > max(0.45 * track.max(), 1.5 * threshold) or (jagged and len(track) <= 6):
-                # With the point on each side, which may hold a little of the charge.
-                places = np.arange(before[-1], after[0] + 1)
-                places = places[np.isfinite(windows[at, places])]
-                intensity[rows[at], points[at] - _TRACK_MARGIN + places] = ground[at, places]
+            if cliff > max(0.45 * track.max(), 1.5 * threshold) or jagged:
+                start = points[at] - _TRACK_MARGIN
+                _bridge(intensity[rows[at]], list(start + np.arange(before[-1] + 1, after[0])))
+
+
+def _bridge(values: np.ndarray, bad: list[int]) -> None:
+    good = sorted({at + side for at in bad for side in (-1, 1)} - {*bad, -1, len(values)})
+    values[bad] = np.interp(bad, good, values[good])
 
 
 def _windows(

@@ -119,9 +119,12 @@ class Contents:
     def ids(self, role: str) -> np.ndarray:
         return self.origin.index[self.origin["role"] == role].to_numpy()
 
-    @cached_property
+    @property
     def sample_labels(self) -> pd.DataFrame:
-        return used_columns(self.labels.loc[self.ids(SAMPLE)])
+        """Kept with the table of labels, since most edits leave that as it is."""
+        return self.label_table.derived(
+            "samples", lambda: used_columns(self.labels.loc[self.ids(SAMPLE)])
+        )
 
     @cached_property
     def simulated(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,12 @@ class GrowingTable:
 
     def __init__(self, frame: pd.DataFrame, waiting: tuple[Rows, ...] = ()) -> None:
         self._state = frame, waiting
+        self._derived: dict[str, pd.DataFrame] = {}
+
+    def derived(self, name: str, work: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+        if name not in self._derived:
+            self._derived[name] = work()
+        return self._derived[name]
 
     def with_rows(self, ids: Sequence[int], columns: dict[str, list[str]]) -> GrowingTable:
         frame, waiting = self._state

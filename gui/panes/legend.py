@@ -1,6 +1,7 @@
 """What the map's colours mean: a list of values, or a scale."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,18 +15,25 @@ from ramanplate.gui.widgets import having, tip
 _MOST_ENTRIES = 200
 
 
+@cache
+def _viridis() -> list[str]:
+    return [
+        "#" + bytes(colour).hex() for colour in pg.colormap.get("viridis").getLookupTable(nPts=256)
+    ]
+
+
 class Scale:
     """Viridis between two values."""
 
     def __init__(self, low: float, high: float, style: str) -> None:
         self._low, self._high, self._style = low, high, style
-        self._colours = pg.colormap.get("viridis")
+        self._colours = _viridis()
 
     def colour(self, value: float) -> str:
         if not np.isfinite(value):
             return NO_VALUE
         share = (value - self._low) / ((self._high - self._low) or 1)
-        return self._colours.mapToQColor(float(np.clip(share, 0, 1))).name()
+        return self._colours[round(255 * min(max(share, 0), 1))]
 
     def entries(self) -> dict[str, str]:
         steps = np.linspace(self._high, self._low, 6)

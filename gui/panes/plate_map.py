@@ -124,11 +124,11 @@ class PlateMapPane(QWidget):
         return values, Scale(low, high, ",.0f" if high - low > 20 else ".3g")
 
     def _looks(self, sheet: Sheet) -> dict[Place, Look]:
-        index = self._values.index
+        index = self._values.index.to_numpy()
         values, kept = self._values.to_numpy(), (self._document.excluded == "").to_numpy()
         looks = {}
         for place, tile in sheet.tiles.items():
-            rows = index.get_indexer(tile.ids)
+            rows = index.searchsorted(tile.ids)
             if self._showing:
                 known = values[rows][np.isfinite(values[rows])]
                 colours = [self._scale.colour(known.mean() if len(known) else np.nan)]
@@ -144,6 +144,7 @@ class PlateMapPane(QWidget):
 
     def _follow_selection(self) -> None:
         """Turn to a plate that has some of the selection, if this one has none."""
+        self._update.catch_up()
         if not self._touched(self.wells.sheet) and len(self._document.selection):
             showing = (at for at, sheet in enumerate(self._sheets) if self._touched(sheet))
             self.plates.setCurrentIndex(next(showing, self.plates.currentIndex()))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, 
 
 from ramanplate.engine.explore import crossing
 from ramanplate.engine.labels import column
-from ramanplate.engine.overview import MOST_FOR_BAND, median_and_band, peaks
+from ramanplate.engine.overview import MOST_FOR_BAND, MOST_PEAKS, median_and_band, peaks
 from ramanplate.engine.preprocessing.axes import among
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.spectra import Spectra, rows_by_group
@@ -30,7 +30,7 @@ class SpectrumPane(QWidget):
         self._document = document
         self._parts: list[Spectra] = []
         self._loaded: object = None
-        self.curves: dict[int, pg.PlotCurveItem] = {}
+        self.curves: list[Spectra] = []
 
         self.stage = Choice(self._stage_chosen, "Stage", 7)
         self.stage.setToolTip("Show the values as imported, after a step, or fully processed")
@@ -41,11 +41,16 @@ class SpectrumPane(QWidget):
         self.plot = Plot()
         self.plot.pointed.connect(read_out.setText)
         self.plot.pointed.connect(lambda text: self.caption.setVisible(not text))
+        self._peak_texts = [pg.TextItem(anchor=(0.5, 1)) for _ in range(MOST_PEAKS)]
+        for text in self._peak_texts:
+            text.setZValue(2)
+            self.plot.getViewBox().addItem(text, ignoreBounds=True)
         self.by_line = having(
             QCheckBox("Line"), toolTip="Drag a line through curves to select them"
         )
         self.by_line.toggled.connect(lambda on: self.plot.use_tool("line" if on else ""))
         self.plot.drawn.connect(self._cross)
+        self.plot.tapped.connect(self._tapped)
         self.plot.restyled.connect(self._draw)
 
         top, layout = QHBoxLayout(), QVBoxLayout(self)
@@ -60,7 +65,19 @@ class SpectrumPane(QWidget):
         layout.addWidget(self.plot)
 
         follow(self, self._load, document.changed)
-        follow(self, self._draw, document.selection_changed, document.colouring_changed)
+        self._drawing = follow(
+            self, self._draw, document.selection_changed, document.colouring_changed
+        )
+
+    def _tapped(self, point: QPointF) -> None:
+        """Select the curve that passes nearest, if it is within a few pixels."""
+        across, up = self.plot.getViewBox().viewPixelSize()
+        pixels: dict[int, float] = {}
+        for part in self.curves:
+            away = np.hypot((part.shift - point.x()) / across, (part.intensity - point.y()) / up)
+            pixels |= dict(zip(part.ids, np.nan_to_num(away, nan=np.inf).min(axis=1), strict=True))
+        if pixels and min(pixels.values()) < 8:
+            self._document.select([min(pixels, key=pixels.__getitem__)])
 
     def _cross(self, path: list[QPointF]) -> None:
         """Of the spectra in view, those that a drawn line passes through."""
@@ -78,7 +95,7 @@ class SpectrumPane(QWidget):
         self.stage.offer([(stage.capitalize(), stage) for stage in stages], current)
         wanted = (current, document.processed)
         if wanted == self._loaded and document.processed:
-            self._draw()
+            self._drawing.poke()
             return
         self._loaded, contents = wanted, document.contents
         document.jobs.cancel(self)
@@ -95,12 +112,14 @@ class SpectrumPane(QWidget):
 
     def _show(self, parts: list[Spectra]) -> None:
         self._parts = parts
-        self._draw()
+        self._drawing.poke()
 
     def _draw(self) -> None:
         document = self._document
         self.plot.clear()
-        self.curves = {}
+        self.curves = []
+        for text in self._peak_texts:
+            text.hide()
         self.plot.say("" if self._parts else document.problem or "Working…")
         self.plot.set_titles(left="Counts" if self.stage.value == "raw" else "Intensity")
         self.caption.clear()
@@ -111,7 +130,7 @@ class SpectrumPane(QWidget):
         if 0 < len(ids) <= MOST_CURVES:
             said = count(len(ids)) + self._draw_neighbours(ids, kept)
             lines = self._draw_curves(ids, kept)
-            if left_out := len(np.setdiff1d(ids, kept)):
+            if left_out := (~np.isin(ids, kept)).sum():
                 reason = document.excluded[ids[0]] if len(ids) == 1 else f"{left_out} left out"
                 said += f"; dashed: {reason}"
         else:
@@ -132,7 +151,7 @@ class SpectrumPane(QWidget):
         if processed is None or processed.neighbours[ids].nunique() > 1:
             return ""
         group = processed.neighbours.index[processed.neighbours == processed.neighbours[ids[0]]]
-        parts = [part for part in self._among(np.intersect1d(group, kept)) if len(part) > 2]
+        parts = [part for part in self._among(kept[np.isin(kept, group)]) if len(part) > 2]
         for part in parts[:1]:
             low, median, high = median_and_band(part)
             self.plot.band(part.shift, low, high, theme.faint)
@@ -145,23 +164,20 @@ class SpectrumPane(QWidget):
     def _draw_curves(self, ids: np.ndarray, kept: np.ndarray) -> list[Spectra]:
         document = self._document
         names, colours = column(document.labels, document.colour_label), self._colours()
-        parts, keep = self._among(ids), set(kept.tolist())
+        self.curves = parts = self._among(ids)
         for part in parts:
-            for key, name, values in zip(part.ids, names[part.ids], part.intensity, strict=True):
-                if key in keep:
-                    curve = self.plot.curve(part.shift, values, colours[name])
-                else:
-                    grey = QColor(ERROR) if len(ids) < 4 else faded(current_theme().faint, 0.5)
-                    # Dashing every point of a noisy curve takes Qt a hundred times longer.
-                    every = slice(None, None, max(len(values) * len(ids) // 6000, 1))
-                    curve = self.plot.curve(
-                        part.shift[every], values[every], grey, style=Qt.PenStyle.DashLine
-                    )
-                    curve.setZValue(-1)
-                curve.setClickable(True, 6)
-                curve.sigClicked.connect(lambda *_, key=key: document.select([key]))
-                self.curves[int(key)] = curve
-        return self._among(np.intersect1d(ids, kept)) or parts
+            is_kept, values = np.isin(part.ids, kept), names[part.ids].to_numpy()
+            for value in dict.fromkeys(values[is_kept]):
+                self.plot.curve(
+                    part.shift, part.intensity[is_kept & (values == value)], colours[value]
+                )
+            if not is_kept.all():
+                colour = QColor(ERROR) if len(ids) < 4 else faded(current_theme().faint, 0.5)
+                # Dashing every point of many noisy curves takes Qt far too long.
+                every = slice(None, None, max(len(part.shift) * len(ids) // 6000, 1))
+                left_out, dashed = part.intensity[~is_kept, every], Qt.PenStyle.DashLine
+                self.plot.curve(part.shift[every], left_out, colour, style=dashed).setZValue(-1)
+        return self._among(ids[np.isin(ids, kept)]) or parts
 
     def _draw_medians(self, ids: np.ndarray) -> list[Spectra]:
         names, colours = column(self._document.labels, self._document.colour_label), self._colours()
@@ -188,8 +204,7 @@ class SpectrumPane(QWidget):
             self.plot.curve(
                 part.shift[:2], np.full(2, highest + 0.15 * (highest - lowest)), (0,) * 4
             )
-        for at in peaks(part.shift, median):
-            text = pg.TextItem(f"{part.shift[at]:.0f}", current_theme().ink, anchor=(0.5, 1))
+        for text, at in zip(self._peak_texts, peaks(part.shift, median), strict=False):
+            text.setText(f"{part.shift[at]:.0f}", current_theme().ink)
             text.setPos(part.shift[at], high[at])
-            text.setZValue(2)
-            self.plot.addItem(text)
+            text.show()

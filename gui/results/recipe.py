@@ -58,7 +58,7 @@ class RecipeTab(QWidget):
         layout.addWidget(left)
         layout.addWidget(having(scrolling(middle), minimumWidth=220, maximumWidth=240))
         layout.addWidget(self.preview, 1)
-        follow(self, self._show, document.changed)
+        self._follower = follow(self, self._show, document.changed)
 
     @property
     def _steps(self) -> list[Step]:
@@ -111,6 +111,7 @@ class RecipeTab(QWidget):
         self._document.edit(
             title, SetRecipe(recipe=self._document.contents.recipe.with_steps(steps))
         )
+        self._follower.catch_up()
         self.steps.setCurrentRow(min(row, self.steps.count() - 1))
 
     def _edited(self, step: Step) -> None:

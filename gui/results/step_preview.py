@@ -47,14 +47,14 @@ class StepPreview(QWidget):
         layout.addWidget(self.after, 5)
         for plot in (self.before, self.after):
             plot.getAxis("left").setWidth(68)
-        follow(self, self._load, document.selection_changed, self.before.restyled)
+        self._follower = follow(self, self._load, document.selection_changed, self.before.restyled)
 
     def show_step(self, at: int) -> None:
         if at != self._at:
             for plot in (self.before, self.after):
                 plot.enableAutoRange()
         self._at = at
-        self._load()
+        self._follower.poke()
 
     @property
     def _step(self) -> Step | None:

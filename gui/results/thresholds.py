@@ -78,10 +78,10 @@ class Thresholds(QWidget):
                 plot.show_points(ids, np.column_stack([np.arange(len(ids)) + 1, logs]), looks)
         self.distance.ring(self._document.selection)
 
-    def _dragged(self, reason: str) -> None:
+    def _dragged(self, reason: str, line: pg.InfiniteLine) -> None:
         found = self._rule(reason)
         if found and (setting := found[1].limit_setting):
-            limit = float(f"{10 ** self.lines[reason].value():.3g}")
+            limit = float(f"{10 ** line.value():.3g}")
             try:
                 recipe = self._document.contents.recipe.with_step(
                     found[0], changed(found[1], **{setting: limit})

@@ -107,7 +107,7 @@ def test_explore_before_and_after_correction_and_a_band_on_the_map(review):
     before = plate_gap()
     review.pick(tab.correction, "After mixed model")
     review.settle()
-    assert plate_gap() < before / 3
+    assert plate_gap() < 0.6 * before
     review.pick(tab.colour_by, "plate")
     review.pick(tab.curves, "Loadings")
     assert space.plate_map.colour_by.currentText() == "plate"

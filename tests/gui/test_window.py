@@ -104,12 +104,12 @@ def test_map_sites_table_and_plot_share_one_selection(opened):
     opened.tile(0, 1)
     opened.tile(0, 2, grid=space.plate_map.sites)
     opened.settle()
-    assert list(space.spectrum.curves) == [34]
+    assert space.spectrum.curves[0].ids.tolist() == [34]
     assert [index.row() for index in table.selectionModel().selectedRows()] == [34]
     table.scrollToBottom()
     opened.click(table.viewport(), table.visualRect(table.source.index(71, 1)).center())
     opened.settle()
-    assert list(space.spectrum.curves) == [71]
+    assert space.spectrum.curves[0].ids.tolist() == [71]
     assert (space.plate_map.plates.currentIndex(), space.plate_map.wells.selected) == (2, {(0, 2)})
 
 
@@ -119,10 +119,10 @@ def test_a_click_on_a_curve_selects_it(opened, qtbot):
     opened.tile(0, 0)
     opened.settle()
     qtbot.wait(50)
-    key, curve = max(pane.curves.items(), key=lambda item: item[1].yData[30])
-    place = pane.plot.getViewBox().mapViewToScene(QPointF(curve.xData[30], curve.yData[30]))
-    opened.click(pane.plot.viewport(), pane.plot.mapFromScene(place))
-    assert opened.document.selection.tolist() == [key]
+    (shown,) = pane.curves
+    top = shown.intensity[:, 30]
+    opened.click(pane.plot.viewport(), opened.at(pane.plot, (shown.shift[30], top.max() + 20)))
+    assert opened.document.selection.tolist() == [top.argmax()]
 
 
 def test_a_confusion_cell_selects_its_spectra_and_figures_export(opened, tmp_path):
