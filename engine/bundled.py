@@ -10,3 +10,4 @@ def bundled(name: str) -> dict[str, Any]:
 
 
 STANDARD_BANDS: dict[str, list[float]] = bundled("standards")
+NEON_NM: list[float] = bundled("lamps")["neon"]

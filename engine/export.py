@@ -1,4 +1,4 @@
-"""Spectra as one CSV table that imports again."""
+"""Spectra as one table that imports again."""
 
 import codecs
 import csv
@@ -21,7 +21,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, used_columns
 from ramanplate.engine.roles import Roles, batch_names, units
 from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.spreadsheet import as_cells
+from ramanplate.engine.spreadsheet import as_cells, write_workbook
 from ramanplate.engine.wording import count
 
 MOST_COLUMNS = 100_000
@@ -44,7 +44,7 @@ def spectra_table(
     correction: str | None = None,
 ) -> Table:
     roles = roles.resolved(contents.sample_labels)
-    raw = _all_points(contents.raw(chosen_ids(contents, where or {}))) if stage == "raw" else None
+    raw = _all_points(contents, chosen_ids(contents, where or {})) if stage == "raw" else None
     try:
         processed = process(contents, recipe, roles, progress, where)
     except UserError as error:
@@ -60,8 +60,13 @@ def spectra_table(
     return Table(processed.at(stage), excluded, processed.notes)
 
 
-def _all_points(parts: list[Spectra]) -> Spectra:
+def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:
     """Every measured value under its own shift, and NaN where a spectrum has none."""
+    parts = contents.raw(ids)
+    if len({block.pixels for block in contents.blocks if np.isin(block.ids, ids).any()}) > 1:
+        raise UserError(
+            "Some spectra are in pixels and some in Raman shift. Export each kind alone."
+        )
     shift = np.unique(np.concatenate([part.shift for part in parts]))
     if len(shift) > MOST_COLUMNS:
         raise UserError(
@@ -118,8 +123,11 @@ def write_table(table: Table, path: Path, progress: Progress) -> None:
 
 
 def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
-    """As CSV in UTF-8, with numbers at full precision and empty cells for missing ones."""
+    """As a workbook for .xlsx, else as CSV in UTF-8. A missing number is an empty cell."""
     if path.is_file() and h5py.is_hdf5(path):
         raise UserError(f"{path} is an HDF5 file, and was left as it is. Export to a .csv file.")
     with replacing(path) as file:
-        csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(as_cells, rows))
+        if path.suffix.lower() == ".xlsx":
+            write_workbook(rows, file)
+        else:
+            csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(as_cells, rows))

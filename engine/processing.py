@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.acquisition.plan import BLANK
+from ramanplate.engine.calibration.plates import Calibration, calibration_inputs
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, find_label, matching
 from ramanplate.engine.preprocessing import axes
@@ -79,6 +80,7 @@ def pipeline_inputs(contents: Contents, roles: Roles) -> object:
     grouping = (roles.batch, roles.unit, "plate", "well")
     return (
         contents.origin.index.tolist(),
+        contents.recipe.calibrates and calibration_inputs(contents),
         {axis.tobytes() for axis in live.values()},
         [column(contents.labels, name).tolist() for name in grouping],
         find_label([name or "" for name in grouping], roles.target),
@@ -92,32 +94,47 @@ def process(
     progress: Progress,
     where: Mapping[str, Sequence[str]] | None = None,
 ) -> Processed:
-    return Pipeline(contents, roles, where).run(recipe, progress)
+    return Pipeline(contents, roles, where, recipe.calibrates).run(recipe, progress)
 
 
 class Pipeline:
-    """Spectra made ready for any recipe.
+    """Spectra made ready for any recipe that agrees on calibrating.
 
     It keeps each step's result from the last run, so a change costs only the steps from there on.
     """
 
     def __init__(
-        self, contents: Contents, roles: Roles, where: Mapping[str, Sequence[str]] | None = None
+        self,
+        contents: Contents,
+        roles: Roles,
+        where: Mapping[str, Sequence[str]] | None = None,
+        calibrate: bool | None = None,
     ) -> None:
+        """It calibrates as the project's own recipe says, unless told."""
         ids = chosen_ids(contents, where or {})
         self._sources = contents.origin["source"]
         rejected = {key for key, made in contents.decisions.items() if not made.keep}
-        self._raw = axes.usable_parts(contents.raw(ids), rejected, self._sources)
+        self._notes: list[str] = []
+        calibration, raw, blanks = (
+            Calibration(contents),
+            contents.raw(ids),
+            contents.raw(contents.ids(BLANK)),
+        )
+        if contents.recipe.calibrates if calibrate is None else calibrate:
+            raw, blanks = calibration.apply(raw, self._notes), calibration.apply(blanks, [])
+        else:
+            calibration.refuse_pixels(raw + blanks)
+        self._raw = axes.usable_parts(raw, rejected, self._sources)
         self._grid = axes.shared_grid(self._raw, self._sources)
         self._gaps = [axes.gaps(part) for part in self._raw]
         self._parts = [axes.bridged(p, g.ids) for p, g in zip(self._raw, self._gaps, strict=True)]
-        self._blanks = contents.raw(contents.ids(BLANK))
+        self._blanks = blanks
         roles = roles.resolved(contents.sample_labels)
         self._neighbours = neighbours(contents.labels.loc[ids], self._sources.loc[ids], roles)
         self._known: dict[object, Any] = {}
 
     def run(self, recipe: Recipe, progress: Progress) -> Processed:
-        notes = axes.shared_range_notes(self._raw, recipe.limits, self._sources)
+        notes = self._notes + axes.shared_range_notes(self._raw, recipe.limits, self._sources)
         context = self._context(recipe, progress, notes)
         known, used = self._known, {}
 

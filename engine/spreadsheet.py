@@ -2,13 +2,19 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import BinaryIO
 
 from ramanplate.engine.errors import UserError
 
 _FORMULA = re.compile(r"'*[-+=@].", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
+
+
+TABLE_TYPES = ("csv", "xlsx")
 
 
 def guarded(text: str) -> str:
@@ -32,3 +38,20 @@ def copied_cells(text: str) -> list[list[str]]:
     if not any(any(row) for row in rows):
         raise UserError("There is nothing to paste. Copy cells from a spreadsheet first.")
     return [[unguarded(cell) for cell in row] for row in rows]
+
+
+def write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
+    """Text cells are typed as text, so they need no guard."""
+    from xlsxwriter import Workbook
+
+    with Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for down, row in enumerate(rows):
+            if len(row) > sheet.xls_colmax or down >= sheet.xls_rowmax:
+                raise UserError("That is more columns or rows than Excel has. Export it as CSV.")
+            for across, value in enumerate(row):
+                if isinstance(value, Real) and not isinstance(value, bool):
+                    if math.isfinite(value):
+                        sheet.write_number(down, across, value)
+                elif value not in (None, ""):
+                    sheet.write_string(down, across, str(value))

@@ -14,3 +14,8 @@ def decode(data: bytes) -> str:
     if text is None or "\0" in text:
         raise UserError("it is not a text file. Export it as CSV or text in UTF-8.")
     return text
+
+
+def printable(name: str) -> str:
+    """File names can hold bytes that are no text, which HDF5 and JSON cannot store."""
+    return name.encode(errors="replace").decode()

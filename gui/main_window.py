@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 from ramanplate.engine import demo
 from ramanplate.engine.acquisition.summary import unfinished
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.importing import Plan
+from ramanplate.engine.imports.plan import Plan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.validation.analysis import Analysis

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from ramanplate.engine.export import write_rows
 from ramanplate.engine.report.colours import PALETTE
-from ramanplate.engine.spreadsheet import as_cells
+from ramanplate.engine.spreadsheet import TABLE_TYPES, as_cells
 from ramanplate.gui.sharing import choose_to_write, offer
 from ramanplate.gui.theme import faded
 from ramanplate.gui.widgets import having, tip
@@ -76,7 +76,13 @@ class FrameModel(QAbstractTableModel):
         if role not in _ROLES:
             return None
         value = self._values[index.row(), index.column()]
-        text = "" if value != value else f"{value:.4g}" if isinstance(value, float) else str(value)
+        text = (
+            ""
+            if value != value
+            else f"{value:.{_digits(value)}g}"
+            if isinstance(value, float)
+            else str(value)
+        )
         return tip(self.tips.get(text, text)) if role == Qt.ItemDataRole.ToolTipRole else text
 
     def headerData(
@@ -122,7 +128,7 @@ class Table(QTableView):
             {
                 "Copy": self.copy,
                 "Export…": lambda: choose_to_write(
-                    self, name, ["csv"], lambda path: write_rows(_rows(self.source.frame), path)
+                    self, name, TABLE_TYPES, lambda path: write_rows(_rows(self.source.frame), path)
                 ),
             },
         )
@@ -206,6 +212,10 @@ class Table(QTableView):
             self.copy()
         else:
             super().keyPressEvent(event)
+
+
+def _digits(value: float) -> int:
+    return 6 if abs(value) >= 100 else 3
 
 
 def _rows(frame: pd.DataFrame) -> list[list[object]]:

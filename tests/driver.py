@@ -96,6 +96,11 @@ class Driver:
     def results(self, name):
         self.tab(self.workspace.results.tabBar(), name)
 
+    def cell(self, table, row, column, keys=NO_KEY):
+        index = table.source.index(row, column)
+        table.scrollTo(index)
+        self.click(table.viewport(), table.visualRect(index).center(), keys)
+
     def at(self, plot, point):
         return plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(*point)))
 

@@ -65,12 +65,14 @@ def spike_rates(values, rng, trials=400):
     """For one real spectrum by itself: the largest change to its five tallest bands, as a share of
     their height, and the share of planted spikes that lose 85% of theirs. A tenth are at the ends.
     """
-    from scipy.signal import find_peaks
+    from scipy.signal import find_peaks, medfilt
 
     cleaned = despiked_alone(values[None])[0]
-    found, about = find_peaks(values, prominence=0, width=2)
+    # Through a median, because some of these detectors have hot pixels taller than their bands.
+    found, about = find_peaks(medfilt(values, 5), prominence=0, width=2)
     tallest = np.argsort(-about["prominences"])[:5]
-    change = (np.abs(cleaned - values)[found] / about["prominences"])[tallest].max()
+    tops = found[tallest, None] + np.arange(-1, 2)
+    change = (np.abs(cleaned - values)[tops].max(axis=1) / about["prominences"][tallest]).max()
     spiked, masks = np.tile(cleaned, (trials, 1)), np.zeros((trials, len(values)), bool)
     heights = rng.uniform(0.1, 1, trials) * np.ptp(values)
     for at, width in enumerate(rng.integers(1, 3, trials)):

@@ -24,7 +24,7 @@ def pictures(window, scratch):
     yield "review"
     space.results.turn_to("Recipe")
     space.document.select(space.document.excluded.index[space.document.excluded == ""][:1])
-    space.results.recipe.steps.setCurrentRow(6)
+    space.results.recipe.steps.setCurrentRow(7)
     yield "recipe"
 
 

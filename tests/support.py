@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.processing import process
 from ramanplate.engine.progress import Progress
@@ -117,3 +119,11 @@ def full_plates(plates=3):
         "well": [f"{'ABCDEFGH'[well % 96 // 12]}{well % 12 + 1}" for well in wells],
     }
     return contents_of(intensity, labels, shift)
+
+
+def imported(paths, contents=None, **options):
+    contents = contents or Contents()
+    planned = plan(scan(paths, Progress()), Options(**options), contents)
+    return planned, planned.edit().numbered_from(contents.next_id).apply(
+        contents
+    ) if planned.spectra else contents

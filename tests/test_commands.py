@@ -110,7 +110,7 @@ def test_a_corrected_export_has_the_plates_on_top_of_each_other(run, project, tm
         (("audit", "--target", "strain", "--models", "cnn"), 'no model "cnn"'),
         (("audit", "--target", "strain", "--range", "900:600"), "LOW:HIGH"),
         (("audit", "--target", "strain", "--recipe", "best"), 'no recipe "best"'),
-        (("export", "out.csv", "--stage", "magic"), "raw, despike, background"),
+        (("export", "out.csv", "--stage", "magic"), "raw, despike, calibrate"),
         (("export", "study.h5"), "left as it is"),
         (("export", "nowhere/out.csv"), "Cannot write"),
         (("import", "x.csv", "--as", "water"), "not blank or a standard"),

@@ -1,4 +1,4 @@
-"""Write a project's spectra as CSV."""
+"""Write a project's spectra as CSV or, for .xlsx, as a workbook."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

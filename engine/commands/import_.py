@@ -7,7 +7,8 @@ from typing import get_args
 from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.commands.options import assignment
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.importing import Options, Plan, plan, scan
+from ramanplate.engine.imports.plan import Options, Plan, plan
+from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.readers.reading import AxisKind
@@ -28,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="LABEL=VALUE",
         help="a label for all these spectra; repeatable",
     )
+    parser.add_argument("--table", type=Path, metavar="FILE", help="labels by file name")
+    parser.add_argument("--platemap", type=Path, metavar="FILE", help="labels by well")
     parser.add_argument("--axis", choices=get_args(AxisKind), help="what the axis is")
     parser.add_argument("--laser", type=float, metavar="NM", help="needed for an axis in nm")
     parser.add_argument(
@@ -36,7 +39,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options = Options(args.pattern, dict(args.set), args.axis, args.laser, args.role)
+    options = Options(
+        args.pattern,
+        dict(args.set),
+        args.axis,
+        args.laser,
+        args.role,
+        table=args.table,
+        plate_map=args.platemap,
+    )
     plan([], options, Contents())  # Refuses bad options before any file is read.
     with progress_bar() as progress:
         scanned = scan(args.paths, progress)
@@ -45,7 +56,8 @@ def run(args: Namespace) -> int:
     if planned.spectra:
         with Project(args.project, create=True) as project:
             say(project.notes)
-            planned = plan(scanned, options, project.contents)
+            if len(project.contents.origin):
+                planned = plan(scanned, options, project.contents)
             if planned.spectra:
                 project.add(planned.edit())
     return _report(planned, args.project)
@@ -58,4 +70,4 @@ def _report(planned: Plan, project: Path) -> int:
     say(f"Not imported: {each.file.path}: {each.problem}" for each in failed)
     files = count(sum(bool(each.blocks) for each in planned.files), "file")
     show(f"Imported {count(planned.spectra)} from {files} into {project}.")
-    return 1 if failed else 0
+    return 1 if failed or not any(each.file.readings for each in planned.files) else 0

@@ -11,6 +11,21 @@ from ramanplate.engine.spectra import Spectra
 LOWEST, HIGHEST = -10_000, 10_000
 
 
+class Calibrate(Transform):
+    """Put each plate's axis right from its standards, if there are any.
+
+    Only the axis changes, so that is done before any other step, wherever this one stands.
+    """
+
+    step: Literal["calibrate"] = "calibrate"
+    title: ClassVar[str] = "Calibrate the axis"
+    stage: ClassVar[str] = "calibrate"
+    on_own_axis: ClassVar[bool] = True
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        return spectra
+
+
 class Background(Transform):
     """Subtract the consensus blank, if there is one. One blank a plate would add a batch effect."""
 

@@ -19,7 +19,7 @@ from ramanplate.engine.preprocessing.baseline import ModPoly
 from ramanplate.engine.preprocessing.despike import Despike
 from ramanplate.engine.preprocessing.library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
 from ramanplate.engine.preprocessing.normalising import Area, MinMax, Peak, Snv, Vector
-from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Background, Crop, Cut
+from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
 from ramanplate.engine.preprocessing.smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
 from ramanplate.engine.preprocessing.step import Step, Transform
 from ramanplate.engine.preprocessing.whitaker_hayes import WhitakerHayes
@@ -28,7 +28,7 @@ from ramanplate.engine.quality.rules import Dim, Outlier, Saturated
 from ramanplate.engine.text import decode
 
 AnyTransform = (
-    (Despike | WhitakerHayes | Background | Crop | Cut)
+    (Despike | WhitakerHayes | Calibrate | Background | Crop | Cut)
     | (SavitzkyGolay | Whittaker | Gaussian | Derivative)
     | (ModPoly | AsLs | AirPls | ArPls | Snip | RubberBand)
     | (Area | Vector | Snv | Peak | MinMax)
@@ -58,6 +58,10 @@ class Recipe(Declared):
         crops = [step for _, step in self.active if isinstance(step, Crop)]
         low = max((crop.low for crop in crops), default=-np.inf)
         return low, min((crop.high for crop in crops), default=np.inf)
+
+    @property
+    def calibrates(self) -> bool:
+        return any(isinstance(step, Calibrate) for _, step in self.active)
 
     @property
     def stages(self) -> list[str]:

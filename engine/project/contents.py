@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from ramanplate.engine.acquisition.plan import SAMPLE, Design, Run
 from ramanplate.engine.declared import Declared
@@ -26,13 +27,14 @@ ORIGIN_COLUMNS = ("role", "source", "digest", "device")
 class Block:
     """Raw spectra that share an axis, in the order and precision in which they came.
 
-    The axis is Raman shift in cm⁻¹ or, where `laser_nm` is given, wavelength in nm.
+    The axis is Raman shift in cm⁻¹, wavelength in nm where `laser_nm` is given, or `pixels`.
     """
 
     ids: np.ndarray
     axis: np.ndarray
     intensity: np.ndarray
     laser_nm: float | None = None
+    pixels: bool = False
 
     def __post_init__(self) -> None:
         for values in (self.ids, self.axis, self.intensity):
@@ -45,14 +47,14 @@ class Block:
     def take(self, rows: np.ndarray) -> Block:
         if rows.all():
             return self
-        return Block(self.ids[rows], self.axis, self.intensity[rows], self.laser_nm)
+        return replace(self, ids=self.ids[rows], intensity=self.intensity[rows])
 
 
 def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """One block for each axis."""
     by_axis = defaultdict(list)
     for block in sorted(blocks, key=lambda block: block.ids[0]):
-        by_axis[block.axis.tobytes(), block.laser_nm].append(block)
+        by_axis[block.axis.tobytes(), block.laser_nm, block.pixels].append(block)
     return tuple(
         replace(
             same[0],
@@ -72,6 +74,13 @@ class Decision(Declared):
     reason: str = ""
     # Whether the target was hidden while it was made.
     blind: bool = False
+
+
+class Matches(Declared):
+    """The user's word on one standard. `peaks` gives a band its peak, or None to leave it out."""
+
+    used: bool = True
+    peaks: dict[float, float | None] = Field(default_factory=dict)
 
 
 class LogEntry(Declared):
@@ -100,6 +109,7 @@ class Contents:
     roles: Roles = field(default_factory=Roles)
     decisions: dict[int, Decision] = field(default_factory=dict)
     decision_log: tuple[LogEntry, ...] = ()
+    matches: dict[int, Matches] = field(default_factory=dict)
     analyses: tuple[Analysis, ...] = ()
     design: Design = field(default_factory=Design)
     runs: tuple[Run, ...] = ()

@@ -12,18 +12,25 @@ from ramanplate.engine.acquisition.plan import Design, Run, RunState
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.labels import clean_name, clean_value, column, find_label
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, used_columns
+from ramanplate.engine.project.contents import (
+    Block,
+    Contents,
+    Decision,
+    LogEntry,
+    Matches,
+    used_columns,
+)
 from ramanplate.engine.project.growing import GrowingTable
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.wording import timestamp
 
 
-def _set_arrays_aside(block: Block, info: SerializationInfo) -> tuple[int, float | None]:
+def _set_arrays_aside(block: Block, info: SerializationInfo) -> tuple[int, float | None, bool]:
     arrays = info.context
     assert arrays is not None
     arrays += [block.ids, block.axis, block.intensity]
-    return len(arrays) - 3, block.laser_nm
+    return len(arrays) - 3, block.laser_nm, block.pixels
 
 
 def _take_arrays_back(value: Block | list, info: ValidationInfo) -> Block:
@@ -31,7 +38,7 @@ def _take_arrays_back(value: Block | list, info: ValidationInfo) -> Block:
         return value
     assert info.context is not None
     ids, axis, intensity = info.context[value[0] : value[0] + 3]
-    return Block(ids, axis, intensity, value[1])
+    return Block(ids, axis, intensity, *value[1:])
 
 
 # In JSON a block only points into a list of arrays, which the journal stores as they are.
@@ -176,6 +183,21 @@ class SetDesign(Declared):
         return SetDesign(design=contents.design)
 
 
+class SetMatches(Declared):
+    edit: Literal["matches"] = "matches"
+    standard: int
+    matches: Matches
+
+    def apply(self, contents: Contents) -> Contents:
+        everything = contents.matches | {self.standard: self.matches}
+        return replace(contents, matches={k: m for k, m in everything.items() if m != Matches()})
+
+    def inverse(self, contents: Contents) -> SetMatches:
+        return SetMatches(
+            standard=self.standard, matches=contents.matches.get(self.standard, Matches())
+        )
+
+
 class StartRun(Declared):
     edit: Literal["run"] = "run"
     run: Run
@@ -199,7 +221,7 @@ class AdvanceRun(Declared):
         return replace(contents, runs=tuple(runs))
 
 
-Setting = SetLabel | SetRecipe | SetRoles | SetDesign
+Setting = SetLabel | SetRecipe | SetRoles | SetDesign | SetMatches
 
 
 class Several(Declared):

@@ -7,18 +7,20 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
 from ramanplate.engine.acquisition.plan import Design, Run
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import replacing
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, merged
+from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, merged
 from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
 
 FORMAT = "RamanPlate project"
 FORMAT_VERSION = 1
+_MATCHES = TypeAdapter(dict[int, Matches])
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ def write(path: Path, snapshot: Snapshot) -> None:
         for number, block in enumerate(merged(contents.blocks)):
             group = raw.create_group(str(number))
             group.update(id=block.ids, axis=block.axis, intensity=block.intensity)
-            group["axis"].attrs["unit"] = "cm-1" if block.laser_nm is None else "nm"
+            group["axis"].attrs["unit"] = (
+                "pixel" if block.pixels else "nm" if block.laser_nm else "cm-1"
+            )
             if block.laser_nm is not None:
                 group.attrs["laser_nm"] = block.laser_nm
         _write_table(file.create_group("origin"), contents.origin)
@@ -57,6 +61,7 @@ def write(path: Path, snapshot: Snapshot) -> None:
         _write_texts(file, "decisions/reason", [made.reason for made in decisions.values()])
         _write_texts(file, "decisions/log", [e.model_dump_json() for e in contents.decision_log])
         file["recipe"] = contents.recipe.model_dump_json()
+        file["matches"] = _MATCHES.dump_json(contents.matches).decode()
         file["design"] = contents.design.model_dump_json()
         _write_texts(file, "runs", [run.model_dump_json() for run in contents.runs])
         file["roles"] = contents.roles.model_dump_json()
@@ -119,7 +124,11 @@ def _contents(file: h5py.File) -> Contents:
     return Contents(
         blocks=tuple(
             Block(
-                group["id"][:], group["axis"][:], group["intensity"][:], group.attrs.get("laser_nm")
+                group["id"][:],
+                group["axis"][:],
+                group["intensity"][:],
+                group.attrs.get("laser_nm"),
+                group["axis"].attrs["unit"] == "pixel",
             )
             for group in groups
         ),
@@ -128,6 +137,7 @@ def _contents(file: h5py.File) -> Contents:
         next_id=int(file.attrs["next_id"]),
         recipe=Recipe.model_validate_json(file["recipe"][()]),
         roles=Roles.model_validate_json(file["roles"][()]),
+        matches=_MATCHES.validate_json(file["matches"][()]),
         design=Design.model_validate_json(file["design"][()]),
         runs=tuple(Run.model_validate_json(text) for text in file["runs"][:]),
         decisions={

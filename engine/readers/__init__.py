@@ -1,10 +1,12 @@
 """Readers: one module for each family of files, and the table that picks among them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import two_columns, wide_table
+from ramanplate.engine.readers import binary, columns, structured, wide_table
+from ramanplate.engine.readers.cells import Cells
+from ramanplate.engine.readers.headers import with_header
 from ramanplate.engine.readers.reading import Reading, Source
 
 
@@ -17,19 +19,40 @@ class Reader:
     read: Callable[[Source], list[Reading]]
 
 
-# The first that recognises a file reads it. Binary and vendors' formats belong above the general
-# ones, because looking at a binary file as text ends the search.
+def _read_tables(source: Source) -> list[Reading]:
+    """Text, or every sheet of a workbook that holds spectra, in rows or in columns."""
+    readings = [reading for table in source.tables for reading in _read_table(table)]
+    if not readings:
+        raise UserError(
+            "no spectra were found in it. Expected columns of Raman shift and intensity, or a row "
+            "for each spectrum under a heading of label names and Raman shifts."
+        )
+    return readings
+
+
+def _read_table(table: Cells) -> list[Reading]:
+    layout = next((each for each in (wide_table, columns) if each.recognises(table)), None)
+    return [with_header(reading, table) for reading in layout.read(table)] if layout else []
+
+
+def _starts(*marks: bytes) -> Callable[[Source], bool]:
+    return lambda source: source.data.startswith(marks)
+
+
+# The first that recognises a file reads it. Looking at a binary file as text ends the search.
 READERS = (
-    Reader("table", wide_table.recognises, wide_table.read),
-    Reader("two columns", two_columns.recognises, two_columns.read),
+    Reader("Renishaw WDF", _starts(b"WDF1"), binary.read_wdf),
+    Reader("Bruker OPUS", _starts(b"\x0a\x0a\xfe\xfe"), binary.read_opus),
+    Reader("WITec MAT", _starts(b"MATLAB"), binary.read_witec_mat),
+    Reader("SPC", lambda source: source.path.suffix.lower() == ".spc", binary.read_spc),
+    Reader("Excel", lambda source: source.is_workbook, _read_tables),
+    Reader("JCAMP-DX", lambda source: source.opens_with("##title"), structured.read_jcamp),
+    Reader("WITec", lambda source: source.opens_with("[witec_true"), structured.read_truematch),
+    Reader("ENLIGHTEN", lambda source: source.opens_with("{"), structured.read_enlighten_json),
+    Reader("text", lambda source: True, _read_tables),
 )
 
 
-def pick_reader(source: Source) -> Reader:
-    for reader in READERS:
-        if reader.recognises(source):
-            return reader
-    raise UserError(
-        "no spectra were found in it. Expected two columns (Raman shift and intensity), or a "
-        "table with a row for each spectrum under a heading of label names and Raman shifts."
-    )
+def read(source: Source) -> list[Reading]:
+    reader = next(reader for reader in READERS if reader.recognises(source))
+    return [replace(each, kind=each.kind or reader.name) for each in reader.read(source)]

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from ramanplate.engine.readers.cells import Cells
+from ramanplate.engine.readers.cells import Cells, sheets
 from ramanplate.engine.text import decode
 
 AxisKind = Literal["shift", "nm", "pixel"]
@@ -20,9 +20,21 @@ class Source:
     path: Path
     data: bytes
 
+    @property
+    def is_workbook(self) -> bool:
+        is_container = self.data.startswith((b"PK", b"\xd0\xcf\x11\xe0"))
+        return is_container and self.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
+
     @cached_property
-    def cells(self) -> Cells:
-        return Cells(decode(self.data))
+    def text(self) -> str:
+        return decode(self.data)
+
+    def opens_with(self, start: str) -> bool:
+        return self.text[:200].lstrip().lower().startswith(start)
+
+    @cached_property
+    def tables(self) -> list[Cells]:
+        return sheets(self.data) if self.is_workbook else [Cells(self.text)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +43,8 @@ class Reading:
 
     axis: (points,). intensity: (spectra, points), NaN where a value is missing.
     declared: what the file says that its axis is, if it says.
-    places: the position of each spectrum in its file, where the file has several axes.
+    labels, facts: a value for each spectrum. Facts are settings, times and positions.
+    places: where each spectrum stands in its table, if the table has several axes.
     """
 
     axis: np.ndarray
@@ -40,3 +53,6 @@ class Reading:
     labels: dict[str, list[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     places: np.ndarray | None = None
+    facts: dict[str, list[str]] = field(default_factory=dict)
+    laser_nm: float | None = None
+    kind: str = ""

@@ -10,10 +10,10 @@ import numpy as np
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import EXCLUDED, clean_name, clean_text, find_label
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import declared_by, runs_one_way
+from ramanplate.engine.readers.axis import counts_up, declared_by, runs_one_way
 from ramanplate.engine.readers.cells import Cells
 from ramanplate.engine.readers.numbers import decimal_mark, is_missing, is_number, to_numbers
-from ramanplate.engine.readers.reading import AxisKind, Reading, Source
+from ramanplate.engine.readers.reading import AxisKind, Reading
 from ramanplate.engine.spectra import rows_by_group
 from ramanplate.engine.spreadsheet import unguarded
 
@@ -36,27 +36,38 @@ class _Heading:
         return [*range(self.points.start), *range(self.points.stop, len(self.cells))]
 
 
-def recognises(source: Source) -> bool:
-    return _find_heading(source.cells) is not None
+def recognises(table: Cells) -> bool:
+    wide = max(map(len, table.sample)) >= FEWEST_POINTS or len(table.lines) < 4
+    heading = _find_heading(table) if wide else None
+    if heading is None or heading.points.start != 1:
+        return heading is not None
+    # Spectra in columns may be numbered along the top, over an axis down the side.
+    side = [cells[0] for line, cells in table.top() if line > heading.line and is_number(cells[0])]
+    if len(side) < FEWEST_POINTS:
+        return True
+    numbers = to_numbers(side, decimal_mark([side], table.separator, "."), 0)
+    numbered = counts_up(heading.axis) and not counts_up(numbers)
+    return not (runs_one_way(numbers) and (declared_by(heading.cells[0]) or numbered))
 
 
-def read(source: Source) -> list[Reading]:
-    heading = _find_heading(source.cells)
+def read(table: Cells) -> list[Reading]:
+    heading = _find_heading(table)
     assert heading is not None
     mark = decimal_mark(
-        (cells[heading.points] for _, cells in _spectrum_rows(source.cells, heading, [])),
-        source.cells.separator,
+        (cells[heading.points] for _, cells in _spectrum_rows(table, heading, [])),
+        table.separator,
         heading.mark,
     )
     notes: list[str] = []
     values, texts = [], []
-    for line, cells in _spectrum_rows(source.cells, heading, notes):
+    for line, cells in _spectrum_rows(table, heading, notes):
         values.append(to_numbers(cells[heading.points], mark, line))
         texts.append([unguarded(clean_text(cells[at])) for at in heading.label_places])
     if not values:
         raise UserError(f"it has a heading on line {heading.line}, but no spectra below it.")
     intensity = np.array(values)
-    labels = _labels(heading, texts, notes)
+    facts = _places(heading, texts, mark)
+    labels = {} if facts else _labels(heading, texts, notes)
     return [
         Reading(
             heading.axis[points],
@@ -65,6 +76,7 @@ def read(source: Source) -> list[Reading]:
             {name: [column[row] for row in rows] for name, column in labels.items()},
             tuple(notes),
             rows,
+            {name: [column[row] for row in rows] for name, column in facts.items()},
         )
         for rows, points in _axes(heading.axis, intensity)
     ]
@@ -72,7 +84,7 @@ def read(source: Source) -> list[Reading]:
 
 def _find_heading(table: Cells) -> _Heading | None:
     """The first row with a long run of numbers is the heading, or there is none."""
-    for line, cells in table.top:
+    for line, cells in table.top():
         if len(cells) < FEWEST_POINTS:
             continue
         for texts in (cells, [_DECORATION.sub("", cell.strip()) for cell in cells]):
@@ -129,6 +141,17 @@ def _is_spectrum(cells: list[str], heading: _Heading) -> bool:
         return True
     # Labels with no values are a failed measurement, which is kept and flagged.
     return all(map(is_missing, values)) and len(labels) >= min(2, heading.points.start)
+
+
+def _places(heading: _Heading, texts: list[list[str]], mark: str | None) -> dict[str, list[str]]:
+    """Horiba leads each row of a series with its time, and of a map with its position, unnamed."""
+    names = {1: ["time_s"], 2: ["x_um", "y_um"], 3: ["x_um", "y_um", "z_um"]}.get(len(texts[0]), [])
+    columns = [list(column) for column in zip(*texts, strict=True)]
+    unnamed = not any(heading.cells[at].strip() for at in heading.label_places)
+    if not (names and unnamed and all(is_number(cell) for column in columns for cell in column)):
+        return {}
+    numbers = [to_numbers(column, mark, heading.line).tolist() for column in columns]
+    return {name: list(map(repr, column)) for name, column in zip(names, numbers, strict=True)}
 
 
 def _labels(heading: _Heading, texts: list[list[str]], notes: list[str]) -> dict[str, list[str]]:

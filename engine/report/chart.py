@@ -17,12 +17,13 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.export import write_rows
 from ramanplate.engine.files import replacing
 from ramanplate.engine.report.colours import Theme
+from ramanplate.engine.spreadsheet import TABLE_TYPES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-FILE_TYPES = ("png", "svg", "pdf", "csv")
+FILE_TYPES = ("png", "svg", "pdf", *TABLE_TYPES)
 SHIFT_AXIS = "Raman shift (cm⁻¹)"
 # DejaVu comes with matplotlib. The others fill in Chinese, Japanese and Korean where installed.
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "PingFang SC")
@@ -79,11 +80,11 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
 
 
 def save(chart: Chart, path: Path) -> None:
-    """As a picture for print or, for a .csv, as its numbers."""
+    """As a picture for print or, for a table's file, as its numbers."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FILE_TYPES:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FILE_TYPES)}.")
-    if kind == "csv":
+    if kind in TABLE_TYPES:
         write_rows(chart.numbers(), path)
         return
     with _drawn(chart, _PAGE_INCHES, 300, Theme()) as (figure, _), replacing(path) as file:
@@ -91,10 +92,10 @@ def save(chart: Chart, path: Path) -> None:
 
 
 def save_pages(charts: Sequence[Chart], path: Path) -> None:
-    """As a PDF with an A4 page for each or, for a .csv, as their numbers under one heading."""
+    """As a PDF with an A4 page for each, or as one table of all their numbers."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    if path.suffix.lower() == ".csv":
+    if path.suffix.lower().removeprefix(".") in TABLE_TYPES:
         tables = [chart.numbers() for chart in charts]
         write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
         return

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
+from ramanplate.engine.calibration.plates import calibration_inputs
 from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column
@@ -85,6 +86,7 @@ def fingerprint(contents: Contents, settings: Settings) -> str:
     )
     digest.update(contents.origin.index.to_numpy().tobytes())
     digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
+    digest.update(calibration_inputs(contents).encode())
     for name in (roles.target, roles.batch, roles.unit, "plate", "well", *settings.where):
         digest.update("\0".join(column(contents.labels, name).tolist()).encode() + b"\1")
     return digest.hexdigest()

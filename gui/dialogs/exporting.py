@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from ramanplate.engine.correction import CORRECTIONS, TITLES
 from ramanplate.engine.export import spectra_table, write_table
 from ramanplate.engine.progress import Progress
+from ramanplate.engine.spreadsheet import TABLE_TYPES
 from ramanplate.gui.document import Document
 from ramanplate.gui.sharing import choose_to_write
 from ramanplate.gui.widgets import Choice, button, having, label, line
@@ -25,7 +26,7 @@ class ExportDialog(QDialog):
         self.correction.offer([("None", None), *((TITLES[c], c) for c in CORRECTIONS)], None)
         name = document.project.path.stem + " (simulated)" * document.contents.simulated
         self.confirm = button(
-            "Export…", lambda: choose_to_write(self, name, ["csv"], self._write), main=True
+            "Export…", lambda: choose_to_write(self, name, TABLE_TYPES, self._write), main=True
         )
         form = QFormLayout(self)
         form.addRow("Values", self.stage)

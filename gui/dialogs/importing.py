@@ -12,8 +12,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDoubleSpinBox,
     QFileDialog,
-    QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QProgressBar,
     QSplitter,
@@ -22,20 +20,36 @@ from PySide6.QtWidgets import (
 )
 
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
+from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.importing import STANDARDS, FilePlan, Options, Plan, ScannedFile, plan, scan
+from ramanplate.engine.imports.plan import FilePlan, Options, Plan, plan
+from ramanplate.engine.imports.scan import ScannedFile, scan
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.wording import count, listing
+from ramanplate.gui.dialogs.name_builder import NameBuilder
 from ramanplate.gui.jobs import Jobs
 from ramanplate.gui.plot import Plot
 from ramanplate.gui.sharing import choose, choose_to_write, dropped_paths
 from ramanplate.gui.table import Table
-from ramanplate.gui.widgets import Choice, button, enable, having, label, line, tip
+from ramanplate.gui.widgets import (
+    Choice,
+    button,
+    caption,
+    enable,
+    having,
+    label,
+    line,
+    scrolling,
+)
 
 _AXES = [("As the file says", None), ("Raman shift", "shift"), ("Wavelength in nm", "nm")]
+_AXES += [("Pixels", "pixel")]
+_TABLES = ("Sample table", "Plate map")
 _ROLES = [("Samples", SAMPLE), ("Blanks (empty plate)", BLANK)]
+_ROLES += [(f"Standard: {name}", name) for name in STANDARDS]
 _MOST_CURVES = 12
 
 
@@ -47,7 +61,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, contents: Contents | None) -> None:
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
-        self.resize(1060, 600)
+        self.resize(1160, 660)
         self._contents, self._is_new = contents or Contents(), contents is None
         self._paths: list[Path] = []
         self._scanned: list[ScannedFile] = []
@@ -58,28 +72,36 @@ class ImportDialog(QDialog):
         self.choose_folder = button("Choose a folder…", partial(self._choose, "Directory"))
         self.choose_files = button("Choose files…", partial(self._choose, "ExistingFiles"))
         self._where = label("Or drop files and folders here.", wrap=False)
-        self.pattern = QLineEdit(placeholderText="For example {strain}_{plate}_{}")
-        self.pattern.setToolTip(
-            tip("{name} makes a label of that part, {} skips a part, and / reaches the folder.")
-        )
+        self.names = NameBuilder()
+        self.names.changed.connect(self._replan)
+        self._roles: dict[Path, str] = {}
+        self._chosen: list[Path] = []
+        self._tables: dict[str, Path] = {}
+        self._table_buttons = {
+            kind: button(f"{kind}…", partial(self._choose_table, kind)) for kind in _TABLES
+        }
         self.label_name = having(
             QLineEdit(), placeholderText="label", accessibleName="Label for all"
         )
         self.label_value = having(
             QLineEdit(), placeholderText="value", accessibleName="Value for all"
         )
-        self.axis, self.role = Choice(self._replan, "Axis", 15), Choice(self._replan, "These are")
+        self.axis, self.role = (
+            Choice(self._replan, "Axis", 15),
+            Choice(self._role_chosen, "These are", 22),
+        )
+        self._which = label(wrap=False)
         self.axis.offer(_AXES, None)
-        self.role.offer([*_ROLES, *((f"Standard: {name}", name) for name in STANDARDS)], SAMPLE)
+        self.role.offer(_ROLES, SAMPLE)
         self.laser = having(
             QDoubleSpinBox(), maximum=2000, suffix=" nm", specialValueText="not given"
         )
         self.laser.valueChanged.connect(self._replan)
-        for field in (self.pattern, self.label_name, self.label_value):
+        for field in (self.label_name, self.label_value):
             field.textChanged.connect(self._replan)
         self.project = having(QLineEdit(), accessibleName="New project")
         self.table, self.plot = Table("Files"), Plot(left="Counts")
-        self.table.picked.connect(self._preview)
+        self.table.picked.connect(self._picked)
         self.summary, self.notes = label(bold=True), label()
         self._bar = having(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
         self.confirm = button("Import", self._confirm, main=True)
@@ -88,25 +110,23 @@ class ImportDialog(QDialog):
         self._show_progress()
 
     def _lay_out(self) -> None:
-        names, kinds = QFormLayout(), QFormLayout()
-        names.addRow("Labels from file names", self.pattern)
-        names.addRow("One more label for all", line(self.label_name, label("="), self.label_value))
-        kinds.addRow("These are", self.role)
-        kinds.addRow("Axis", line(self.axis, None, label("Laser", wrap=False), self.laser))
-        options = QHBoxLayout()
-        options.addLayout(names, 5)
-        options.addSpacing(16)
-        options.addLayout(kinds, 4)
+        options = line(
+            *(label("Label all as", wrap=False), self.label_name, label("="), self.label_value),
+            *self._table_buttons.values(),
+            *(None, label("Axis", wrap=False), self.axis, label("Laser", wrap=False), self.laser),
+        )
         preview = QSplitter()
         preview.addWidget(self.table)
         preview.addWidget(self.plot)
         preview.setSizes([640, 400])
         layout = QVBoxLayout(self)
         layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
+        layout.addWidget(self.names)
         layout.addLayout(options)
         layout.addWidget(preview, 1)
+        layout.addLayout(line(self._which, self.role, None))
         layout.addWidget(self.summary)
-        layout.addWidget(self.notes)
+        layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
         if self._is_new:
             change = button("Change…", self._choose_project)
             layout.addLayout(line(label("New project", wrap=False), self.project, change))
@@ -114,6 +134,31 @@ class ImportDialog(QDialog):
 
     def _choose(self, mode: str) -> None:
         choose(self, "Spectra to import", QFileDialog.FileMode[mode], self.add_paths)
+
+    def _choose_table(self, kind: str) -> None:
+        """Pressed again, it lets the table go."""
+
+        def use(paths: list[Path]) -> None:
+            self._tables |= {kind: paths[0]} if paths else {}
+            self._table_buttons[kind].setText(
+                caption(f"{paths[0].name[:20]}  ✕") if paths else f"{kind}…"
+            )
+            self._replan()
+
+        if self._tables.pop(kind, None):
+            use([])
+        else:
+            choose(self, kind, QFileDialog.FileMode.ExistingFile, use)
+
+    def _role_chosen(self) -> None:
+        paths = self._chosen or [file.path for file in self._scanned]
+        self._roles |= dict.fromkeys(paths, self.role.value)
+        self._replan()
+
+    def _picked(self, rows: np.ndarray) -> None:
+        files = [self.plan.files[row] for row in rows] if self.plan else []
+        self._chosen = [file.file.path for file in files]
+        self._preview()
 
     def _choose_project(self) -> None:
         choose_to_write(self, self.project.text() or "project", ["h5"], self._project_chosen)
@@ -140,6 +185,7 @@ class ImportDialog(QDialog):
 
     def _read(self, scanned: list[ScannedFile]) -> None:
         self._scanned = scanned
+        self.names.offer([file.path for file in scanned if file.readings])
         self._replan()
 
     def _replan(self) -> None:
@@ -147,11 +193,13 @@ class ImportDialog(QDialog):
             return
         name, value = self.label_name.text(), self.label_value.text()
         options = Options(
-            self.pattern.text(),
-            {name: value} if name.strip() else {},
-            self.axis.value,
-            self.laser.value() or None,
-            self.role.value,
+            labels={name: value} if name.strip() else {},
+            axis=self.axis.value,
+            laser_nm=self.laser.value() or None,
+            roles=dict(self._roles),
+            name_parts=list(self.names.rules),
+            table=self._tables.get("Sample table"),
+            plate_map=self._tables.get("Plate map"),
         )
         work = partial(plan, self._scanned, options, self._contents)
         enable(self.confirm, "The preview is being updated.")
@@ -165,10 +213,14 @@ class ImportDialog(QDialog):
     def _show(self, planned: Plan | None, why_not: str = "") -> None:
         self.plan = planned
         self.summary.setText(why_not)
-        self.notes.setText(" ".join(planned.notes[-3:]) if planned else "")
+        self.notes.setText(" ".join(planned.notes[-50:]) if planned else "")
         if planned:
-            left = [file for file in planned.files if not file.blocks]
-            files = count(len(planned.files) - len(left), "file")
+            left = [
+                file
+                for file in planned.files
+                if not file.blocks and (file.problem or file.file.readings)
+            ]
+            files = count(sum(bool(file.blocks) for file in planned.files), "file")
             said = f"{count(planned.spectra)} from {files}."
             if left:
                 reason = f"{left[0].file.path.name}: {left[0].problem or left[0].skipped}"
@@ -178,16 +230,22 @@ class ImportDialog(QDialog):
             self.table.show_frame(_overview(planned.files))
             self.table.resizeColumnsToContents()
         enable(self.confirm, why_not)
-        self._preview(np.empty(0, int))
+        self._preview()
 
-    def _preview(self, rows: np.ndarray) -> None:
-        files = self.plan.files if self.plan else []
-        files = [
-            file
-            for file in ([files[row] for row in rows] if files and len(rows) else files)
-            if file.blocks
-        ]
+    def _preview(self) -> None:
+        chosen = set(self._chosen)
+        self._which.setText(
+            f"The {count(len(chosen), 'selected file')}:"
+            if chosen
+            else "All the files, or those you select:"
+        )
+        self.role.offer(
+            _ROLES, self._roles.get(self._chosen[0], SAMPLE) if chosen else self.role.value
+        )
+        files = [file for file in (self.plan.files if self.plan else []) if file.blocks]
+        files = [file for file in files if not chosen or file.file.path in chosen]
         self.plot.clear()
+        self.plot.set_titles(bottom="Pixel" if files and files[0].blocks[0].pixels else SHIFT_AXIS)
         self.plot.say("" if files else "No spectra to show")
         for at, file in enumerate(files[:_MOST_CURVES]):
             block = file.blocks[0]
@@ -212,18 +270,27 @@ class ImportDialog(QDialog):
 
 
 def _overview(files: list[FilePlan]) -> pd.DataFrame:
-    names = dict.fromkeys(name for file in files for labels in file.labels[:1] for name in labels)
+    names = dict.fromkeys(
+        name for file in files for entry in file.entries[:1] for name in entry.labels
+    )
     names.pop("file", None)
     rows = [
         [
             file.file.path.name,
-            len(file.labels),
-            *(listing(distinct(each.get(n, "") for each in file.labels), 2) for n in names),
-            file.problem or file.skipped or "ready",
+            len(file.entries),
+            *(listing(distinct(each.labels.get(n, "") for each in file.entries), 2) for n in names),
+            file.problem or file.skipped or _recognised(file),
         ]
         for file in files
     ]
-    return pd.DataFrame(rows, columns=["file", "spectra", *names, "state"])
+    return pd.DataFrame(rows, columns=["file", "spectra", *names, "read as"])
+
+
+def _recognised(file: FilePlan) -> str:
+    block, reading, role = file.blocks[0], file.file.readings[0], file.entries[0].role
+    axis = "shift" if reading.declared == "shift" else "shift (assumed)"
+    axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}" if block.laser_nm else axis
+    return ", ".join([*([role] if role != SAMPLE else []), reading.kind, axis])
 
 
 def _unused_project(paths: list[Path]) -> Path:

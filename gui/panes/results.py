@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.results.audit import AuditTab
+from ramanplate.gui.results.calibration import CalibrationTab
 from ramanplate.gui.results.explore import ExploreTab
 from ramanplate.gui.results.labels import LabelsTab
 from ramanplate.gui.results.losses import LossesTab
@@ -23,9 +24,10 @@ class ResultsPane(QTabWidget):
         self.plan, self.stage, self.run = PlanTab(planner), StageTab(planner), RunTab(planner)
         self.audit, self.quality = AuditTab(document), QualityTab(document)
         self.losses, self.explore = LossesTab(document), ExploreTab(document)
+        self.calibration = CalibrationTab(document)
         self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
         self._names = ["Plan", "Stage", "Run", "Audit", "Quality", "Losses", "Explore", "Recipe"]
-        self._names += ["Labels"]
+        self._names += ["Calibration", "Labels"]
         for name in self._names:
             self.addTab(getattr(self, name.lower()), name)
 

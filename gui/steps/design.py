@@ -13,6 +13,7 @@ from ramanplate.engine.declared import changed
 from ramanplate.engine.plate import PLATE_TYPES, PlateType
 from ramanplate.engine.report.bench_sheet import bench_sheets
 from ramanplate.engine.report.chart import save_pages
+from ramanplate.engine.spreadsheet import TABLE_TYPES
 from ramanplate.engine.wording import count
 from ramanplate.gui.following import follow
 from ramanplate.gui.form import Form
@@ -140,4 +141,6 @@ class DesignPanel(Panel):
         def write(path: Path) -> None:
             self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
 
-        choose_to_write(self, f"{self.document.project.path.stem} layout", ["pdf", "csv"], write)
+        choose_to_write(
+            self, f"{self.document.project.path.stem} layout", ["pdf", *TABLE_TYPES], write
+        )

@@ -13,6 +13,7 @@ from ramanplate.engine.preprocessing.recipe import PRESETS, load_recipe, save_re
 from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.quality.log import log_rows
 from ramanplate.engine.quality.summary import REASONS
+from ramanplate.engine.spreadsheet import TABLE_TYPES
 from ramanplate.engine.wording import count
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
@@ -25,7 +26,7 @@ WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
 
 class ReviewPanel(Panel):
     title = "Review"
-    tabs = ("Quality", "Losses", "Explore", "Recipe", "Labels")
+    tabs = ("Quality", "Losses", "Explore", "Recipe", "Calibration", "Labels")
     results_share = 0.54
 
     def __init__(self, document: Document) -> None:
@@ -135,4 +136,4 @@ class ReviewPanel(Panel):
         def write(path: Path) -> None:
             write_rows(log_rows(self.document.contents), path)
 
-        choose_to_write(self, "decisions", ["csv"], write)
+        choose_to_write(self, "decisions", TABLE_TYPES, write)

@@ -6,14 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.importing import Options, plan, scan
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.readers import pick_reader
-from ramanplate.engine.readers.pattern import Pattern
+from ramanplate.engine.imports.names import Pattern
 from ramanplate.engine.readers.reading import Source
-from support import SHIFT, write_columns
+from support import SHIFT, imported, write_columns
 
 AXIS = 400.25 + 2.5 * np.arange(12)
 VALUES = np.array([[1200.5 + 37 * ((7 * i + k) % 11) for i in range(12)] for k in range(3)])
@@ -60,15 +57,7 @@ AS_SAVED = {
 
 def read(data):
     source = Source(Path("x.csv"), data.encode() if isinstance(data, str) else data)
-    return pick_reader(source).read(source)
-
-
-def imported(paths, contents=None, **options):
-    contents = contents or Contents()
-    planned = plan(scan(paths, Progress()), Options(**options), contents)
-    return planned, planned.edit().numbered_from(contents.next_id).apply(
-        contents
-    ) if planned.spectra else contents
+    return readers.read(source)
 
 
 @pytest.mark.parametrize("form", AS_SAVED)
@@ -125,7 +114,6 @@ def test_missing_values_stay_missing_and_are_noted(tmp_path, marker):
         (WIDE.replace("OD600", "Strain"), "two columns are headed"),
         (lines([[400 + i, f'"1,{200 + i}"'] for i in range(9)]), "thousands separator"),
         (lines([[i * 7 % 10, i * 3 % 10] for i in range(10)]), "rises or falls"),
-        (lines([[400 + i, 5, 6, 7] for i in range(10)]), "4 columns of numbers"),
         (lines([[400, 5], [401, 6]]), "2 points"),
     ],
 )
@@ -203,7 +191,7 @@ def test_a_label_in_another_letter_case_is_the_same_label(tmp_path):
 @pytest.mark.parametrize(
     ("heading", "options", "problem"),
     [
-        ("Pixel,Intensity", {}, "detector pixels"),
+        ("Pixel,Intensity", {}, ""),
         ("Pixel,Intensity", {"axis": "shift"}, ""),
         ("Raman shift,Intensity", {}, ""),
         ("Wavelength (nm),Intensity", {}, "laser's wavelength"),
@@ -213,7 +201,9 @@ def test_whole_numbers_from_zero_are_pixels_unless_declared(tmp_path, heading, o
     file = write_columns(tmp_path / "a.csv", np.arange(50) % 7, np.arange(50), heading)
     (planned,) = imported([file], **options)[0].files
     assert problem in planned.problem
-    assert bool(planned.blocks) == (not problem)
+    assert [b.pixels for b in planned.blocks] == [("Pixel" in heading and not options)] * (
+        not problem
+    )
 
 
 def test_wavelengths_are_kept_and_give_shifts(tmp_path):

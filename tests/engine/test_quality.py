@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from planted import faulty_wells, rule_rates
-from ramanplate.engine.importing import Options, plan, scan
+from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents

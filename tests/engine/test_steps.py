@@ -170,10 +170,10 @@ def test_a_change_runs_only_the_steps_from_there_on_and_gives_the_same_result(mo
 
         monkeypatch.setattr(kind, method, spy)
     for at, change, again in (
-        (6, {"order": 3}, ["baseline", "normalise", "outlier"]),
-        (4, {"threshold": 30}, ["dim", "outlier"]),
+        (7, {"order": 3}, ["baseline", "normalise", "outlier"]),
+        (5, {"threshold": 30}, ["dim", "outlier"]),
         (
-            3,
+            4,
             {"low": 600},
             ["saturated", "crop", "dim", "smooth", "baseline", "normalise", "outlier"],
         ),
@@ -192,6 +192,6 @@ def test_a_preview_shows_what_the_whole_run_gives():
     pipeline = Pipeline(contents, Roles())
     whole = pipeline.run(recipe, Progress())
     for spectra, stage in zip(
-        pipeline.preview(recipe, 6, ids), ("smooth", "baseline"), strict=True
+        pipeline.preview(recipe, 7, ids), ("smooth", "baseline"), strict=True
     ):
         assert np.allclose(spectra.intensity, whole.at(stage).intensity[ids])

@@ -22,12 +22,6 @@ def review(user, tmp_path):
     return user
 
 
-def cell(user, table, row, column, keys=Qt.KeyboardModifier.NoModifier):
-    index = table.source.index(row, column)
-    table.scrollTo(index)
-    user.click(table.viewport(), table.visualRect(index).center(), keys)
-
-
 def type_in(user, table, text):
     user.qtbot.keyClick(table, Qt.Key.Key_F2)
     user.type(table.findChildren(QLineEdit)[-1], text, enter=True)
@@ -92,7 +86,7 @@ def test_a_line_through_the_curves_selects_for_a_bulk_decision(review):
 
 def test_losses_lead_to_the_spectra(review):
     review.results("Losses")
-    cell(review, review.workspace.results.losses.table, 0, 0)
+    review.cell(review.workspace.results.losses.table, 0, 0)
     assert review.document.selection.tolist() == [5, 40]
 
 
@@ -129,7 +123,7 @@ def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
         review.settle()
 
     review.press("Edit")
-    step(3)
+    step(4)
     review.qtbot.wait(50)
     level = tab.preview.shown[0].intensity.mean()
     review.drag(tab.preview.before, (400, level), (500, level), (600, level))
@@ -140,17 +134,17 @@ def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
     review.type(tab.form.fields["low"], 2500, enter=True)
     review.settle()
     assert "leaves too little" in tab.problem.text()
-    assert tab.steps.item(3).text().startswith("⚠")
+    assert tab.steps.item(4).text().startswith("⚠")
     review.qtbot.keyClick(tab.steps, Qt.Key.Key_Space)
     review.qtbot.wait(20)
     review.settle()
-    assert (document.problem, document.contents.recipe.steps[3].enabled) == ("", False)
-    step(6)
+    assert (document.problem, document.contents.recipe.steps[4].enabled) == ("", False)
+    step(7)
     review.press("Remove")
     next(action for action in tab.catalogue.actions() if "arPLS" in action.text()).trigger()
     review.press("↑")
     review.settle()
-    assert [each.step for each in document.processed.recipe.steps[6:8]] == ["arpls", "area"]
+    assert [each.step for each in document.processed.recipe.steps[7:9]] == ["arpls", "area"]
     assert "Orange: what is subtracted" in tab.preview.caption.text()
     review.press("Save…")
     review.choose_file(tmp_path / "mine.toml")
@@ -168,23 +162,23 @@ def test_labels_are_typed_filled_pasted_filtered_and_undone(review):
     tab, document = review.workspace.results.labels, review.document
     review.results("Labels")
     review.type(tab.name, "note", enter=True)
-    cell(review, tab.table, 0, 3)
+    review.cell(tab.table, 0, 3)
     type_in(review, tab.table, "<b>kr</b>")
-    cell(review, tab.table, 0, 3)
-    cell(review, tab.table, 2, 3, SHIFT)
+    review.cell(tab.table, 0, 3)
+    review.cell(tab.table, 2, 3, SHIFT)
     review.press("Fill down")
     assert document.labels["note"][:4].tolist() == ["<b>kr</b>"] * 3 + [""]
     review.type(tab.filter, "P2 s1")
     assert tab.table.source.frame.index.tolist() == list(range(32, 40))
     QApplication.clipboard().setText("b07\tx\nB8\ty\n")
-    cell(review, tab.table, 1, 2)
+    review.cell(tab.table, 1, 2)
     review.shortcut("Ctrl+V")
     assert document.labels.loc[[33, 34], ["well", "note"]].to_numpy().tolist() == [
         ["B7", "x"],
         ["B8", "y"],
     ]
     review.type(tab.name, "remark")
-    cell(review, tab.table, 0, 3)
+    review.cell(tab.table, 0, 3)
     review.press("Rename label")
     assert list(document.labels) == ["strain", "plate", "well", "remark"]
     for _ in range(4):
@@ -198,8 +192,8 @@ def test_values_are_merged_or_a_label_derived(review, into):
     review.results("Labels")
     review.press("Rename, merge or derive values…")
     dialog = review.showing(ValuesDialog)
-    cell(review, dialog.table, 0, 2)
-    cell(review, dialog.table, 1, 2, SHIFT)
+    review.cell(dialog.table, 0, 2)
+    review.cell(dialog.table, 1, 2, SHIFT)
     type_in(review, dialog.table, "yeast")
     review.type(dialog.into, into)
     review.press("Apply")

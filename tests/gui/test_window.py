@@ -16,12 +16,15 @@ from support import DATA, needs_data, project_of, study, write_columns, write_wi
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
-def import_folder(user, folder, project, pattern=""):
+def import_folder(user, folder, project, labels=()):
     user.press("Import spectra…")
     user.press("Choose a folder…")
     user.choose_file(folder)
     dialog = user.showing(ImportDialog)
-    user.type(dialog.pattern, pattern)
+    user.until(lambda: dialog.plan)
+    for part, name in enumerate(labels):
+        user.click(dialog.names.parts[part])
+        user.type(dialog.names.name, name, enter=True)
     user.type(dialog.project, project)
     user.until(lambda: dialog.plan and not dialog.jobs.busy)
     said = dialog.summary.text()
@@ -37,7 +40,7 @@ def test_a_folder_reaches_an_answer_with_the_numbers_of_the_command(user, tmp_pa
             tmp_path / "in" / f"{labels['strain'][at]}_{labels['plate'][at]}_{at}.csv", values
         )
     (tmp_path / "in" / "read_me_first.txt").write_text("Grown overnight.")
-    said = import_folder(user, tmp_path / "in", tmp_path / "p.h5", "{strain}_{plate}_{}")
+    said = import_folder(user, tmp_path / "in", tmp_path / "p.h5", ["strain", "plate"])
     assert (
         "72 spectra from 72 files. 1 file will be left out. read_me_first.txt: no spectra" in said
     )

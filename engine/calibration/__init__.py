@@ -1,0 +1,1 @@
+"""Putting Raman axes right from standards. The raw axis is never changed."""

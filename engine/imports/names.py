@@ -1,0 +1,93 @@
+"""Labels from file names."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import clean_name, find_label
+
+
+class Pattern:
+    """`{strain}_{plate}_{}`: a field takes as little as it can, `{}` skips, `/` reaches folders."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        pieces = re.split(r"\{([^{}]*)\}", text.strip())
+        literals, fields = pieces[::2], pieces[1::2]
+        if any(brace in literal for literal in literals for brace in "{}"):
+            raise UserError(f'The pattern "{text}" has a brace that is not paired.')
+        if not all(literals[1:-1]):
+            raise UserError(f'The pattern "{text}" needs something between two of its fields.')
+        self.names: list[str] = []
+        expression = re.escape(literals[0])
+        for field, literal in zip(fields, literals[1:], strict=True):
+            if field.strip():
+                if find_label(self.names, field):
+                    raise UserError(f'The pattern "{text}" names "{field}" twice.')
+                self.names.append(clean_name(field))
+            expression += ("([^/]+?)" if field.strip() else "[^/]*?") + re.escape(literal)
+        if not self.names:
+            raise UserError(f'The pattern "{text}" names no label. Try one like {{strain}}_{{}}.')
+        self._expression = re.compile(expression, re.IGNORECASE)
+        self._depth = sum(literal.count("/") for literal in literals) + 1
+
+    def folder_labels(self, folder: Path) -> dict[str, str]:
+        """What the pattern takes from the folders alone, for a file that is named otherwise."""
+        above = self.text.rpartition("/")[0]
+        with suppress(UserError):
+            return Pattern(above + "/{}").labels(folder / "any") if above else {}
+        return {}
+
+    def labels(self, path: Path) -> dict[str, str]:
+        name = "/".join([*path.parent.parts, path.stem][-self._depth :])
+        match = self._expression.fullmatch(name)
+        if match is None:
+            raise UserError(f'its name "{name}" does not fit the pattern "{self.text}".')
+        return dict(zip(self.names, match.groups(), strict=True))
+
+
+SEPARATORS = "_- ."
+FOLDERS = 2
+
+
+@dataclass(frozen=True)
+class NamePart:
+    """A label made of the parts `first` to `last` of the file names in these folders.
+
+    Parts count from 0. The file's folder is -1, and the one above it -2.
+    """
+
+    label: str
+    first: int
+    last: int
+    folders: frozenset[Path]
+    separators: str = SEPARATORS
+
+    def labels(self, path: Path) -> dict[str, str]:
+        if path.parent not in self.folders:
+            return {}
+        if self.first < 0:
+            return {self.label: "/".join(path.parent.parts[self.first : self.last + 1 or None])}
+        spans = _spans(path.stem, self.separators)
+        if self.last >= len(spans):
+            return {}
+        return {self.label: path.stem[spans[self.first][0] : spans[self.last][1]]}
+
+
+def name_parts(path: Path, separators: str) -> dict[int, str]:
+    folders = path.parent.parts[1:][-FOLDERS:]
+    texts = [*folders, *(path.stem[start:stop] for start, stop in _spans(path.stem, separators))]
+    return dict(enumerate(texts, -len(folders)))
+
+
+def name_shape(path: Path, separators: str) -> str:
+    """Equal for names that are put together in the same way."""
+    return "".join(letter for letter in path.stem if letter in separators)
+
+
+def _spans(name: str, separators: str) -> list[tuple[int, int]]:
+    # A point between digits belongs to a number, as in 0.5mM.
+    part = rf"(?:\d\.\d|[^{re.escape(separators)}])+" if separators else ".+"
+    return [match.span() for match in re.finditer(part, name)]

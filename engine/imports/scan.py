@@ -1,0 +1,120 @@
+"""Reading files and folders."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from natsort import natsorted
+
+from ramanplate.engine import readers
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
+from ramanplate.engine.imports.positions import Position, read_positions
+from ramanplate.engine.preprocessing.step import FEWEST_POINTS
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.readers.axis import counts_up
+from ramanplate.engine.readers.headers import with_settings
+from ramanplate.engine.readers.reading import Reading, Source
+from ramanplate.engine.text import printable
+
+MOST_FILE_BYTES = 2 << 30
+_MOST_MAP_BYTES = 1 << 20
+# The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
+_FEWEST_PIXELS = 50
+_NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+@dataclass(frozen=True)
+class ScannedFile:
+    """A file's spectra, or the plate map or positions that it is, or the problem with it."""
+
+    path: Path
+    digest: str = ""
+    readings: Sequence[Reading] = ()
+    problem: str = ""
+    plate_map: PlateMap | None = None
+    positions: Sequence[Position] = ()
+
+
+def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
+    """Read these files, and those in these folders and below."""
+    found: dict[Path, None] = {}
+    for path in map(absolute, paths):
+        found |= dict.fromkeys(list(_files_in(path, progress)) or [path])
+    # autoopenraman keeps each spectrum's settings in a JSON file of the same name.
+    twins = {path.with_suffix(".csv"): path for path in found if path.suffix == ".json"}
+    sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
+    scanned = []
+    for done, path in enumerate(found):
+        progress.update(done / len(found), f"Reading {printable(path.name)}")
+        if path.suffix == ".json" and path.with_suffix(".csv") in sidecars:
+            continue
+        try:
+            scanned.append(_read(open_source(path), sidecars.get(path)))
+        except UserError as error:
+            scanned.append(ScannedFile(path, problem=str(error)))
+    return scanned
+
+
+def absolute(path: Path) -> Path:
+    # Not resolve(): labels come from the name that the user sees, not from a link's target.
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def open_source(path: Path) -> Source:
+    try:
+        if path.stat().st_size > MOST_FILE_BYTES:
+            raise UserError(f"it is larger than {MOST_FILE_BYTES >> 30} GiB. Split it into parts.")
+        if not path.is_file():
+            raise UserError("it holds no files that can be read.")
+        return Source(path, path.read_bytes())
+    except OSError as error:
+        raise UserError(f"it cannot be read: {error.strerror}.") from error
+
+
+def _files_in(folder: Path, progress: Progress) -> Iterator[Path]:
+    def wanted(names: list[str]) -> list[str]:
+        names = [name for name in names if not name.startswith((".", "~$"))]
+        return natsorted(name for name in names if name.lower() not in _NOT_DATA)
+
+    locked: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=locked.append):
+        progress.check()
+        folders[:] = wanted(folders)
+        # A project is often kept beside its spectra.
+        data = (name for name in wanted(names) if not name.endswith(".h5") and ".h5." not in name)
+        yield from (Path(parent, name) for name in data)
+    yield from (Path(error.filename) for error in locked)
+
+
+def _read(source: Source, sidecar: Path | None) -> ScannedFile:
+    if source.path.suffix.lower() == ".pos":
+        return ScannedFile(source.path, positions=read_positions(source))
+    try:
+        readings = [_checked(reading) for reading in readers.read(source)]
+    except UserError:
+        with suppress(UserError):
+            if len(source.data) < _MOST_MAP_BYTES:
+                return ScannedFile(source.path, plate_map=read_plate_map(source))
+        raise
+    if sidecar:
+        with suppress(UserError, ValueError, TypeError):  # The spectrum is good without it.
+            settings = dict(json.loads(open_source(sidecar).text))
+            readings = [with_settings(each, [settings] * len(each.intensity)) for each in readings]
+    return ScannedFile(source.path, hashlib.sha256(source.data).hexdigest(), readings)
+
+
+def _checked(reading: Reading) -> Reading:
+    axis = reading.axis
+    if not len(reading.intensity) or len(axis) < FEWEST_POINTS:
+        raise UserError("it holds no whole spectrum.")
+    if not np.isfinite(axis).all() or np.ptp(axis) == 0:
+        raise UserError("its axis is damaged.")
+    if len(axis) < _FEWEST_PIXELS and not reading.declared and counts_up(axis):
+        raise UserError(f"it counts from {axis[0]:g} to {axis[-1]:g}, which is no spectrum's axis.")
+    return reading

@@ -1,0 +1,39 @@
+"""Spectra to and from ramanspy's containers, for use in a notebook. Install ramanspy yourself."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import clean_name, clean_value
+from ramanplate.engine.project.contents import Block
+from ramanplate.engine.project.edits import AddSpectra
+from ramanplate.engine.spectra import Spectra
+
+
+def from_ramanspy(
+    container: Any, labels: Mapping[str, Sequence[object]] | None = None
+) -> AddSpectra:
+    """For `Project.add`. An image or volume is flattened row by row, and labels follow that."""
+    axis = np.array(container.spectral_axis, float)
+    intensity = np.array(container.spectral_data, float).reshape(-1, len(axis))
+    ids, columns = np.arange(len(intensity)), {}
+    for name, values in (labels or {}).items():
+        if len(values) != len(ids):
+            raise UserError(f"There are {len(ids)} spectra, but {len(values)} values of {name}.")
+        columns[clean_name(name)] = [clean_value(name, str(value)) for value in values]
+    origin = {"role": "sample", "source": "ramanspy", "digest": "", "device": ""}
+    return AddSpectra(
+        ids=ids.tolist(),
+        blocks=(Block(ids, axis, intensity),),
+        origin={name: [value] * len(ids) for name, value in origin.items()},
+        labels=columns,
+    )
+
+
+def to_ramanspy(spectra: Spectra) -> Any:
+    """A `SpectralContainer` with a row for each row of `spectra.labels`."""
+    from ramanspy import SpectralContainer
+
+    return SpectralContainer(spectra.intensity.copy(), spectra.shift.copy())
