@@ -20,11 +20,11 @@ def declared_by(heading: str) -> AxisKind | None:
     return "shift" if _SHIFT.search(heading) else None
 
 
-def runs_one_way(values: np.ndarray, seams: bool = True) -> bool:
+def runs_one_way(values: np.ndarray) -> bool:
     """Whether these could be an axis: rising or falling, but for repeats and a few seams."""
     steps = np.diff(values)
-    steps = steps[steps != 0]
-    return len(steps) >= FEWEST_POINTS - 1 and abs(np.sign(steps).mean()) >= (0.9 if seams else 1)
+    up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(up + down >= FEWEST_POINTS - 1 and abs(up - down) >= 0.9 * (up + down))
 
 
 def counts_up(values: np.ndarray) -> bool:

@@ -3,8 +3,10 @@
 import csv
 import io
 from _csv import Reader
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -38,6 +40,13 @@ class Cells:
             )
         self.separator = separator
         self.sample = [next(_split([line[:100_000]], separator), []) for line in picked]
+
+    @cached_property
+    def number_patterns(self) -> Counter[tuple[int, ...]]:
+        """Where the sample's rows have numbers."""
+        return Counter(
+            tuple(at for at, cell in enumerate(cells) if is_number(cell)) for cells in self.sample
+        )
 
     def by_commonest_separator(self) -> "Cells":
         """For a table of words, whose numbers cannot show which separator it has."""

@@ -4,11 +4,11 @@ That is also how most vendors write text. Their headings say which columns matte
 """
 
 import re
-from collections import Counter
 from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
+from fastnumbers import try_array
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_name, clean_text
@@ -49,7 +49,7 @@ def read(table: Cells) -> list[Reading]:
         values = values[placed]
     spectra = _spectrum_columns(values, headings, at)
     declared = declared_by(headings[at]) or declared_by(described[at].strip())
-    if not runs_one_way(values[:, at], seams=False) and _restarts(values[:, at]):
+    if _restarts(values[:, at]):
         return _stacked(values, headings, at, spectra[-1], declared)
     labels = _labels(above, places, at, spectra) if len(spectra) > 1 else {}
     axis, intensity = values[:, at].copy(), values.T[spectra]
@@ -57,9 +57,7 @@ def read(table: Cells) -> list[Reading]:
 
 
 def _number_columns(table: Cells) -> tuple[int, ...]:
-    patterns = Counter(
-        tuple(at for at, cell in enumerate(cells) if is_number(cell)) for cells in table.sample
-    )
+    patterns = table.number_patterns
     usual = max(patterns, key=lambda pattern: (len(pattern) >= 2, patterns[pattern]))
     # A column with gaps in some of the rows is a column all the same.
     return tuple(
@@ -96,13 +94,9 @@ def _is_almost_data(row: Row, places: tuple[int, ...]) -> bool:
 def _numbers(table: Cells, places: tuple[int, ...], first: int) -> tuple[np.ndarray, list[str]]:
     """(rows, columns), and notes on what stood below them."""
     sampled = [[cells[at] for at in places if at < len(cells)] for cells in table.sample]
-    # Most files are plain, and numpy reads those ten times sooner.
     with suppress(ValueError, UserError):
-        if decimal_mark(sampled, table.separator) != ",":
-            separator = None if table.separator == " " else table.separator
-            return np.loadtxt(
-                table.lines[first - 1 :], float, None, separator, usecols=places, ndmin=2
-            ), []
+        mark = decimal_mark(sampled, table.separator)
+        return _plain_numbers(table.lines[first - 1 :], table.separator, mark, places), []
     rows = [row for row in table if row[0] >= first and not row[1][0].startswith("#")]
     end = len(rows)
     while len(rows[end - 1][1]) <= places[0] or not is_number(rows[end - 1][1][places[0]]):
@@ -112,6 +106,21 @@ def _numbers(table: Cells, places: tuple[int, ...], first: int) -> tuple[np.ndar
     texts = [[cells[at] if at < len(cells) else "" for _, cells in rows[:end]] for at in places]
     mark = decimal_mark(texts, table.separator)
     return np.column_stack([to_numbers(cells, mark, lines) for cells in texts]), notes
+
+
+def _plain_numbers(
+    lines: list[str], separator: str, mark: str | None, places: tuple[int, ...]
+) -> np.ndarray:
+    """Ten times sooner than cell by cell. Raises ValueError unless every row is whole and plain."""
+    body, width = "\n".join(lines), lines[0].count(separator) + 1
+    others = bytes(range(256)).translate(None, f'{separator}\n"'.encode())
+    skeleton = body.encode().translate(None, others) + b"\n"
+    if skeleton != (separator * (width - 1) + "\n").encode() * len(lines) or width <= places[-1]:
+        raise ValueError
+    if mark == ",":
+        body = body.replace(".", "x").replace(",", ".")
+    cells = body.replace("\n", separator).split(separator)
+    return np.array([try_array(cells[at::width]) for at in places]).T
 
 
 def _under(cells: list[str], places: tuple[int, ...]) -> list[str]:
@@ -125,7 +134,7 @@ def _under(cells: list[str], places: tuple[int, ...]) -> list[str]:
 def _axis_column(values: np.ndarray, headings: list[str]) -> int:
     def could_be(at: int) -> bool:
         known = values[:, at][np.isfinite(values[:, at])]
-        return runs_one_way(known) and len(np.unique(known[:FEWEST_POINTS])) > 2
+        return runs_one_way(known) and len(set(known[:FEWEST_POINTS].tolist())) > 2
 
     named = (at for axis in _AXES for at, text in enumerate(headings[:6]) if axis.search(text))
     found = next(filter(could_be, named), None)

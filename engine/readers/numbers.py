@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+from fastnumbers import try_array
 
 from ramanplate.engine.errors import UserError
 
@@ -58,9 +59,9 @@ def to_numbers(cells: list[str], mark: str | None, lines: int | list[int]) -> np
     """The cells as float64, NaN where missing. `lines` says where they stand, for messages."""
     try:
         if mark != ",":
-            return np.array(cells, float)
+            return try_array(cells)
         if "." not in "".join(cells):
-            return np.array([cell.replace(",", ".") for cell in cells], float)
+            return try_array([cell.replace(",", ".") for cell in cells])
     except ValueError:
         pass
     mark = mark or "."
