@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
-from ramanplate.engine.commands import acquire, audit, demo, export, import_, info
+from ramanplate.engine.commands import acquire, audit, demo, export, import_, info, report
 from ramanplate.engine.errors import UserError
 from ramanplate.gui import system
 from ramanplate.hardware.devices import DeviceError
@@ -17,6 +17,7 @@ COMMANDS = {
     "info": info,
     "export": export,
     "audit": audit,
+    "report": report,
     "acquire": acquire,
 }
 

@@ -8,7 +8,6 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_name, clean_value, find_label
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import SetLabel, SetRoles, Several
-from ramanplate.engine.roles import Roles
 from ramanplate.engine.spreadsheet import copied_cells
 
 
@@ -51,7 +50,7 @@ def rename_label(contents: Contents, old: str, new: str) -> Several:
     labels = contents.labels
     if new and find_label(labels.columns, new) not in (None, old):
         raise UserError(f'There is already a label called "{new}".')
-    roles = {role: (new or None) if name == old else name for role, name in contents.roles}
+    roles = contents.roles.renamed(lambda name: (new or None) if name == old else name)
     cleared = SetLabel(name=old, values=dict.fromkeys(labels.index.tolist(), ""))
     renamed = [SetLabel(name=new, values=labels[old].to_dict())] if new else []
-    return Several(edits=(cleared, *renamed, SetRoles(roles=Roles(**roles))))
+    return Several(edits=(cleared, *renamed, SetRoles(roles=roles)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -14,7 +15,7 @@ _BATCH_NAMES = (
     *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),
     *("patient", "donor", "subject", "animal", "mouse"),
 )
-_PLACE_NAMES = ("well", "site", "culture", "file", "name", "id")
+_PLACE_NAMES = ("well", "site", "culture", "control", "file", "name", "id")
 
 
 class Roles(Declared):
@@ -23,6 +24,8 @@ class Roles(Declared):
     target: str | None = None
     batch: str | None = None
     unit: str | None = None
+    # The user has said that a class's wells in one batch come from one culture.
+    wells_share_a_culture: bool = False
 
     def resolved(self, labels: pd.DataFrame) -> Roles:
         """In the project's spelling, with the default batch and unit where none was named."""
@@ -40,12 +43,23 @@ class Roles(Declared):
 
     def present(self, labels: pd.DataFrame) -> Roles:
         """Without the roles whose labels are gone."""
-        return Roles(**{role: find_label(labels.columns, name) for role, name in self})
+        return self.renamed(lambda name: find_label(labels.columns, name))
+
+    def renamed(self, new_name: Callable[[str | None], str | None]) -> Roles:
+        names = {role: new_name(getattr(self, role)) for role in ("target", "batch", "unit")}
+        return self.model_copy(update=names)
+
+    def needs_asking(self, labels: pd.DataFrame) -> bool:
+        """Whether some class has several wells in a batch, with no word on how they were grown."""
+        roles = self.resolved(labels)
+        if roles.unit or self.wells_share_a_culture:
+            return False
+        return bool(column(labels, "well").groupby(units(labels, roles)).nunique().max() > 1)
 
     def completed(self, labels: pd.DataFrame) -> Roles:
         """With a proposal for a target or batch that is not chosen yet."""
         chosen = self.present(labels)
-        target, batch, unit = chosen.target, chosen.batch, chosen.unit
+        target, batch = chosen.target, chosen.batch
         likely_batches = (find_label(labels.columns, name) for name in _BATCH_NAMES)
         batch = batch or next((name for name in likely_batches if name and name != target), None)
         likely_targets = (
@@ -55,7 +69,9 @@ class Roles(Declared):
             and name.casefold() not in _BATCH_NAMES + _PLACE_NAMES
             and 1 < labels[name].nunique() <= len(labels) / 2
         )
-        return Roles(target=target or next(likely_targets, None), batch=batch, unit=unit)
+        return chosen.model_copy(
+            update={"target": target or next(likely_targets, None), "batch": batch}
+        )
 
 
 def batch_names(labels: pd.DataFrame, batch: str | None) -> pd.Series:

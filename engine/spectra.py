@@ -81,7 +81,7 @@ def ascending(axis: np.ndarray, intensity: np.ndarray) -> tuple[np.ndarray, np.n
 
 def pieces(shift: np.ndarray) -> list[slice]:
     """The stretches of an axis between the regions that were cut out of it."""
-    steps = np.diff(shift)
+    steps = np.abs(np.diff(shift))
     edges = [0, *(np.flatnonzero(steps > _GAP_STEPS * np.median(steps)) + 1), len(shift)]
     return [slice(start, stop) for start, stop in pairwise(edges)]
 

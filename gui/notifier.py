@@ -49,10 +49,17 @@ def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.W
         present(_box(parent, text, icon))
 
 
-def ask(parent: QWidget, question: str, if_yes: Callable[[], object]) -> None:
+def ask(
+    parent: QWidget,
+    question: str,
+    if_yes: Callable[[], object],
+    if_no: Callable[[], object] = lambda: None,
+) -> None:
     box = _box(parent, question, QMessageBox.Icon.Question)
     box.addButton(QMessageBox.StandardButton.Yes).clicked.connect(lambda: if_yes())
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.No))
+    no = box.addButton(QMessageBox.StandardButton.No)
+    no.clicked.connect(lambda: if_no())
+    box.setDefaultButton(no)
     present(box)
 
 

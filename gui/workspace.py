@@ -25,6 +25,7 @@ from ramanplate.gui.steps.acquire import AcquirePanel
 from ramanplate.gui.steps.analyse import AnalysePanel
 from ramanplate.gui.steps.design import DesignPanel
 from ramanplate.gui.steps.panel import Panel
+from ramanplate.gui.steps.report import ReportPanel
 from ramanplate.gui.steps.review import ReviewPanel
 from ramanplate.gui.widgets import Tabs, badge, having
 
@@ -41,7 +42,15 @@ class Workspace(QWidget):
         self.acquire = AcquirePanel(self.planner)
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
-        self._panels: tuple[Panel, ...] = (self.design, self.acquire, self.review, self.analyse)
+        self.report = ReportPanel(document)
+        self.results.history.restored.connect(self.analyse.take_settings)
+        self._panels: tuple[Panel, ...] = (
+            self.design,
+            self.acquire,
+            self.review,
+            self.analyse,
+            self.report,
+        )
         for each in self._panels:
             each.step_wanted.connect(self.go_to)
             each.tab_wanted.connect(self.results.turn_to)

@@ -55,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--warm-up-s", type=float, metavar="N")
     parser.add_argument("--no-prescan", dest="prescan", action="store_false", default=None)
     parser.add_argument("--speed", type=float, default=1, metavar="X", help="of the simulator")
-    parser.add_argument("--seed", type=options.seed, metavar="N", help="for the order of wells")
+    parser.add_argument("--seed", type=options.whole, metavar="N", help="for the order of wells")
     parser.add_argument("--json", action="store_true")
 
 

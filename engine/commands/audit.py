@@ -6,13 +6,15 @@ from pathlib import Path
 
 from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.correction import CORRECTIONS, NONE
+from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.report.content import score_rows
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation import sentences
-from ramanplate.engine.validation.analysis import SCHEMES, Analysis, Cell, Settings
+from ramanplate.engine.validation.analysis import Analysis, Cell, Settings
 from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.evidence import vote_mcc
 from ramanplate.engine.wording import count
 
 
@@ -24,9 +26,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--models", type=options.names, default=tuple(MODELS), metavar=",".join(MODELS)
     )
-    corrections = (NONE, *CORRECTIONS)
+    parser.add_argument("--corrections", type=options.names, metavar=",".join(TITLES))
     parser.add_argument(
-        "--corrections", type=options.names, default=corrections, metavar=",".join(corrections)
+        "--controls", type=options.assignment, metavar="LABEL=VALUE", help="the control wells"
+    )
+    parser.add_argument("--permutations", type=options.whole, default=999, metavar="N")
+    parser.add_argument(
+        "--probe",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help='also predict this, "well row", "well column" or "run order"; repeatable',
     )
     parser.add_argument(
         "--as-published",
@@ -45,7 +55,10 @@ def run(args: Namespace) -> int:
             recipe=options.chosen_recipe(args, project.contents),
             where=options.conditions(args, project.contents),
             models=args.models,
-            corrections=args.corrections,
+            corrections=args.corrections or (NONE, *CORRECTIONS, *[CONTROLS] * bool(args.controls)),
+            controls=args.controls,
+            permutations=args.permutations,
+            probes=tuple(args.probe),
             as_published=args.as_published,
             seed=args.seed,
         )
@@ -59,11 +72,7 @@ def run(args: Namespace) -> int:
 
 
 def details(analysis: Analysis) -> str:
-    rows = [["", *(sentences.SCHEME_TITLES[scheme] for scheme in SCHEMES)]]
-    for model, correction in analysis.methods:
-        cells = (analysis.cell(scheme, model, correction) for scheme in SCHEMES)
-        title = sentences.method_title(model, correction)
-        rows.append([title, *(_cell_text(cell) for cell in cells if cell)])
+    rows = score_rows(analysis)
     widths = [max(map(len, texts)) + 2 for texts in zip(*rows, strict=True)]
     return "\n".join(
         [
@@ -75,34 +84,31 @@ def details(analysis: Analysis) -> str:
     )
 
 
-def _cell_text(cell: Cell) -> str:
-    if cell.declined:
-        return "declined"
-    text = sentences.score_text(cell.pooled_mcc)
-    if cell.fold_scores:
-        text += f" ({sentences.score_text(cell.median_mcc)}; {sentences.range_text(cell)})"
-    return text + (" descriptive" if cell.descriptive else "")
-
-
 def _as_json(analysis: Analysis) -> dict[str, object]:
-    settings = analysis.settings
+    settings, verdict = analysis.settings, analysis.verdict
+    assert verdict is not None
+    test = verdict.test
     return {
         "spectra": analysis.spectra,
         "kept": analysis.kept,
         "simulated": analysis.simulated,
         "results": [
-            _cell_json(cell)
+            _cell_json(analysis, cell)
             for cell in analysis.cells
             if cell.model in settings.models and cell.correction in settings.corrections
         ],
+        "verdict": verdict.model_dump(exclude={"test"})
+        | {"p": test and test.p, "smallest_p": test and test.smallest_p}
+        | {"tested_mcc": test and test.observed, "tested_on": test and test.level},
+        "probes": analysis.probes,
         "summary": f"{sentences.headline(analysis)} {sentences.explanation(analysis)}",
         "notes": sentences.remarks(analysis),
     }
 
 
-def _cell_json(cell: Cell) -> dict[str, object]:
+def _cell_json(analysis: Analysis, cell: Cell) -> dict[str, object]:
     named = cell.model_dump(include={"model", "correction", "scheme", "descriptive"})
     if cell.declined:
         return named | {"declined": cell.declined}
     scores = {"folds": cell.folds, "median_mcc": cell.median_mcc, "pooled_mcc": cell.pooled_mcc}
-    return named | scores
+    return named | scores | {"unit_mcc": vote_mcc(analysis, cell)}

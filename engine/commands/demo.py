@@ -14,7 +14,7 @@ from ramanplate.engine.validation.sentences import headline, remarks
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, nargs="?", help="default: in your data folder")
-    parser.add_argument("--seed", type=options.seed, default=0, metavar="N")
+    parser.add_argument("--seed", type=options.whole, default=0, metavar="N")
     parser.add_argument("--no-window", action="store_true")
 
 
@@ -34,5 +34,5 @@ def show_outcome(analysis: Analysis) -> None:
     if len(analysis.cells) == 1:
         show(headline(analysis))
     if analysis.complete:
-        show(details(analysis) + "\n")
+        show(f"{headline(analysis)}\n{details(analysis)}\n")
         say(remarks(analysis))

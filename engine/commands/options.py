@@ -19,7 +19,7 @@ def names(text: str) -> tuple[str, ...]:
     return tuple(name.strip().lower() for name in text.split(","))
 
 
-def seed(text: str) -> int:
+def whole(text: str) -> int:
     if not text.isdecimal():
         raise ArgumentTypeError(f'"{text}" should be a whole number, 0 or more')
     return int(text)
@@ -50,7 +50,7 @@ def add_spectra_options(parser: ArgumentParser) -> None:
         metavar="LABEL=A,B",
         help="only spectra with one of these values; repeatable",
     )
-    parser.add_argument("--seed", type=seed, default=0, metavar="N")
+    parser.add_argument("--seed", type=whole, default=0, metavar="N")
 
 
 def chosen_recipe(args: Namespace, contents: Contents) -> Recipe | None:

@@ -9,9 +9,12 @@ from ramanplate.engine.correction.fitted import Correction
 from ramanplate.engine.correction.lmm import MixedModel
 
 NONE = "none"
+# Unlike the others, this one needs more than the training spectra: see controls.py.
+CONTROLS = "controls"
 # Each is fitted by calling it with (spectra, points) intensities and each spectrum's batch.
-CORRECTIONS: dict[str, Callable[[np.ndarray, np.ndarray], Correction]] = {
+Fit = Callable[[np.ndarray, np.ndarray], Correction]
+CORRECTIONS: dict[str, Fit] = {
     "lmm": MixedModel,
     "combat": ComBat,
 }
-TITLES = {NONE: "uncorrected", "lmm": "mixed model", "combat": "ComBat"}
+TITLES = {NONE: "uncorrected", "lmm": "mixed model", "combat": "ComBat", CONTROLS: "controls"}

@@ -141,15 +141,11 @@ def _plan_file(
         shared.set(part.labels(file.path))
     shared.set(given)
     role = options.roles.get(file.path, shared.role)
-    blocks, table_start = [], 0
+    blocks = []
     entries: dict[int, Entry] = {}
     for reading in file.readings:
         rows = len(reading.intensity)
-        places = (
-            len(entries) + np.arange(rows)
-            if reading.places is None
-            else table_start + reading.places
-        )
+        places = len(entries) + np.arange(rows) if reading.places is None else reading.places
         laser_nm, pixels = axis_of(reading, options.axis, options.laser_nm)
         blocks.append(Block(first_id + places, reading.axis, reading.intensity, laser_nm, pixels))
         check_material(blocks[-1], role)
@@ -159,7 +155,6 @@ def _plan_file(
             entry = entries[place] = Entry(file.path, role, {}, facts | shared.facts | laser)
             entry.set({name: values[row] for name, values in reading.labels.items()})
             entry.set(shared.labels)
-        table_start = len(entries) if max(entries) < len(entries) else table_start
     return FilePlan(file, blocks, [entries[place] for place in sorted(entries)])
 
 

@@ -16,6 +16,10 @@ class Forest(Model):
 
     trees: int = Field(300, ge=1, le=5000, description="Number of trees")
 
+    @property
+    def described(self) -> str:
+        return f"a random forest ({self.trees} trees, balanced classes)"
+
     def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
         from sklearn.ensemble import RandomForestClassifier
 

@@ -23,6 +23,11 @@ class Model(Declared):
     # Whether fitting is mostly Python, which threads cannot share out.
     needs_processes: ClassVar[bool] = False
 
+    @property
+    @abstractmethod
+    def described(self) -> str:
+        """For the methods paragraph."""
+
     @abstractmethod
     def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
         """Learn two or more classes. scikit-learn is imported only here: that takes a second."""

@@ -21,7 +21,13 @@ class Reader:
 
 def _read_tables(source: Source) -> list[Reading]:
     """Text, or every sheet of a workbook that holds spectra, in rows or in columns."""
-    readings = [reading for table in source.tables for reading in _read_table(table)]
+    readings: list[Reading] = []
+    for table in source.tables:
+        before = sum(len(each.intensity) for each in readings)
+        readings += [
+            r if r.places is None else replace(r, places=before + r.places)
+            for r in _read_table(table)
+        ]
     if not readings:
         raise UserError(
             "no spectra were found in it. Expected columns of Raman shift and intensity, or a row "

@@ -44,7 +44,7 @@ class Reading:
     axis: (points,). intensity: (spectra, points), NaN where a value is missing.
     declared: what the file says that its axis is, if it says.
     labels, facts: a value for each spectrum. Facts are settings, times and positions.
-    places: where each spectrum stands in its table, if the table has several axes.
+    places: where each spectrum stands in its file, if a table has several axes.
     """
 
     axis: np.ndarray

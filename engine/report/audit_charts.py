@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ramanplate.engine.report.chart import SHIFT_AXIS, Chart, Region, say, short
+from ramanplate.engine.report.chart import (
+    SHIFT_AXIS,
+    Chart,
+    Region,
+    height_for,
+    name_ticks,
+    say,
+    short,
+)
 from ramanplate.engine.report.colours import NO_VALUE, PALETTE, Theme
-from ramanplate.engine.validation.analysis import SCHEMES, Analysis, Cell
+from ramanplate.engine.validation.analysis import SCHEMES, Analysis, Cell, Scheme
+from ramanplate.engine.validation.evidence import vote_mcc
 from ramanplate.engine.validation.metrics import confusion, row_shares
 from ramanplate.engine.validation.sentences import (
     SCHEME_TITLES,
@@ -27,8 +36,7 @@ _SUBTITLES = {
     "shuffled": "what a naive analysis claims",
     "batch_probe": "how visible the batch is",
 }
-_MOST_NAMED = 20
-_MOST_NUMBERED = 10
+_MOST_IN_LEGEND = 42
 
 
 def scores_chart(analysis: Analysis) -> Chart:
@@ -48,6 +56,9 @@ def scores_chart(analysis: Analysis) -> Chart:
             for row, method in enumerate(methods):
                 if cell := analysis.cell(scheme, *method):
                     text = _draw_scores(axes, row, cell, cell is analysis.cell("held_out"), theme)
+                    if scheme == "held_out" and (vote := vote_mcc(analysis, cell)) is not None:
+                        axes.plot(vote, row - 0.25, "v", color=PALETTE[6], markersize=4)
+                        text += f"; {score_text(vote)} by the vote of each {analysis.voter}"
                     regions.append(Region(axes, (lowest - 0.08, row - 0.5, 1.32, row + 0.5), text))
         descriptive = {(c.model, c.correction) for c in analysis.cells if c.descriptive}
         panels[0].set_yticks(
@@ -55,7 +66,7 @@ def scores_chart(analysis: Analysis) -> Chart:
             [method_title(*each) + " (descriptive)" * (each in descriptive) for each in methods],
         )
         figure.supxlabel(
-            "● median    | a fold    number: all folds pooled    0 is guessing, 1 is perfect",
+            f"● median    | a fold    ▼ vote of each {analysis.voter}    number: all folds pooled",
             fontsize=8,
         )
         return regions
@@ -65,8 +76,11 @@ def scores_chart(analysis: Analysis) -> Chart:
         fields += ["median_mcc"]
         folds = max(len(cell.folds) for cell in analysis.cells)
         return [
-            [*fields, *(f"fold {number + 1}" for number in range(folds))],
-            *([*(getattr(cell, name) for name in fields), *cell.folds] for cell in analysis.cells),
+            [*fields, "unit_mcc", *(f"fold {number + 1}" for number in range(folds))],
+            *(
+                [*(getattr(cell, name) for name in fields), vote_mcc(analysis, cell), *cell.folds]
+                for cell in analysis.cells
+            ),
         ]
 
     return Chart("Scores", draw, numbers, analysis.simulated)
@@ -88,13 +102,17 @@ def _draw_scores(axes: Axes, row: int, cell: Cell, is_headline: bool, theme: The
     return text
 
 
-def confusion_chart(analysis: Analysis, model: str, correction: str) -> Chart:
+def confusion_chart(
+    analysis: Analysis, model: str, correction: str, schemes: Sequence[Scheme] = SCHEMES
+) -> Chart:
     """What each true class was taken for, as shares of that class, under each scheme."""
-    cells = [analysis.cell(scheme, model, correction) for scheme in SCHEMES]
+    cells = [analysis.cell(scheme, model, correction) for scheme in schemes]
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
         regions = []
-        for axes, scheme, cell in zip(figure.subplots(1, 3), SCHEMES, cells, strict=True):
+        for axes, scheme, cell in zip(
+            figure.subplots(1, len(schemes), squeeze=False)[0], schemes, cells, strict=True
+        ):
             title = SCHEME_TITLES[scheme]
             if cell is None or cell.declined:
                 say(axes, (cell and cell.declined) or "Not scored yet.")
@@ -115,7 +133,7 @@ def confusion_chart(analysis: Analysis, model: str, correction: str) -> Chart:
                     rows.append([cell.scheme, names[a], names[b], counts[a, b], shares[a, b]])
         return rows
 
-    return Chart("Confusion", draw, numbers, analysis.simulated)
+    return Chart("Confusion", draw, numbers, analysis.simulated, height_for(len(analysis.classes)))
 
 
 def _draw_confusion(axes: Axes, analysis: Analysis, cell: Cell) -> list[Region]:
@@ -129,18 +147,13 @@ def _draw_confusion(axes: Axes, analysis: Analysis, cell: Cell) -> list[Region]:
     roles = analysis.settings.roles
     what = short((roles.batch if cell.scheme == "batch_probe" else roles.target) or "")
     axes.set(xlabel=f"Predicted {what}", ylabel=f"True {what}")
-    ticks = range(0, len(names), -(-len(names) // _MOST_NAMED))
-    texts = [short(names[tick], 14) for tick in ticks]
-    upright = max(map(len, texts)) * len(texts) > 36
-    size = 7 if len(texts) <= _MOST_NUMBERED else 6
-    axes.set_xticks(ticks, texts, rotation=90 * upright, fontsize=size)
-    axes.set_yticks(ticks, texts, fontsize=size)
+    numbered = name_ticks(axes, names)
     regions = []
     for a, b in zip(*np.nonzero(counts), strict=True):
-        if len(names) <= _MOST_NUMBERED:
+        if numbered:
             text = f"{100 * shares[a, b]:.0f}" + "%" * (len(names) <= 5)
             ink = "white" if shares[a, b] > 0.55 else "black"
-            axes.text(b, a, text, ha="center", va="center", color=ink, fontsize=size)
+            axes.text(b, a, text, ha="center", va="center", color=ink, fontsize=7)
         regions.append(
             Region(
                 axes,
@@ -189,10 +202,10 @@ def _draw_means(figure: Figure, axes: Axes, analysis: Analysis, colours: Mapping
         for name, mean in zip(analysis.classes, analysis.class_means, strict=True)
     ]
     axes.set(ylabel="Mean intensity", xlim=(analysis.shift[0], analysis.shift[-1]))
-    most = 4 * _MOST_NUMBERED
+    most = _MOST_IN_LEGEND
     figure.legend(
         lines[:most],
-        [short(name) for name in analysis.classes[:most]],
+        [short(name, 24 if len(lines) < 15 else 14) for name in analysis.classes[:most]],
         title=short(analysis.settings.roles.target or ""),
         loc="outside right upper",
         ncols=-(-len(lines[:most]) // 14),

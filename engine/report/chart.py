@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import textwrap
 import threading
 import warnings
@@ -27,7 +28,7 @@ FILE_TYPES = ("png", "svg", "pdf", *TABLE_TYPES)
 SHIFT_AXIS = "Raman shift (cm⁻¹)"
 # DejaVu comes with matplotlib. The others fill in Chinese, Japanese and Korean where installed.
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "PingFang SC")
-_PAGE_INCHES = (9.0, 3.8)
+PAGE_WIDTH = 9.0
 # matplotlib keeps its settings and fonts in globals.
 _DRAWING = threading.Lock()
 
@@ -48,6 +49,8 @@ class Chart:
     draw: Callable[[Figure, Theme], list[Region]]
     numbers: Callable[[], Sequence[Sequence[object]]]
     simulated: bool = False
+    # On paper, in inches, at PAGE_WIDTH.
+    height: float = 3.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +90,15 @@ def save(chart: Chart, path: Path) -> None:
     if kind in TABLE_TYPES:
         write_rows(chart.numbers(), path)
         return
-    with _drawn(chart, _PAGE_INCHES, 300, Theme()) as (figure, _), replacing(path) as file:
-        figure.savefig(file, format=kind)
+    with replacing(path) as file:
+        file.write(picture_bytes(chart, kind))
+
+
+def picture_bytes(chart: Chart, kind: str) -> bytes:
+    data = io.BytesIO()
+    with _drawn(chart, (PAGE_WIDTH, chart.height), 300, Theme()) as (figure, _):
+        figure.savefig(data, format=kind)
+    return data.getvalue()
 
 
 def save_pages(charts: Sequence[Chart], path: Path) -> None:
@@ -136,6 +146,24 @@ def _drawn(
         if chart.simulated:
             figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
         yield figure, regions
+
+
+def height_for(rows: int) -> float:
+    return min(max(3.8, 1.8 + 0.16 * rows), 10)
+
+
+def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
+    """Name the rows and columns of a square matrix, as far as they fit. True if numbers would."""
+    width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
+    width /= max(len(axes.figure.axes) * 0.9, 1)
+    per_row = 72 * (0.62 * height) / len(names)
+    ticks = range(0, len(names), int(5.5 // per_row) + 1)
+    texts = [short(names[tick], 14 if width < 4 else 24) for tick in ticks]
+    upright = max(map(len, texts)) * len(texts) > 12 * width
+    size = 7 if per_row > 9 else 6
+    axes.set_xticks(ticks, texts, rotation=90 * upright, fontsize=size)
+    axes.set_yticks(ticks, texts, fontsize=size)
+    return bool(per_row > 10 and len(names) <= 3.4 * width)
 
 
 def short(text: str, most: int = 18) -> str:

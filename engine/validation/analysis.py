@@ -11,6 +11,7 @@ from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.roles import Roles
 
 Scheme = Literal["held_out", "shuffled", "batch_probe"]
+Code = Literal["confounded", "too_few_replicates", "generalises", "no_evidence"]
 SCHEMES: tuple[Scheme, ...] = ("held_out", "shuffled", "batch_probe")
 # The analysis that speaks for the audit is fixed before any score is seen.
 HEADLINE_MODEL = "svm"
@@ -27,6 +28,10 @@ class Settings(Declared):
     corrections: tuple[str, ...] = (NONE, *CORRECTIONS)
     as_published: bool = False
     seed: int = 0
+    permutations: int = 999
+    # The label and value that mark controls, which correct the batches and are never scored.
+    controls: tuple[str, str] | None = None
+    probes: tuple[str, ...] = ()
 
 
 class Cell(Declared):
@@ -55,12 +60,33 @@ class Cell(Declared):
         return float(np.median(self.fold_scores)) if self.fold_scores else None
 
 
+class Test(Declared):
+    """The permutation test. level: what it treated as a spectrum. exact: all arrangements ran."""
+
+    level: str
+    observed: float
+    null: tuple[float, ...]
+    exact: bool
+    p: float
+    smallest_p: float
+
+
+class Verdict(Declared):
+    code: Code
+    text: str
+    next_step: str
+    caveats: tuple[str, ...] = ()
+    test: Test | None = None
+
+
 class Analysis(Declared):
-    """`ids`, `class_of` and `batch_of` have one entry for each spectrum that was scored."""
+    """`ids` and the fields that end in `_of` have one entry for each spectrum that was scored."""
 
     settings: Settings
     recipe: Recipe
-    model_settings: dict[str, dict[str, float]]
+    # Steps that had nothing to do, for want of a blank or a standard.
+    idle_steps: tuple[str, ...]
+    model_texts: dict[str, str]
     time: str
     versions: dict[str, str]
     fingerprint: str
@@ -73,9 +99,17 @@ class Analysis(Declared):
     ids: tuple[int, ...]
     class_of: tuple[int, ...]
     batch_of: tuple[int, ...]
+    unit_of: tuple[int, ...]
+    # Each well has one vote or, where there are no wells, each unit.
+    voter: str
+    voter_of: tuple[int, ...]
+    losses: tuple[tuple[str, ...], ...]
     shift: tuple[float, ...]
     class_means: tuple[tuple[float, ...], ...]
+    variance: tuple[tuple[float, ...], ...]
     cells: tuple[Cell, ...] = ()
+    verdict: Verdict | None = None
+    probes: dict[str, float | None] = {}  # noqa: RUF012 (pydantic copies it)
     complete: bool = False
 
     @property

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
+from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.calibration.plates import calibration_inputs
-from ramanplate.engine.correction import CORRECTIONS, NONE
+from ramanplate.engine.calibration.standards import STANDARDS
+from ramanplate.engine.correction import CONTROLS, NONE, TITLES
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import clean_value, column, matching
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.parallel import processes, results, threads
 from ramanplate.engine.processing import Processed, process
@@ -15,16 +17,22 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.quality.summary import loss_warnings, tally
+from ramanplate.engine.quality.summary import loss_warnings, losses, tally
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
     Analysis,
     Settings,
+    Verdict,
 )
-from ramanplate.engine.validation.cells import scored, start_cell
+from ramanplate.engine.validation.arrangements import Arrangements
+from ramanplate.engine.validation.cells import probe, scored, start_cell
 from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.evidence import variance_shares
+from ramanplate.engine.validation.nuisances import caveats, probe_values
+from ramanplate.engine.validation.permutation import permutation_test
 from ramanplate.engine.validation.sentences import method_title
+from ramanplate.engine.validation.verdict import verdict
 from ramanplate.engine.wording import count, timestamp
 
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
@@ -55,6 +63,7 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
         contents, settings.recipe or contents.recipe, settings.roles, progress, settings.where
     )
     analysis, design = _prepare(contents, settings, processed)
+    nuisance = {name: probe_values(contents, design, name) for name in settings.probes}
     corrections = {HEADLINE_MODEL: [NONE]}
     for model in (model for model in MODELS if model in settings.models):
         corrections[model] = list(
@@ -72,10 +81,24 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
                 what = f"Auditing {settings.roles.target}: {method_title(model, cell.correction)}"
                 progress.update(len(analysis.cells) / total, what)
                 cells = (*analysis.cells, scored(cell, design, results(futures, progress)))
-                analysis = analysis.model_copy(
-                    update={"cells": cells, "complete": len(cells) == total}
-                )
+                analysis = analysis.model_copy(update={"cells": cells})
                 yield analysis
+        if model == HEADLINE_MODEL:
+            analysis = analysis.model_copy(
+                update={"verdict": _verdict(contents, analysis, design, progress)}
+            )
+            yield analysis
+    probes = {name: probe(design, values) for name, values in nuisance.items()}
+    yield analysis.model_copy(update={"probes": probes, "complete": True})
+
+
+def _verdict(contents: Contents, analysis: Analysis, design: Design, progress: Progress) -> Verdict:
+    settings, cell = analysis.settings, analysis.cell("held_out")
+    if cell is None or cell.declined:
+        return verdict(analysis, None, [], [])
+    test = permutation_test(design, settings.permutations, settings.seed, progress)
+    counts = Arrangements(design.class_of, design.batch_of, design.unit_of).counts
+    return verdict(analysis, test, counts, caveats(contents, design, settings.roles.target or ""))
 
 
 def fingerprint(contents: Contents, settings: Settings) -> str:
@@ -87,7 +110,15 @@ def fingerprint(contents: Contents, settings: Settings) -> str:
     digest.update(contents.origin.index.to_numpy().tobytes())
     digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
     digest.update(calibration_inputs(contents).encode())
-    for name in (roles.target, roles.batch, roles.unit, "plate", "well", *settings.where):
+    for name in (
+        roles.target,
+        roles.batch,
+        roles.unit,
+        "plate",
+        "well",
+        *settings.where,
+        *(settings.controls or ())[:1],
+    ):
         digest.update("\0".join(column(contents.labels, name).tolist()).encode() + b"\1")
     return digest.hexdigest()
 
@@ -99,7 +130,7 @@ def is_out_of_date(analysis: Analysis, contents: Contents) -> bool:
 def _checked(settings: Settings, contents: Contents) -> Settings:
     for what, asked, known in (
         ("model", settings.models, list(MODELS)),
-        ("correction", settings.corrections, [NONE, *CORRECTIONS]),
+        ("correction", settings.corrections, list(TITLES)),
     ):
         if unknown := set(asked) - set(known):
             raise UserError(
@@ -115,7 +146,13 @@ def _checked(settings: Settings, contents: Contents) -> Settings:
             f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
             "how well the batch can be predicted in any case."
         )
-    return settings.model_copy(update={"roles": roles})
+    controls = settings.controls
+    if controls:
+        matching(contents.sample_labels, {controls[0]: [controls[1]]})
+        controls = controls[0].strip(), clean_value(*controls)
+    elif CONTROLS in settings.corrections:
+        raise UserError("Say which label and value mark the controls.")
+    return settings.model_copy(update={"roles": roles, "controls": controls})
 
 
 def _prepare(
@@ -129,18 +166,19 @@ def _prepare(
             f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to audit. "
             f"Check that the recipe {recipe.name} and its range suit these spectra."
         )
-    design = make_design(kept, contents.checksums(), settings.roles, settings.seed)
+    design = make_design(kept, contents.checksums(), settings)
     notes = processed.notes + design.notes
     notes += loss_warnings(excluded, contents.labels, settings.roles)
-    if len(by_hand := excluded.index[excluded != processed.flags]):
-        seen = sum(not contents.decisions[key].blind for key in by_hand)
-        how = f"{seen:,} with the class in view, which can bias the scores" if seen else "all blind"
-        notes.append(f"{count(len(by_hand))} kept or rejected by hand, {how}.")
+    if by_hand := int((excluded != processed.flags).sum()):
+        notes.append(f"{count(by_hand)} kept or rejected by hand, against the rules.")
+    lost, roles = losses(excluded, contents.labels, settings.roles)[0], set(contents.origin["role"])
+    idle = ["background"] * (BLANK not in roles) + ["calibrate"] * roles.isdisjoint(STANDARDS)
     intensity = design.spectra.intensity
     analysis = Analysis(
         settings=settings,
         recipe=recipe,
-        model_settings={name: model.model_dump() for name, model in MODELS.items()},
+        idle_steps=tuple(idle),
+        model_texts={name: model.described for name, model in MODELS.items()},
         time=timestamp(),
         versions={name: version(name) for name in _LIBRARIES},
         fingerprint=fingerprint(contents, settings),
@@ -153,6 +191,13 @@ def _prepare(
         ids=design.spectra.ids.tolist(),
         class_of=design.class_of.tolist(),
         batch_of=design.batch_of.tolist(),
+        unit_of=design.unit_of.tolist(),
+        voter="unit" if design.well_of is None else "well",
+        voter_of=(design.unit_of if design.well_of is None else design.well_of).tolist(),
+        losses=(tuple(lost.columns), *map(tuple, lost.astype(str).to_numpy().tolist())),
+        variance=variance_shares(intensity, design.class_of, design.batch_of, design.unit_of)
+        .round(4)
+        .tolist(),
         shift=design.spectra.shift.tolist(),
         class_means=tuple(
             intensity[design.class_of == number].mean(axis=0).tolist()

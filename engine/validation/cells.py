@@ -1,12 +1,16 @@
 """One cell of the audit's grid: starting its folds, and scoring what they give back."""
 
 from concurrent.futures import Executor, Future
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from ramanplate.engine.correction import CORRECTIONS, NONE
+from ramanplate.engine.correction import CONTROLS, CORRECTIONS, Fit
+from ramanplate.engine.correction.controls import Controls
 from ramanplate.engine.models import MODELS
-from ramanplate.engine.validation.analysis import UNTESTED, Cell, Scheme, Settings
+from ramanplate.engine.validation import splits
+from ramanplate.engine.validation.analysis import HEADLINE_MODEL, UNTESTED, Cell, Scheme, Settings
 from ramanplate.engine.validation.design import Design
 from ramanplate.engine.validation.folds import run_fold
 from ramanplate.engine.validation.metrics import mcc
@@ -18,24 +22,27 @@ def start_cell(
     pool: Executor, design: Design, settings: Settings, model: str, correction: str, scheme: Scheme
 ) -> tuple[Cell, list[Future[Outcome]]]:
     """The cell without its scores, and a future for each fold unless it is declined."""
-    corrects = correction != NONE
+    fit: Fit | None = CORRECTIONS.get(correction)
+    declined = design.correction_declined if fit else None
+    if correction == CONTROLS:
+        levels, declined = design.control_levels, design.controls_declined
+        fit = partial(Controls, levels)
     cell = Cell(
         model=model,
         correction=correction,
         scheme=scheme,
-        descriptive=settings.as_published and corrects,
-        declined=design.declined.get(scheme) or (design.correction_declined if corrects else None),
+        descriptive=settings.as_published and correction in CORRECTIONS,
+        declined=design.declined.get(scheme) or declined,
     )
     if cell.declined:
         return cell, []
     intensity, batches = design.spectra.intensity, design.batch_of
-    if cell.descriptive:
-        intensity = CORRECTIONS[correction](intensity, batches).transform(intensity, batches)
-        correction = NONE
+    if fit and cell.descriptive:
+        intensity, fit = fit(intensity, batches).transform(intensity, batches), None
     folds, true = design.folds[scheme], design.truth(scheme)
     seeds = np.random.SeedSequence(settings.seed).generate_state(len(folds)).tolist()
     return cell, [
-        pool.submit(run_fold, MODELS[model], correction, intensity, true, batches, fold, seed)
+        pool.submit(run_fold, MODELS[model], fit, intensity, true, batches, fold, seed)
         for fold, seed in zip(folds, seeds, strict=True)
     ]
 
@@ -59,3 +66,13 @@ def scored(cell: Cell, design: Design, outcomes: list[Outcome]) -> Cell:
             "importances": tuple(np.mean(importances, axis=0).tolist()) if importances else (),
         }
     )
+
+
+def probe(design: Design, values: pd.Series) -> float | None:
+    """How well the SVM predicts any label, with one class left out as in the batch probe."""
+    rows = np.flatnonzero(values != "")
+    true, predicted = pd.factorize(values.iloc[rows])[0], np.full(len(rows), UNTESTED)
+    intensity, model = design.spectra.intensity[rows], MODELS[HEADLINE_MODEL]
+    for fold in splits.batch_probe(design.class_of[rows], true) if len(rows) else ():
+        predicted[fold.test] = run_fold(model, None, intensity, true, true, fold, 0)[0]
+    return mcc(true, predicted)

@@ -8,10 +8,10 @@ import pandas as pd
 from ramanplate.engine.correction.balance import reason_to_decline
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.roles import Roles, batch_names, units
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.roles import Roles, batch_names, group_codes, units
+from ramanplate.engine.spectra import Spectra, rows_by_group
 from ramanplate.engine.validation import splits
-from ramanplate.engine.validation.analysis import Scheme
+from ramanplate.engine.validation.analysis import Scheme, Settings
 from ramanplate.engine.validation.splits import Fold
 from ramanplate.engine.wording import count, listing
 
@@ -27,6 +27,10 @@ class Design:
     batches: list[str]
     class_of: np.ndarray
     batch_of: np.ndarray
+    unit_of: np.ndarray
+    well_of: np.ndarray | None
+    control_levels: np.ndarray
+    controls_declined: str | None
     folds: dict[Scheme, list[Fold]]
     declined: dict[Scheme, str]
     correction_declined: str | None
@@ -36,9 +40,15 @@ class Design:
         return self.batch_of if scheme == "batch_probe" else self.class_of
 
 
-def make_design(kept: Spectra, checksums: pd.Series, roles: Roles, seed: int) -> Design:
+def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Design:
     """`checksums`, by id, are equal for spectra whose raw values are."""
     notes: list[str] = []
+    roles, seed = settings.roles, settings.seed
+    is_control = np.zeros(len(kept), bool)
+    if settings.controls:
+        is_control = (column(kept.labels, settings.controls[0]) == settings.controls[1]).to_numpy()
+        notes.append(f"{count(is_control.sum())} of controls are not scored.")
+    controls, kept = kept.take(is_control), kept.take(~is_control) if is_control.any() else kept
     spectra = _scorable(kept, checksums, roles, notes)
     targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
     classes, batches = distinct(targets), distinct(names) or [""]
@@ -68,13 +78,47 @@ def make_design(kept: Spectra, checksums: pd.Series, roles: Roles, seed: int) ->
         notes += _missing_classes(folds["held_out"], targets, names, roles)
     if not any(len(set(batch_of[fold.test])) > 1 for fold in folds["batch_probe"]):
         declined["batch_probe"] = reason or "No class shares two batches with other classes."
-    correction_declined = reason_to_decline(
-        names.to_numpy(), targets.to_numpy(), units(spectra.labels, roles)
-    )
-    notes += _spelling_notes(spectra.labels, roles)
+    unit_of, wells = units(spectra.labels, roles), column(spectra.labels, "well")
+    plates = column(spectra.labels, "plate")
+    unit = column(spectra.labels, roles.unit)
+    if (mixed := targets[unit != ""].groupby([names, unit]).nunique().gt(1).sum()) > 0:
+        notes.append(f"{count(mixed, 'unit')} held more than one class, and counted once for each.")
+    levels, without = _control_levels(controls, roles, batches)
     return Design(
-        spectra, classes, batches, class_of, batch_of, folds, declined, correction_declined, notes
+        spectra=spectra,
+        classes=classes,
+        batches=batches,
+        class_of=class_of,
+        batch_of=batch_of,
+        unit_of=unit_of,
+        well_of=group_codes(pd.Series(unit_of, wells.index), plates, wells)
+        if (wells != "").any()
+        else None,
+        control_levels=levels,
+        controls_declined=f"There is no kept control in batch {listing(without)}."
+        if without
+        else None,
+        folds=folds,
+        declined=declined,
+        correction_declined=reason_to_decline(names.to_numpy(), targets.to_numpy(), unit_of),
+        notes=notes + _spelling_notes(spectra.labels, roles),
     )
+
+
+def _control_levels(
+    controls: Spectra, roles: Roles, batches: list[str]
+) -> tuple[np.ndarray, list[str]]:
+    """The mean of each batch's control units, and the batches that have none."""
+    names = batch_names(controls.labels, roles.batch).str.casefold().to_numpy()
+    levels, without = np.zeros((len(batches), len(controls.shift))), []
+    for number, batch in enumerate(batches):
+        own = controls.take(names == batch.casefold())
+        if len(own):
+            members = rows_by_group(units(own.labels, roles))
+            levels[number] = np.mean([own.intensity[rows].mean(axis=0) for rows in members], axis=0)
+        else:
+            without.append(batch)
+    return levels, without
 
 
 def _scorable(spectra: Spectra, checksums: pd.Series, roles: Roles, notes: list[str]) -> Spectra:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.correction import CORRECTIONS, NONE
+from ramanplate.engine.correction import Fit
 from ramanplate.engine.correction.fitted import Correction
 from ramanplate.engine.models.model import Fitted, Model
 from ramanplate.engine.validation.analysis import UNTESTED
@@ -24,14 +24,14 @@ class Trained:
 
 def train(
     model: Model,
-    correction: str,
+    correction: Fit | None,
     intensity: np.ndarray,
     classes: np.ndarray,
     batches: np.ndarray,
     seed: int,
 ) -> Trained:
     """Fit on the training spectra. Nothing of the test spectra is passed in, so none can leak."""
-    fitted = None if correction == NONE else CORRECTIONS[correction](intensity, batches)
+    fitted = correction(intensity, batches) if correction else None
     if fitted:
         intensity = fitted.transform(intensity, batches)
     return Trained(fitted, model.fit(intensity, classes, seed))
@@ -39,7 +39,7 @@ def train(
 
 def run_fold(
     model: Model,
-    correction: str,
+    correction: Fit | None,
     intensity: np.ndarray,
     classes: np.ndarray,
     batches: np.ndarray,

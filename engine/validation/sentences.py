@@ -3,7 +3,7 @@
 from ramanplate.engine.correction import TITLES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.validation.analysis import Analysis, Cell, Scheme
-from ramanplate.engine.wording import count
+from ramanplate.engine.validation.evidence import vote_mcc
 
 SCHEME_TITLES: dict[Scheme, str] = {
     "held_out": "Held-out batches",
@@ -11,7 +11,7 @@ SCHEME_TITLES: dict[Scheme, str] = {
     "batch_probe": "Batch probe",
 }
 # Words for sizes of MCC. They describe a score, and are no test of significance.
-_GRADES = ((0.8, "well"), (0.5, "only in part"), (0.2, "poorly"), (-2, "hardly or not at all"))
+_GRADES = ((0.8, "well"), (0.5, "only in part"), (0.2, "poorly"), (-2, "barely"))
 _FLATTERY = 0.1
 _VISIBLE = 0.5
 
@@ -28,17 +28,38 @@ def range_text(cell: Cell) -> str:
     return f"{score_text(min(cell.fold_scores))} to {score_text(max(cell.fold_scores))}"
 
 
+def p_text(p: float) -> str:
+    return (
+        "p < 0.001"
+        if p < 0.00095
+        else f"p = {p:.3f}".rstrip("0").removesuffix(".")
+        if p < 0.1
+        else f"p = {p:.2f}"
+    )
+
+
+def grade(score: float) -> str:
+    return next(words for least, words in _GRADES if round(score, 2) >= least)
+
+
+def cell_text(cell: Cell | None) -> str:
+    if cell is None or cell.declined:
+        return "declined" if cell else ""
+    folds = f" ({score_text(cell.median_mcc)}; {range_text(cell)})" if cell.fold_scores else ""
+    return score_text(cell.pooled_mcc) + folds + " descriptive" * cell.descriptive
+
+
 def headline(analysis: Analysis) -> str:
     roles, cell = analysis.settings.roles, analysis.cell("held_out")
     assert cell is not None
     mark = "Simulated data. " if analysis.simulated else ""
+    if analysis.verdict:
+        return mark + analysis.verdict.text
     if cell.pooled_mcc is None:
         return f"{mark}These data cannot show whether {roles.target} carries over. {cell.declined}"
-    grade = next(words for least, words in _GRADES if round(cell.pooled_mcc, 2) >= least)
-    folds = f" (folds {range_text(cell)})" if cell.fold_scores else ""
     return (
-        f"{mark}On a {roles.batch} that the model has never seen, {roles.target} is told apart "
-        f"{grade}: MCC {score_text(cell.pooled_mcc)}{folds}."
+        f"{mark}On a {roles.batch} that the model has never seen, {roles.target} scores MCC "
+        f"{score_text(cell.pooled_mcc)}. That has not been tested against chance yet."
     )
 
 
@@ -59,11 +80,16 @@ def explanation(analysis: Analysis) -> str:
     if probe is not None:
         ease = "easy" if probe >= _VISIBLE else "hard"
         sentences.append(f"The {batch} itself is {ease} to predict (MCC {score_text(probe)}).")
-    if honest is not None:
-        sentences.append(
-            f"These scores describe {count(len(analysis.batches), 'batch')}, and do not test "
-            "whether chance could explain them."
+    if honest is not None and (cell := analysis.cell("held_out")):
+        vote = score_text(vote_mcc(analysis, cell))
+        sentences.append(f"By the vote of each {analysis.voter}, the held-out MCC is {vote}.")
+    for name, score in analysis.probes.items():
+        outcome = (
+            "cannot be probed" if score is None else f"is predicted with MCC {score_text(score)}"
         )
+        sentences.append(f"The {name} {outcome}.")
+    if analysis.verdict:
+        sentences.append(f"Next: {analysis.verdict.next_step}")
     return " ".join(sentences)
 
 

@@ -61,7 +61,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, contents: Contents | None) -> None:
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
-        self.resize(1160, 660)
+        self.resize(1160, 600)
         self._contents, self._is_new = contents or Contents(), contents is None
         self._paths: list[Path] = []
         self._scanned: list[ScannedFile] = []

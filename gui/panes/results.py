@@ -8,11 +8,13 @@ from ramanplate.gui.planner import Planner
 from ramanplate.gui.results.audit import AuditTab
 from ramanplate.gui.results.calibration import CalibrationTab
 from ramanplate.gui.results.explore import ExploreTab
+from ramanplate.gui.results.history import HistoryTab
 from ramanplate.gui.results.labels import LabelsTab
 from ramanplate.gui.results.losses import LossesTab
 from ramanplate.gui.results.plan import PlanTab
 from ramanplate.gui.results.quality import QualityTab
 from ramanplate.gui.results.recipe import RecipeTab
+from ramanplate.gui.results.roles import RolesTab
 from ramanplate.gui.results.run import RunTab
 from ramanplate.gui.results.stage import StageTab
 
@@ -25,11 +27,14 @@ class ResultsPane(QTabWidget):
         self.audit, self.quality = AuditTab(document), QualityTab(document)
         self.losses, self.explore = LossesTab(document), ExploreTab(document)
         self.calibration = CalibrationTab(document)
+        self.classes, self.history = RolesTab(document), HistoryTab(document)
         self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
-        self._names = ["Plan", "Stage", "Run", "Audit", "Quality", "Losses", "Explore", "Recipe"]
-        self._names += ["Calibration", "Labels"]
+        self._names = ["Plan", "Stage", "Run", "Audit", "Classes", "Quality", "Losses", "Explore"]
+        self._names += ["Recipe", "Calibration", "Labels", "History"]
         for name in self._names:
             self.addTab(getattr(self, name.lower()), name)
+        self.history.shown.connect(self.audit.turn_to)
+        self.history.shown.connect(lambda: self.turn_to("Audit"))
 
     def offer(self, names: Sequence[str]) -> None:
         """Show only these tabs, and turn to the first."""

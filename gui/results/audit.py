@@ -11,7 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ramanplate.engine.report import audit_charts
+from ramanplate.engine.report import audit_charts, evidence_charts
+from ramanplate.engine.report.methods import methods_text
 from ramanplate.engine.validation import sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
 from ramanplate.engine.validation.audit import is_out_of_date
@@ -20,7 +21,7 @@ from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture
 from ramanplate.gui.widgets import TERMS, Choice, Tabs, badge, button, having, label, tip
 
-_PAGES = ("Scores", "Confusion", "Mean spectra", "Importances", "Notes")
+_PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
 
 
 class AuditTab(QWidget):
@@ -30,16 +31,16 @@ class AuditTab(QWidget):
         self._known = 0
         self.analysis: Analysis | None = None
 
-        self.headline, self.explanation = label(bold=True, size=1.15), label()
+        self.headline, self.explanation = label(bold=True, size=1.1), label()
         self.state = badge()
         for text in (self.headline, self.explanation):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", *SCHEMES))))
-        self.picker = Choice(self._show, "Analysis", 24)
+            text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", "p", *SCHEMES))))
+        self.picker = Choice(self._show, "Analysis", 15)
         self.picker.setToolTip("Every analysis that was run is kept")
         self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
-        self.method = Choice(self._show_page, "Model and correction", 15)
+        self.method = Choice(self._show_page, "Model and correction", 12)
         self.chart = ChartView(document.jobs)
         self.chart.picked.connect(document.select)
         self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
@@ -58,7 +59,8 @@ class AuditTab(QWidget):
         bar = QHBoxLayout(self._bar)
         bar.setContentsMargins(0, 0, 0, 0)
         bar.addWidget(self.pages, 1)
-        for widget in (self.method, self.picker, *self._sharing):
+        top.addWidget(self.picker, 0, Qt.AlignmentFlag.AlignTop)
+        for widget in (self.method, *self._sharing):
             bar.addWidget(widget)
         layout.setContentsMargins(8, 6, 8, 4)
         layout.setSpacing(4)
@@ -70,21 +72,25 @@ class AuditTab(QWidget):
         document.analyses_changed.connect(self._list)
         self._list()
 
-    def _list(self) -> None:
+    def _list(self, wanted: object = None) -> None:
         """Offer every analysis, and turn to one that has just begun."""
         analyses = self._document.analyses
-        current = self.picker.value
+        current = wanted or self.picker.value
         if len(analyses) > self._known:
             current = _key(analyses[-1])
         self._known = len(analyses)
         self.picker.offer([(_title(each), _key(each)) for each in reversed(analyses)], current)
         self._show()
 
+    def turn_to(self, analysis: Analysis) -> None:
+        self._list(_key(analysis))
+
     def _show(self) -> None:
         document, before = self._document, self.analysis
         chosen = (each for each in reversed(document.analyses) if _key(each) == self.picker.value)
         self.analysis = analysis = next(chosen, None)
-        self._bar.setVisible(analysis is not None)
+        for widget in (self._bar, self.picker):
+            widget.setVisible(analysis is not None)
         state = ""
         if analysis is None:
             self.headline.setText("No audit yet.")
@@ -108,7 +114,7 @@ class AuditTab(QWidget):
         remarks = sentences.remarks(analysis)
         self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(remarks)})")
         self.notes.setPlainText(
-            "\n".join([*(f"• {r}" for r in remarks), "", _record(analysis)]).strip()
+            "\n".join([*(f"• {r}" for r in remarks), "", methods_text(analysis)[0]]).strip()
         )
         self._stack.setCurrentWidget(self.notes if page == "Notes" else self.chart)
         methods = [(sentences.method_title(*each), each) for each in analysis.methods]
@@ -120,7 +126,10 @@ class AuditTab(QWidget):
         charts = {
             "Scores": lambda: audit_charts.scores_chart(analysis),
             "Confusion": lambda: audit_charts.confusion_chart(analysis, *self.method.value),
-            "Mean spectra": lambda: audit_charts.means_chart(analysis, colours),
+            "Chance": lambda: evidence_charts.chance_chart(analysis),
+            "Pairs": lambda: evidence_charts.pairs_chart(analysis),
+            "Variance": lambda: evidence_charts.variance_chart(analysis),
+            "Means": lambda: audit_charts.means_chart(analysis, colours),
             "Importances": lambda: audit_charts.importance_chart(analysis, colours),
         }
         self.chart.show_chart(charts[page]() if page in charts else None)
@@ -133,15 +142,3 @@ def _key(analysis: Analysis) -> tuple[str, str]:
 def _title(analysis: Analysis) -> str:
     when = datetime.fromisoformat(analysis.time).strftime("%d %b %H:%M")
     return f"{analysis.settings.roles.target}, {when}"
-
-
-def _record(analysis: Analysis) -> str:
-    roles = analysis.settings.roles
-    where = "".join(f" Only {n} = {', '.join(v)}." for n, v in analysis.settings.where.items())
-    return (
-        f"{analysis.kept:,} of {analysis.spectra:,} spectra kept by the recipe "
-        f"{analysis.recipe.name}, from {analysis.shift[0]:.0f} to {analysis.shift[-1]:.0f} cm⁻¹."
-        f"{where} Batch: {roles.batch or 'none'}. Unit: {roles.unit or 'a class within a batch'}. "
-        f"Seed {analysis.settings.seed}. "
-        + ", ".join(f"{name} {version}" for name, version in analysis.versions.items())
-    )

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from ramanplate.engine.acquisition import layouts, route
 from ramanplate.engine.acquisition.plan import Method
 from ramanplate.engine.declared import changed
+from ramanplate.engine.validation.outlook import planned_outlooks
 from ramanplate.engine.wording import count, duration
 from ramanplate.gui.following import follow
 from ramanplate.gui.form import Form
@@ -41,7 +42,5 @@ class PlanTab(QWidget):
             text = f"Plate {plate.name}: {spectra} in about {length}."
         self.length.setText(text)
         faults = [f"⚠ {fault}" for fault in layouts.faults(design)]
-        self.faults.setText(
-            "\n\n".join(faults)
-            or "✓ No class is tied to a plate or a well, and every plate has a blank."
-        )
+        good = ["✓ No class is tied to a plate or a well, and every plate has a blank."]
+        self.faults.setText("\n\n".join((faults or good) + planned_outlooks(design)))

@@ -1,21 +1,28 @@
 """The Analyse step: the roles of the labels, what to compare, and Run."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox
 
-from ramanplate.engine.correction import CORRECTIONS, NONE, TITLES
+from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
+from ramanplate.engine.declared import changed
+from ramanplate.engine.labels import distinct, find_label
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.project.edits import SetRoles
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import HEADLINE_MODEL, Settings
+from ramanplate.engine.validation.nuisances import probe_choices
+from ramanplate.gui import notifier
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import follow
 from ramanplate.gui.steps.panel import Panel
 from ramanplate.gui.widgets import TERMS, Choice, button, enable, having, label, tip
 
 
 class AnalysePanel(Panel):
     title = "Analyse"
-    tabs = ("Audit", "Losses", "Explore", "Labels")
-    results_share = 0.64
+    tabs = ("Audit", "Classes", "Losses", "Explore", "Labels", "History")
+    results_share = 0.68
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -29,6 +36,8 @@ class AnalysePanel(Panel):
         self.as_published.setToolTip(
             tip("Test spectra then shape the correction, so the scores are only descriptive.")
         )
+        self.controls, self.probe = (Choice(lambda: None, name) for name in ("Controls", "Probe"))
+        self._restored = Settings(roles=Roles())
         self.run, self.hint = button("Run audit", self._run, main=True), label()
 
         self.heading("The question")
@@ -41,14 +50,28 @@ class AnalysePanel(Panel):
         self.heading("Batch corrections to compare")
         self.add(*self.corrections.values())
         self.add(self.as_published)
+        self.form(
+            {"Controls": self.controls, "Also probe": self.probe},
+            {"Controls": TERMS["controls"], "Also probe": TERMS["probe"]},
+        )
         self.column.addStretch()
         self.add(self.hint)
         self.add(self.run)
-        document.changed.connect(self._show)
-        document.jobs.changed.connect(self._enable)
-        self._show()
+        follow(self, lambda: self._show(self.controls.value, self.probe.value), document.changed)
+        follow(self, self._enable, document.jobs.changed)
 
-    def _show(self) -> None:
+    def _show(self, controls: tuple[str, str] | None, probe: str | None) -> None:
+        labels = self.document.labels
+        few = (
+            name
+            for name in labels
+            if labels[name].nunique() <= 50 and name != self.document.roles.batch
+        )
+        marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n].unique())]
+        self.controls.offer([("None", None), *marks], controls)
+        self.probe.offer(
+            [("Nothing", None), *((n, n) for n in probe_choices(self.document.contents))], probe
+        )
         roles = self.document.roles
         names = [(name, name) for name in self.document.labels.columns]
         self.target.offer(names if roles.target else [("Choose…", None), *names], roles.target)
@@ -71,22 +94,56 @@ class AnalysePanel(Panel):
         no_batch = "Without a batch, nothing can be held out." if roles.batch is None else ""
         self.hint.setText(why_not or no_batch)
 
-    def _roles_chosen(self) -> None:
-        roles = Roles(target=self.target.value, batch=self.batch.value, unit=self.unit.value)
+    def take_settings(self, settings: Settings) -> None:
+        for boxes, chosen in (
+            (self.models, settings.models),
+            (self.corrections, settings.corrections),
+        ):
+            for name, box in boxes.items():
+                box.setChecked(name in chosen)
+        self.as_published.setChecked(settings.as_published)
+        self._restored = settings
+        self._show(settings.controls, next(iter(settings.probes), None))
+
+    def _roles_chosen(self, **answer: object) -> None:
+        chosen = {"target": self.target.value, "batch": self.batch.value, "unit": self.unit.value}
+        roles = self.document.contents.roles.model_copy(update=chosen | answer)
         if roles != self.document.contents.roles:
             self.document.edit("change roles", SetRoles(roles=roles))
 
     def _run(self) -> None:
         self._roles_chosen()
-        self.tab_wanted.emit("Audit")
-        self.document.audit(
-            Settings(
-                roles=self.document.roles,
-                models=(HEADLINE_MODEL, *_ticked(self.models)),
-                corrections=(NONE, *_ticked(self.corrections)),
-                as_published=self.as_published.isChecked(),
+        roles = self.document.roles
+        if roles.needs_asking(self.document.labels):
+            notifier.ask(
+                self,
+                f"Some {roles.target} has several wells in one {roles.batch or 'batch'}. Was each "
+                "of those wells grown separately, as a culture of its own?\n\nAnswer No if they "
+                "are spots of one culture, or if you are not sure. They then count as one sample.",
+                partial(self._start, unit=find_label(self.document.labels.columns, "well")),
+                partial(self._start, wells_share_a_culture=True),
             )
+        else:
+            self._start()
+
+    def _start(self, **answer: object) -> None:
+        if answer:
+            self._roles_chosen(**answer)
+        controls = self.controls.value
+        self.tab_wanted.emit("Audit")
+        # What has no control here (seed, permutations, a subset) stays as last restored.
+        settings = changed(
+            self._restored,
+            roles=self.document.roles,
+            recipe=None,
+            models=(HEADLINE_MODEL, *_ticked(self.models)),
+            corrections=(NONE, *_ticked(self.corrections), *[CONTROLS] * bool(controls)),
+            as_published=self.as_published.isChecked(),
+            controls=controls,
+            probes=(self.probe.value,) if self.probe.value else (),
         )
+        self._restored = Settings(roles=Roles())
+        self.document.audit(settings)
 
 
 def _option(title: str, term: str) -> QCheckBox:

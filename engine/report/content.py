@@ -1,0 +1,132 @@
+"""What the report says, apart from how it is laid out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.report import audit_charts, evidence_charts
+from ramanplate.engine.report.chart import Chart
+from ramanplate.engine.report.colours import colours_of
+from ramanplate.engine.report.methods import methods_text
+from ramanplate.engine.validation import history, sentences
+from ramanplate.engine.validation.analysis import SCHEMES, Analysis
+from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.engine.validation.evidence import design_table, vote_mcc
+
+# More batches than this would not fit across a page.
+_MOST_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Part:
+    """kind: title, heading, verdict, warning, text, bullet, table or figure."""
+
+    kind: str
+    text: str = ""
+    rows: Sequence[Sequence[str]] = ()
+    chart: Chart | None = None
+
+
+def latest(contents: Contents) -> list[Analysis]:
+    """The last analysis with a verdict, for each target."""
+    found = {a.settings.roles.target: a for a in contents.analyses if a.verdict}
+    if not found:
+        raise UserError("The project has no finished audit to report. Run one first.")
+    return list(found.values())
+
+
+def parts(contents: Contents, analyses: Sequence[Analysis]) -> list[Part]:
+    result = [part for analysis in analyses for part in _analysis(contents, analysis)]
+    tried = [list(history.facts(each).items())[:9] for each in contents.analyses]
+    rows = [[name for name, _ in tried[0]], *([value for _, value in row] for row in tried)]
+    return [*result, Part("title", "Every analysis of this project"), Part("table", rows=rows)]
+
+
+def score_rows(analysis: Analysis) -> list[list[str]]:
+    """Pooled MCC, with the median and range of the folds, and the held-out vote of each well."""
+    rows = [["", *(sentences.SCHEME_TITLES[s] for s in SCHEMES), f"Held out, by {analysis.voter}"]]
+    for method in analysis.methods:
+        cells = [analysis.cell(scheme, *method) for scheme in SCHEMES]
+        vote = sentences.score_text(vote_mcc(analysis, cells[0])) if cells[0] else ""
+        rows.append([sentences.method_title(*method), *map(sentences.cell_text, cells), vote])
+    return rows
+
+
+def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
+    assert analysis.verdict is not None
+    roles = analysis.settings.roles
+    colours = colours_of(
+        [*column(contents.sample_labels, roles.target).unique(), *analysis.classes]
+    )
+    stale = (
+        "Out of date: the spectra, labels, recipe or decisions have changed since this analysis."
+    )
+    methods, references = methods_text(analysis)
+    many = len(analysis.classes) > 10
+    figures = [
+        (
+            audit_charts.scores_chart(analysis),
+            "MCC of every model, correction and way of splitting.",
+        ),
+        (evidence_charts.chance_chart(analysis), "The score beside those that chance gives."),
+        *(
+            (
+                audit_charts.confusion_chart(analysis, "svm", "none", schemes),
+                "What each class was taken for, in percent of it.",
+            )
+            for schemes in ([(scheme,) for scheme in SCHEMES[:2]] if many else [SCHEMES])
+        ),
+        (evidence_charts.pairs_chart(analysis), "Which classes can be told apart."),
+        (audit_charts.means_chart(analysis, colours), "The mean spectrum of each class."),
+        (evidence_charts.variance_chart(analysis), "Where the variance at each shift comes from."),
+    ]
+    if (forest := analysis.cell("held_out", "rf")) and forest.importances:
+        figures.append(
+            (audit_charts.importance_chart(analysis, colours), "Where the forest looked.")
+        )
+    return [
+        Part("title", f"Can {roles.target} be told apart?"),
+        *[Part("warning", stale)] * is_out_of_date(analysis, contents),
+        Part("verdict", sentences.headline(analysis)),
+        Part("text", sentences.explanation(analysis)),
+        *(Part("bullet", remark) for remark in sentences.remarks(analysis)),
+        Part("heading", "Scores"),
+        Part("text", "Pooled MCC (median; range of the folds). 1 is perfect, and 0 is guessing."),
+        Part("table", rows=score_rows(analysis)),
+        Part("heading", "Design"),
+        *_design(analysis),
+        Part("heading", "Where the spectra went"),
+        Part("table", rows=analysis.losses),
+        Part("heading", "Figures"),
+        *(Part("figure", text, chart=chart) for chart, text in figures),
+        Part("heading", "Methods"),
+        Part("text", methods),
+        *(Part("bullet", f"[{n}] {each}") for n, each in enumerate(references, 1)),
+        Part("heading", "Versions"),
+        Part("text", history.facts(analysis)["versions"] + f". Run on {analysis.time[:10]}."),
+    ]
+
+
+def _design(analysis: Analysis) -> list[Part]:
+    table = design_table(
+        pd.Series(np.array(analysis.classes)[list(analysis.class_of)]),
+        pd.Series(np.array(analysis.batches)[list(analysis.batch_of)]),
+        np.array(analysis.unit_of),
+    )
+    roles = analysis.settings.roles
+    corner, text = (
+        roles.target or "",
+        f"Scored spectra, in how many units, by {roles.target} and {roles.batch or 'batch'}.",
+    )
+    if table.shape[1] > _MOST_COLUMNS >= len(table):
+        table, corner = table.T, roles.batch or ""
+    blocks = (
+        table.iloc[:, at : at + _MOST_COLUMNS] for at in range(0, table.shape[1], _MOST_COLUMNS)
+    )
+    rows = ([[corner, *b.columns], *([name, *row] for name, row in b.iterrows())] for b in blocks)
+    return [Part("text", text), *(Part("table", rows=each) for each in rows)]

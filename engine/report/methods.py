@@ -1,0 +1,96 @@
+"""A methods paragraph made from what was really run."""
+
+from ramanplate.engine.preprocessing.step import Step
+from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.engine.wording import count
+
+_YEAST = (
+    "Arcadia Science (2026). Cross-validation reveals strong batch effects in Raman spectra of "
+    "biological samples. doi:10.57844/arcadia-xdmk-yq0w"
+)
+_SOURCES = {
+    "whitaker-hayes": "Whitaker and Hayes, Chemometr. Intell. Lab. Syst. 179:82 (2018)",
+    "savitzky-golay": "Savitzky and Golay, Anal. Chem. 36:1627 (1964)",
+    "derivative": "Savitzky and Golay, Anal. Chem. 36:1627 (1964)",
+    "whittaker": "Eilers, Anal. Chem. 75:3631 (2003)",
+    "asls": "Eilers, Anal. Chem. 75:3631 (2003)",
+    "airpls": "Zhang, Chen and Liang, Analyst 135:1138 (2010)",
+    "arpls": "Baek et al., Analyst 140:250 (2015)",
+    "snip": "Ryan et al., Nucl. Instrum. Meth. B 34:396 (1988)",
+    "modpoly": "Lieber and Mahadevan-Jansen, Appl. Spectrosc. 57:1363 (2003)",
+    "elbow": _YEAST,
+    "lmm": _YEAST,
+    "audit": _YEAST,
+    "combat": "Johnson, Li and Rabinovic, Biostatistics 8:118 (2007)",
+    "mcc": "Gorodkin, Comput. Biol. Chem. 28:367 (2004)",
+    "sklearn": "Pedregosa et al., J. Mach. Learn. Res. 12:2825 (2011)",
+}
+_CORRECTIONS = {
+    "lmm": "a linear mixed model at each wavenumber",
+    "combat": "ComBat",
+    "controls": "the mean of each batch's control units",
+}
+
+
+def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
+    """The paragraph, and the references that it cites by number."""
+    references: list[str] = []
+
+    def cite(key: str) -> str:
+        if key in _SOURCES and _SOURCES[key] not in references:
+            references.append(_SOURCES[key])
+        return f" [{references.index(_SOURCES[key]) + 1}]" if key in _SOURCES else ""
+
+    settings, roles = analysis.settings, analysis.settings.roles
+    done = [step for _, step in analysis.recipe.active if step.step not in analysis.idle_steps]
+    steps = "; ".join(_described(step) + cite(step.step) for step in done)
+    only = "".join(f" with {name} {' or '.join(values)}" for name, values in settings.where.items())
+    said = [
+        f"{count(analysis.spectra)}{' (simulated)' * analysis.simulated}{only} were "
+        + (f"treated in this order: {steps}." if steps else "used as imported."),
+        f"Of these, {analysis.kept:,} were kept and {len(analysis.ids):,} scored, from "
+        f"{analysis.shift[0]:.0f} to {analysis.shift[-1]:.0f} cm⁻¹.",
+    ]
+    scored = [cell for cell in analysis.cells if not cell.declined]
+    models = (analysis.model_texts[name] for name in dict.fromkeys(cell.model for cell in scored))
+    said.append(f"We predicted {roles.target} with {' and '.join(models)}{cite('sklearn')}.")
+    splits = {
+        "held_out": f"{{}} folds that held out each {roles.batch} whole",
+        "shuffled": "{} folds of shuffled spectra, for comparison",
+        "batch_probe": f"a probe that predicted the {roles.batch} with one class left out",
+    }
+    folds = {cell.scheme: len(cell.folds) for cell in scored}
+    used = "; ".join(splits[scheme].replace("{}", str(n), 1) for scheme, n in folds.items())
+    said.append(
+        f"It was scored by the Matthews correlation{cite('mcc')} in: {used}{cite('audit')}."
+    )
+    for name in dict.fromkeys(
+        cell.correction for cell in scored if cell.correction in _CORRECTIONS
+    ):
+        whole = any(cell.descriptive for cell in scored if cell.correction == name)
+        where = "to the whole set, so those scores are descriptive" if whole else "inside each fold"
+        said.append(
+            f"Batches were also corrected by {_CORRECTIONS[name]}{cite(name)}, fitted {where}."
+        )
+    if analysis.verdict and (test := analysis.verdict.test):
+        which = f"all {len(test.null):,}" if test.exact else f"{len(test.null):,} random"
+        on = "" if test.level == "spectrum" else f", on the mean spectrum of each {test.level}"
+        said.append(
+            f"The pooled held-out score of the uncorrected SVM, chosen beforehand, was compared "
+            f"with {which} arrangements of the labels among whole units "
+            f"({roles.unit or 'the spectra of one class in one batch'}) within their batch{on}."
+        )
+    return " ".join([*said, f"The seed was {settings.seed}."]), references
+
+
+def _described(step: Step) -> str:
+    settings = []
+    for name, field in type(step).model_fields.items():
+        value, extra = getattr(step, name), field.json_schema_extra
+        if field.title and value is not False:
+            unit = extra.get("unit", "") if isinstance(extra, dict) else ""
+            settings.append(
+                f"{field.title.lower()} {'' if value is True else f'{value:g} {unit}'}".strip()
+            )
+    title = step.title[0].lower() + step.title[1:]
+    return f"{title} ({', '.join(settings)})" if settings else title

@@ -1,0 +1,110 @@
+"""The report as one HTML file or as a PDF. Both lay out the same parts."""
+
+import base64
+import io
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.files import replacing
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
+from ramanplate.engine.report.content import Part
+
+REPORT_TYPES = ("html", "pdf")
+
+
+def write_report(title: str, parts: Sequence[Part], path: Path, progress: Progress) -> None:
+    kind = "html" if path.suffix.lower() in (".html", ".htm") else path.suffix.lower()[1:]
+    if kind not in REPORT_TYPES:
+        raise UserError(f"Cannot write {path}: end its name in .html or .pdf.")
+    pictures = {}
+    for at, part in enumerate(parts):
+        progress.update(at / len(parts), "Drawing the report")
+        if part.chart:
+            pictures[at] = picture_bytes(part.chart, "svg" if kind == "html" else "png")
+    data = _html(title, parts, pictures) if kind == "html" else _pdf(title, parts, pictures)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _html(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes:
+    from jinja2 import Environment
+
+    source = (files("ramanplate.resources") / "report.html").read_text("utf-8")
+    encoded = {at: base64.b64encode(picture).decode() for at, picture in pictures.items()}
+    template = Environment(autoescape=True, trim_blocks=True).from_string(source)
+    return template.render(title=title, parts=parts, pictures=encoded).encode()
+
+
+def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes:
+    from reportlab import platypus as page
+    from reportlab.lib.pagesizes import A4
+
+    data, styles = io.BytesIO(), _styles()
+    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 48)
+    document = page.SimpleDocTemplate(data, pagesize=A4, title=title, **margins)
+    width = document.width - 12
+
+    def words(text: str, style: str) -> Any:
+        return page.Paragraph(escape(text), styles[style], "•" if style == "bullet" else None)
+
+    story = [words(title, "small")]
+    for at, part in enumerate(parts):
+        if part.chart:
+            picture = page.Image(
+                io.BytesIO(pictures[at]), width, width * part.chart.height / PAGE_WIDTH
+            )
+            story.append(
+                page.KeepTogether([picture, words(part.text, "small"), page.Spacer(0, 10)])
+            )
+        elif part.rows:
+            longest = [min(max(map(len, texts)), 32) + 4 for texts in zip(*part.rows, strict=True)]
+            widths = [each * min(width / sum(longest), 6) for each in longest]
+            cells = [
+                [words(text, "small" if n else "cell heading") for text in row]
+                for n, row in enumerate(part.rows)
+            ]
+            lines = [
+                ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#c8c8c8"),
+                ("VALIGN", (0, 0), (-1, -1), "TOP"),
+            ]
+            story += [
+                page.Table(cells, widths, style=lines, repeatRows=1, hAlign="LEFT"),
+                page.Spacer(0, 8),
+            ]
+        else:
+            story.append(words(part.text, part.kind))
+    document.build(story)
+    return data.getvalue()
+
+
+def _styles() -> dict[str, Any]:
+    from matplotlib import get_data_path
+    from reportlab.lib.styles import ParagraphStyle
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+
+    # The fonts that PDF comes with have no Greek.
+    plain, bold = "DejaVuSans", "DejaVuSans-Bold"
+    for name in (plain, bold):
+        pdfmetrics.registerFont(
+            ttfonts.TTFont(name, Path(get_data_path(), "fonts/ttf", f"{name}.ttf"))
+        )
+    boxed = {"borderPadding": 7, "spaceBefore": 10, "spaceAfter": 14}
+    looks: dict[str, tuple[str, float, dict[str, object]]] = {
+        "title": (bold, 16, {"spaceBefore": 16, "spaceAfter": 8, "keepWithNext": True}),
+        "heading": (bold, 11, {"spaceBefore": 10, "spaceAfter": 4, "keepWithNext": True}),
+        "verdict": (bold, 10, boxed | {"backColor": "#e8f1fb"}),
+        "warning": (bold, 9, boxed | {"backColor": "#ffe9b8"}),
+        "text": (plain, 9, {"spaceAfter": 5}),
+        "bullet": (plain, 8.5, {"leftIndent": 12, "spaceAfter": 2}),
+        "small": (plain, 7, {}),
+        "cell heading": (bold, 7, {}),
+    }
+    return {
+        kind: ParagraphStyle(kind, fontName=font, fontSize=size, leading=1.35 * size, **more)
+        for kind, (font, size, more) in looks.items()
+    }

@@ -1,0 +1,71 @@
+"""What else the predictions and the spectra say, beside the verdict."""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.labels import distinct
+from ramanplate.engine.spectra import rows_by_group
+from ramanplate.engine.validation.analysis import UNTESTED, Analysis, Cell
+from ramanplate.engine.validation.metrics import mcc
+
+SOURCES = ("class", "batch", "unit", "noise")
+
+
+def vote_mcc(analysis: Analysis, cell: Cell) -> float | None:
+    """The pooled MCC when each well, or else each unit, has one vote: its commonest prediction."""
+    if cell.declined or cell.scheme == "batch_probe":
+        return None
+    true, predicted = np.array(analysis.class_of), np.array(cell.predicted)
+    voters = [
+        rows
+        for rows in rows_by_group(np.array(analysis.voter_of))
+        if predicted[rows[0]] != UNTESTED
+    ]
+    votes = [np.bincount(predicted[rows][predicted[rows] != UNTESTED]).argmax() for rows in voters]
+    return mcc(true[[rows[0] for rows in voters]], np.array(votes, int))
+
+
+def confused_shares(counts: np.ndarray) -> np.ndarray:
+    """For each pair of classes: of the calls that named either, the share that named the wrong one.
+
+    Averaged over the two, so 0 is told apart and 0.5 is guessing. NaN where there were none.
+    """
+    between = counts + np.diag(counts)[:, None]
+    wrong = counts / np.where(between, between, np.nan)
+    both = np.ma.masked_invalid([wrong, wrong.T]).mean(axis=0).filled(np.nan)
+    np.fill_diagonal(both, np.nan)
+    return both
+
+
+def variance_shares(
+    intensity: np.ndarray, classes: np.ndarray, batches: np.ndarray, units: np.ndarray
+) -> np.ndarray:
+    """(sources, points): shares of the sum of squares. The batch is taken out first, so the class
+    gets only what the batches cannot explain, and the unit what is left between units."""
+    members = rows_by_group(units)
+    firsts, sizes = [rows[0] for rows in members], np.array([len(rows) for rows in members])
+    means = np.array([intensity[rows].mean(axis=0) for rows in members]) - intensity.mean(axis=0)
+    weighted = np.sqrt(sizes)[:, None] * means
+
+    def explained(*factors: np.ndarray) -> np.ndarray:
+        terms = np.hstack([pd.get_dummies(each[firsts]).to_numpy(float) for each in factors])
+        terms *= np.sqrt(sizes)[:, None]
+        return ((terms @ np.linalg.lstsq(terms, weighted)[0]) ** 2).sum(axis=0)
+
+    batch, both, unit = explained(batches), explained(batches, classes), (weighted**2).sum(axis=0)
+    total = len(intensity) * intensity.var(axis=0)
+    return np.clip(
+        [both - batch, batch, unit - both, total - unit] / np.where(total, total, 1), 0, 1
+    )
+
+
+def design_table(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> pd.DataFrame:
+    """A row for each class and a column for each batch, with its spectra and units."""
+    cells = (
+        pd.Series(units).groupby([classes.to_numpy(), batches.to_numpy()]).agg(["size", "nunique"])
+    )
+    texts = cells["size"].astype(str) + " in " + cells["nunique"].astype(str)
+    table = texts.unstack(fill_value="–").reindex(
+        distinct(classes), columns=distinct(batches) or [""]
+    )
+    return table.fillna("–").rename(columns={"": "all"})

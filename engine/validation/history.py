@@ -1,0 +1,50 @@
+"""The analyses of a project, side by side."""
+
+from datetime import datetime
+
+from ramanplate.engine.project.edits import SetRecipe, SetRoles, Several
+from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.engine.validation.sentences import method_title, score_text
+
+CODES = {
+    "confounded": "Confounded",
+    "too_few_replicates": "Too few replicates",
+    "generalises": "Generalises",
+    "no_evidence": "No evidence",
+}
+
+
+def facts(analysis: Analysis) -> dict[str, str]:
+    """Its outcome, settings and inputs, in words."""
+    settings, verdict, cell = analysis.settings, analysis.verdict, analysis.cell("held_out")
+    steps = (
+        " ".join(map(str, step.model_dump(exclude={"enabled"}).values()))
+        for _, step in analysis.recipe.active
+    )
+    return {
+        "when": datetime.fromisoformat(analysis.time).strftime("%d %b %Y %H:%M"),
+        "target": settings.roles.target or "",
+        "verdict": CODES[verdict.code] if verdict else "Unfinished",
+        "MCC": score_text(cell.pooled_mcc if cell else None),
+        "p": f"{verdict.test.p:.3g}" if verdict and verdict.test else "none",
+        "batch": settings.roles.batch or "none",
+        "unit": settings.roles.unit or "class in batch",
+        "recipe": analysis.recipe.name,
+        "kept": f"{analysis.kept:,} of {analysis.spectra:,}",
+        "seed": str(settings.seed),
+        "steps": "; ".join(steps) or "none",
+        "only": "; ".join(f"{n} = {', '.join(v)}" for n, v in settings.where.items()) or "all",
+        "controls": " = ".join(settings.controls or ()) or "none",
+        "methods": "; ".join(method_title(*each) for each in analysis.methods),
+        "as published": "yes" if settings.as_published else "no",
+        "permutations": str(settings.permutations),
+        "inputs": analysis.fingerprint[:12],
+        "versions": ", ".join(f"{name} {number}" for name, number in analysis.versions.items()),
+    }
+
+
+def restoring(analysis: Analysis) -> Several:
+    """Its recipe and roles again. Labels and decisions are the user's, and stay as they are."""
+    return Several(
+        edits=(SetRecipe(recipe=analysis.recipe), SetRoles(roles=analysis.settings.roles))
+    )

@@ -1,0 +1,101 @@
+"""What else follows the class in every batch, where held-out batches cannot expose it."""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column, find_label, require_label
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.validation.design import Design
+from ramanplate.engine.wording import count, listing
+
+ROW, COLUMN, ORDER = "well row", "well column", "run order"
+_SETTINGS = ("device", "exposure_ms", "averages", "power_percent", "laser_nm")
+# A nuisance follows a class if, learned from the other batches, it picks out this much of it.
+_FOLLOWS = 0.8
+
+
+def caveats(contents: Contents, design: Design, target: str) -> list[str]:
+    ids, found = design.spectra.ids, []
+    wells, origin = column(design.spectra.labels, "well"), contents.origin.loc[ids]
+    axis_of = pd.Series("", contents.origin.index)
+    for block in contents.blocks:
+        axis_of[block.ids] = str(hash(block.axis.tobytes()))
+    settings = sum((column(origin, name) + " " for name in _SETTINGS), column(origin, None))
+    for candidates, what in (
+        (
+            [wells, *_row_and_column(wells)],
+            "kept the same wells in every batch, so position on the plate",
+        ),
+        (
+            [_order(origin, design.batch_of, len(design.classes))],
+            "kept the same place in every run, so drift",
+        ),
+        ([axis_of[ids]], "had an axis of its own in every batch, so that difference in axis"),
+        ([settings.str.strip()], "had instrument settings of its own in every batch, so those"),
+    ):
+        if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
+            who = f"each {target}" if len(names) == len(design.classes) else listing(names)
+            found.append(f"{who} {what} could explain the score")
+    if seen := sum(not made.blind for made in contents.decisions.values()):
+        found.append(f"{count(seen)} kept or rejected by hand with the class in view")
+    if earlier := sum(each.settings.roles.target == target for each in contents.analyses):
+        found.append(
+            f"{target} was analysed {count(earlier, 'time')} before, and trying again flatters"
+        )
+    return found
+
+
+def probe_choices(contents: Contents) -> list[str]:
+    labels = contents.sample_labels
+    places = [ROW, COLUMN] if find_label(labels.columns, "well") else []
+    timed = [ORDER] if (column(contents.origin, "time") != "").any() else []
+    return [*places, *timed, *labels.columns]
+
+
+def probe_values(contents: Contents, design: Design, name: str) -> pd.Series:
+    labels = design.spectra.labels
+    if name in (ROW, COLUMN):
+        return _row_and_column(labels[require_label(labels.columns, "well")])[name == COLUMN]
+    if name == ORDER:
+        values = _order(contents.origin.loc[design.spectra.ids], design.batch_of, 3)
+        if (values == "").all():
+            raise UserError("These spectra have no times, so their order is not known.")
+        return values
+    return labels[require_label(contents.sample_labels.columns, name)]
+
+
+def _row_and_column(wells: pd.Series) -> list[pd.Series]:
+    return [wells.str[:1], wells.str[1:]]
+
+
+def _order(origin: pd.DataFrame, batches: np.ndarray, parts: int) -> pd.Series:
+    """Which part of its batch's run each spectrum was measured in, or "" if that is not known."""
+    texts = column(origin, "time")
+    known = texts[texts != ""].unique()
+    parsed = pd.to_datetime(pd.Series(known, known), format="mixed", errors="coerce", utc=True)
+    times = pd.Series(parsed.reindex(texts).to_numpy(), origin.index)
+    if times.isna().all():
+        return column(origin, None)
+    by_batch = times.groupby(batches)
+    place = np.floor(parts * (by_batch.rank() - 0.5) / by_batch.transform("count"))
+    return place.astype("Int64").astype(str).where(place.notna(), "")
+
+
+def _followed(values: pd.Series, design: Design) -> list[str]:
+    codes, names = pd.factorize(values.to_numpy())
+    if len(names) < 2:
+        return []
+    classes, guessed = design.class_of, np.full(len(codes), -1)
+    for fold in design.folds["held_out"]:
+        tally = np.zeros((len(names), len(design.classes)), int)
+        np.add.at(tally, (codes[fold.train], classes[fold.train]), 1)
+        sure = (tally.max(axis=1) > tally.sum(axis=1) / 2) & (names != "")
+        guessed[fold.test] = np.where(sure, tally.argmax(axis=1), -1)[codes[fold.test]]
+    return [
+        name
+        for number, name in enumerate(design.classes)
+        if ((guessed == number) & (classes == number)).sum()
+        >= _FOLLOWS * max((classes == number).sum(), (guessed == number).sum())
+        and (guessed == number).mean() < 0.98
+    ]

@@ -1,0 +1,54 @@
+"""What a design can show, before any spectrum is looked at, or even measured."""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.acquisition.layouts import label_names
+from ramanplate.engine.acquisition.plan import SAMPLE, Design
+from ramanplate.engine.labels import find_label
+from ramanplate.engine.roles import group_codes
+from ramanplate.engine.validation.arrangements import (
+    LEVEL,
+    Arrangements,
+    replicates_needed,
+    smallest_p,
+)
+from ramanplate.engine.validation.design import MOST_CLASSES
+from ramanplate.engine.validation.sentences import p_text
+from ramanplate.engine.wording import count
+
+
+def outlook(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> str:
+    spread = batches.groupby(classes).transform("nunique")
+    testable = (spread > 1).to_numpy()
+    if not 2 <= classes[testable].nunique() <= MOST_CLASSES:
+        return "No answer is possible: two or more classes must each occur in two or more batches."
+    kinds, places = (pd.factorize(each[testable])[0] for each in (classes, batches))
+    counts = Arrangements(kinds, places, units[testable]).counts
+    least = smallest_p(counts)
+    if least <= LEVEL:
+        return f"This design can show a difference: it allows {p_text(least)}."
+    more = count(replicates_needed(counts), "more replicate")
+    return f"Too thin: even a perfect score would have {p_text(least)}. It needs {more}."
+
+
+def planned_outlooks(design: Design) -> list[str]:
+    """For each label that is planned, by the arithmetic of the verdict."""
+    rows = [
+        well.labels | {"plate": plate.name, "well": name}
+        for plate in design.plates
+        for name, well in plate.wells.items()
+        if well.role == SAMPLE
+    ]
+    wells, said = pd.DataFrame(rows).fillna(""), []
+    culture = find_label(wells.columns, "culture")
+    for name in (n for n in label_names(design.plates) if n != culture and n in wells):
+        ours = wells[wells[name] != ""]
+        if ours[name].nunique() > 1 and ours["plate"].nunique() > 1:
+            facts = ours[name], ours["plate"]
+            text = outlook(*facts, group_codes(*facts, ours[culture or name]))
+            separately = outlook(*facts, np.arange(len(ours)))
+            if not culture and text.startswith("Too thin") and separately.startswith("This"):
+                text += " Or grow each well as a culture of its own."
+            said.append(f"{name}: {text}")
+    return said

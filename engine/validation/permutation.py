@@ -1,0 +1,98 @@
+"""The permutation test of the headline score, on fixed folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.models.svm import Kernels, Svm
+from ramanplate.engine.parallel import results, threads
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.spectra import rows_by_group
+from ramanplate.engine.validation.analysis import UNTESTED, Test
+from ramanplate.engine.validation.arrangements import Arrangements, smallest_p
+from ramanplate.engine.validation.design import Design
+from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.splits import Fold
+
+FEWEST_PERMUTATIONS = 19
+# The work of 1,000 spectra on three plates. Beyond it, the test runs on mean spectra.
+_MOST_WORK = 3 * 667**2
+_AT_A_TIME = 25
+_TIED = 1e-9
+
+
+class Scorer:
+    """The pooled held-out MCC of the SVM for any labels. Each fold's kernel is worked out once."""
+
+    def __init__(self, intensity: np.ndarray, folds: list[Fold]) -> None:
+        self._folds = [(f, Kernels(intensity[f.train], intensity[f.test])) for f in folds]
+        self._known: dict[bytes, float] = {}
+
+    def __call__(self, classes: np.ndarray) -> float:
+        # Labels that differ only in their names are one arrangement, with one score.
+        key = pd.factorize(classes)[0].astype(np.uint8).tobytes()
+        if key not in self._known:
+            predicted = np.full(len(classes), UNTESTED)
+            for fold, kernels in self._folds:
+                if np.ptp(classes[fold.train]):
+                    predicted[fold.test] = kernels.predict(classes[fold.train], Svm().cost)
+            self._known[key] = mcc(classes, predicted) or 0.0
+        return self._known[key]
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """What the test treats as spectra. `firsts` has a real spectrum for each row."""
+
+    level: str
+    intensity: np.ndarray
+    firsts: np.ndarray
+    folds: list[Fold]
+
+
+def permutation_test(design: Design, permutations: int, seed: int, progress: Progress) -> Test:
+    rows, permutations = _affordable(design), max(permutations, FEWEST_PERMUTATIONS)
+    classes, batches, units = (
+        each[rows.firsts] for each in (design.class_of, design.batch_of, design.unit_of)
+    )
+    arrangements, score = Arrangements(classes, batches, units), Scorer(rows.intensity, rows.folds)
+    observed, exact = score(classes), arrangements.total <= permutations + 1
+    rng = np.random.default_rng(seed)
+    drawn = (
+        list(arrangements.every())
+        if exact
+        else [arrangements.random(rng) for _ in range(permutations)]
+    )
+    null: list[float] = []
+    with threads() as pool:
+        parts = [drawn[at : at + _AT_A_TIME] for at in range(0, len(drawn), _AT_A_TIME)]
+        for future in [pool.submit(list, map(score, part)) for part in parts]:
+            progress.update(len(null) / len(drawn), "Testing against chance")
+            null += results([future], progress)[0]
+    as_good = sum(each >= observed - _TIED for each in null)
+    least = smallest_p(arrangements.counts)
+    return Test(
+        level=rows.level,
+        observed=observed,
+        null=tuple(null),
+        exact=exact,
+        p=as_good / len(null) if exact else max((1 + as_good) / (1 + len(null)), least),
+        smallest_p=least if exact else max(least, 1 / (1 + len(null))),
+    )
+
+
+def _affordable(design: Design) -> _Rows:
+    """Spectra if there are few enough, else the means of wells, else those of units."""
+    intensity, folds = design.spectra.intensity, design.folds["held_out"]
+    rows = _Rows("spectrum", intensity, np.arange(len(intensity)), folds)
+    for level, groups in (("well", design.well_of), ("unit", design.unit_of)):
+        if sum(len(fold.train) ** 2 for fold in rows.folds) > _MOST_WORK and groups is not None:
+            members = rows_by_group(groups)
+            firsts = np.array([each[0] for each in members])
+            tested = [np.isin(firsts, fold.test) for fold in folds]
+            means = np.array([intensity[each].mean(axis=0) for each in members])
+            rows = _Rows(
+                level, means, firsts, [Fold(np.flatnonzero(~t), np.flatnonzero(t)) for t in tested]
+            )
+    return rows

@@ -1,0 +1,51 @@
+"""The verdict: one sentence, resting on one analysis that is fixed before any score is seen."""
+
+from ramanplate.engine.validation.analysis import Analysis, Code, Test, Verdict
+from ramanplate.engine.validation.arrangements import LEVEL, Counts, replicates_needed
+from ramanplate.engine.validation.sentences import grade, p_text, score_text
+from ramanplate.engine.wording import count
+
+
+def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list[str]) -> Verdict:
+    roles, cell = analysis.settings.roles, analysis.cell("held_out")
+    assert cell is not None
+    target, batch = roles.target, roles.batch or "batch"
+    if test is None or cell.pooled_mcc is None:
+        return Verdict(
+            code="confounded",
+            text=f"These data cannot show whether {target} carries over. {cell.declined}",
+            next_step="Grow and measure every class in three or more separate replicates, and "
+            "choose the label of those replicates as the batch.",
+        )
+    score = f"MCC {score_text(cell.pooled_mcc)}"
+    if test.level != "spectrum":
+        score += f", or {score_text(test.observed)} on the mean of each {test.level}"
+    code: Code
+    if test.smallest_p > LEVEL:
+        code, more = "too_few_replicates", count(replicates_needed(counts), "more replicate")
+        text = (
+            f"There are too few replicates to say whether {target} carries over to a new {batch} "
+            f"({score}): even a perfect score would have {p_text(test.smallest_p)}. It would take "
+            f"{more}."
+        )
+        step = f"Add at least {more} like these, or grow several cultures of each class for each."
+    elif test.p <= LEVEL and min(cell.pooled_mcc, test.observed) > 0:
+        code = "generalises"
+        text = (
+            f"On a new {batch}, {target} is told apart {grade(cell.pooled_mcc)}, and better than "
+            f"chance ({score}, {p_text(test.p)}). This holds for these classes, not for new ones."
+        )
+        step = "See under Pairs which classes can be told apart."
+        step = f"Confirm it on a new {batch} that is free of the caveats." if caveats else step
+    else:
+        code = "no_evidence"
+        text = (
+            f"There is no evidence that {target} carries over to a new {batch} "
+            f"({score}, {p_text(test.p)})."
+        )
+        step = (
+            "The classes may still differ. More replicates would help; more spectra of the same "
+            "samples hardly would."
+        )
+    text += f" Caution: {'; '.join(caveats)}." if caveats else ""
+    return Verdict(code=code, text=text, next_step=step, caveats=tuple(caveats), test=test)
