@@ -40,3 +40,36 @@ def statsmodels_lmm(intensity, batches):
             residual[batches == batch] *= overall / residual[batches == batch].std(ddof=1)
         corrected[:, point] = residual + fit.fe_params[0]
     return corrected
+
+
+def plain_grid(intensity, classes, batches):
+    """The yeast paper's Figure 8 as a plain script would make it: the pooled MCC of each cell."""
+    import pandas as pd
+    from neuroCombat import neuroCombat
+    from sklearn import model_selection as splits
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.metrics import matthews_corrcoef
+    from sklearn.svm import SVC
+
+    versions = {
+        "none": intensity,
+        "lmm": statsmodels_lmm(intensity, batches),
+        "combat": neuroCombat(intensity.T, pd.DataFrame({"b": batches}), "b")["data"].T,
+    }
+    models = {
+        "svm": SVC(C=100, class_weight="balanced"),
+        "rf": RandomForestClassifier(300, class_weight="balanced", random_state=0),
+    }
+    schemes = {
+        "held_out": (classes, batches, splits.LeaveOneGroupOut()),
+        "shuffled": (classes, None, splits.StratifiedKFold(5, shuffle=True, random_state=0)),
+        "batch_probe": (batches, classes, splits.LeaveOneGroupOut()),
+    }
+    return {
+        (name, correction, scheme): matthews_corrcoef(
+            true, splits.cross_val_predict(model, values, true, groups=groups, cv=folds)
+        )
+        for name, model in models.items()
+        for correction, values in versions.items()
+        for scheme, (true, groups, folds) in schemes.items()
+    }

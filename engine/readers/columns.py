@@ -158,7 +158,17 @@ def _spectrum_columns(values: np.ndarray, headings: list[str], axis: int) -> lis
         ]:
             return found
     after = range(axis + 1, len(headings)) or [0]
-    return [at for at in after if not declared_by(headings[at])] or [after[-1]]
+    # Pixel numbers, positions and other axes run one way. A spectrum does not, whatever its name.
+    return [
+        at
+        for at, text in enumerate(headings)
+        if at != axis and ((at in after and not declared_by(text)) or _wavers(values[:, at]))
+    ] or [after[-1]]
+
+
+def _wavers(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool(min((steps > 0).mean(), (steps < 0).mean()) > 0.1)
 
 
 def _restarts(axis: np.ndarray) -> list[int]:
@@ -193,8 +203,8 @@ def _labels(
         if line != next_line - 1 or len(cells) <= places[-1]:
             break
         next_line, corner = line, clean_text(cells[places[axis]])
-        values = [clean_text(cells[places[at]]) for at in spectra]
+        values = [clean_text(cells[places[at]].replace("\xa0", " ")) for at in spectra]
         is_label = corner and not (declared_by(corner) or re.search("axis|pixel", corner, re.I))
-        if all(values) and (len(set(values)) > 1 or is_label):
+        if all(values) and (len(set(map(str.casefold, values))) > 1 or is_label):
             labels.setdefault(clean_name(corner) if is_label else "name", values)
     return dict(reversed(labels.items()))

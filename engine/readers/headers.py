@@ -49,10 +49,10 @@ _LEADING_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 def with_header(reading: Reading, table: Cells) -> Reading:
     top = []
-    for number, cells in table.top():
+    for _, cells in table.top():
         if sum(map(is_number, cells[:4])) >= 2 and (is_number(cells[0]) or not cells[0]):
             break
-        top.append((table.lines[number - 1][:20_000], cells))
+        top.append((table.separator.join(cells)[:20_000], cells))
     text = "\n".join(line[:200] for line, _ in top).lower()
     vendor = next((name for name, mark in _VENDORS.items() if re.search(mark, text)), "")
     if not vendor:
