@@ -45,7 +45,7 @@ class Recipe(Declared):
     format_version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
     name: str
     description: str = ""
-    steps: tuple[Annotated[AnyTransform | AnyRule, Field(discriminator="step")], ...] = ()
+    steps: tuple[Annotated[AnyTransform | AnyRule, Field(discriminator="step")], ...]
 
     @property
     def active(self) -> list[tuple[int, Step]]:

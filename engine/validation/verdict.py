@@ -30,12 +30,13 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
         )
         step = f"Add at least {more} like these, or grow several cultures of each class for each."
     elif test.p <= LEVEL and min(cell.pooled_mcc, test.observed) > 0:
-        code = "generalises"
+        code, joined = "generalises", "and" if grade(cell.pooled_mcc) == "well" else "but"
         text = (
-            f"On a new {batch}, {target} is told apart {grade(cell.pooled_mcc)}, and better than "
-            f"chance ({score}, {p_text(test.p)}). This holds for these classes, not for new ones."
+            f"On a new {batch}, {target} is told apart {grade(cell.pooled_mcc)}, {joined} better "
+            f"than chance ({score}, {p_text(test.p)}). This holds for these classes, not for new "
+            "ones."
         )
-        step = "See under Pairs which classes can be told apart."
+        step = "Look at the pairs, to see which classes can be told apart."
         step = f"Confirm it on a new {batch} that is free of the caveats." if caveats else step
     else:
         code = "no_evidence"

@@ -36,7 +36,7 @@ class AuditTab(QWidget):
         for text in (self.headline, self.explanation):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", "p", *SCHEMES))))
-        self.picker = Choice(self._show, "Analysis", 15)
+        self.picker = Choice(self._show, "Analysis", 18)
         self.picker.setToolTip("Every analysis that was run is kept")
         self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
