@@ -6,7 +6,18 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
-from ramanplate.engine.commands import acquire, audit, demo, export, import_, info, report
+from ramanplate.engine.commands import (
+    acquire,
+    audit,
+    compare,
+    demo,
+    export,
+    import_,
+    info,
+    predict,
+    report,
+    train,
+)
 from ramanplate.engine.errors import UserError
 from ramanplate.gui import system
 from ramanplate.hardware.devices import DeviceError
@@ -17,6 +28,9 @@ COMMANDS = {
     "info": info,
     "export": export,
     "audit": audit,
+    "compare": compare,
+    "train": train,
+    "predict": predict,
     "report": report,
     "acquire": acquire,
 }
@@ -65,7 +79,9 @@ def _open_window(args: Namespace) -> int:
     from ramanplate.gui import app  # Qt is loaded only here, so that commands run without it.
 
     if args.command == "demo":
-        return app.run(lambda window: window.open_demo(args.project, args.seed, demo.show_outcome))
+        return app.run(
+            lambda window: window.open_demo(args.project, args.seed, demo.show_outcome, args.study)
+        )
     return app.run(lambda window: window.open_project(args.project) if args.project else None)
 
 

@@ -1,5 +1,6 @@
-"""The demo: a simulated study of the yeast paper's design, and the audits that it calls for."""
+"""The demos: a simulated study of each paper's design, and the analyses that it calls for."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,32 +10,43 @@ from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write
 from ramanplate.engine.plate import well_name
+from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import SIMULATOR, Block, Contents
-from ramanplate.engine.project.edits import AddSpectra, SetRoles
+from ramanplate.engine.project.edits import AddSpectra, SetRecipe, SetRoles
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import is_out_of_date
-from ramanplate.hardware.simulator import spectrometer, yeast_study
+from ramanplate.hardware.simulator import macrophage_study, spectrometer, yeast_study
 
-ROLES = (Roles(target="strain", batch="plate"), Roles(target="species", batch="plate"))
+YEAST, MACROPHAGE = STUDIES = ("yeast", "macrophage")
+_ROLES = {
+    YEAST: (Roles(target="strain", batch="plate"), Roles(target="species", batch="plate")),
+    MACROPHAGE: (Roles(target="condition", batch="day"),),
+}
+_PAIRS = (("LPS", "LPS+CHX"), ("control", "LPS"))
 
 
-def open_demo(path: Path | None, seed: int, progress: Progress) -> Project:
+def open_demo(path: Path | None, seed: int, progress: Progress, study: str = YEAST) -> Project:
     """The demo of this seed, simulated unless it is there already. Never mixed with other data."""
     if path is None:
-        path = user_data_path("RamanPlate", appauthor=False) / f"Demo {seed}.h5"
+        path = user_data_path("RamanPlate", appauthor=False) / f"{study.title()} demo {seed}.h5"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise cannot_write(path, error) from error
-    source = f"simulated yeast study, seed {seed}"
+    source = f"simulated {study} study, seed {seed}"
     project = Project(path, create=True)
     try:
         if not len(project.contents.origin):
-            project.add(_simulated(seed, source, progress))
-            project.record(SetRoles(roles=ROLES[0]))
+            project.add(
+                _yeast(seed, source, progress) if study == YEAST else _macrophages(seed, source)
+            )
+            project.record(SetRoles(roles=_ROLES[study][0]))
+            if study == MACROPHAGE:
+                project.record(SetRecipe(recipe=load_recipe("single-cell")))
         elif source not in set(project.contents.origin["source"]):
             raise UserError(f"{path} already holds other spectra. Give the demo a new file.")
     except BaseException:
@@ -43,34 +55,62 @@ def open_demo(path: Path | None, seed: int, progress: Progress) -> Project:
     return project
 
 
-def audits_to_run(contents: Contents, seed: int) -> list[Settings]:
+def audits_to_run(contents: Contents, seed: int, study: str = YEAST) -> list[Settings]:
     """Those of the demo's audits that the project has no whole and current result for."""
     current = [a for a in contents.analyses if a.complete and not is_out_of_date(a, contents)]
     done = {analysis.settings.roles.target for analysis in current}
-    return [Settings(roles=roles, seed=seed) for roles in ROLES if roles.target not in done]
+    wanted = [
+        Settings(roles=roles, seed=seed) for roles in _ROLES[study] if roles.target not in done
+    ]
+    return wanted if study == YEAST else [s.model_copy(update={"models": ("svm",)}) for s in wanted]
 
 
-def _simulated(seed: int, source: str, progress: Progress) -> AddSpectra:
+def comparisons_to_run(
+    contents: Contents, seed: int, study: str
+) -> list[tuple[Settings, Question]]:
+    done = {c.question.classes for c in contents.contrasts if not is_out_of_date(c, contents)}
+    pairs = [pair for pair in _PAIRS if study == MACROPHAGE and pair not in done]
+    return [(Settings(roles=_ROLES[study][0], seed=seed), Question(classes=pair)) for pair in pairs]
+
+
+def _yeast(seed: int, source: str, progress: Progress) -> AddSpectra:
     taken = []
     for measurement in yeast_study.simulate(seed):
         progress.update((measurement.plate - 1) / 3, f"Simulating plate {measurement.plate}")
         taken.append(measurement)
-    ids = np.arange(len(taken))
-    counts = np.array([each.counts for each in taken], np.float32)
+    labels = {
+        "strain": [each.strain for each in taken],
+        "species": [each.species for each in taken],
+        "plate": [str(each.plate) for each in taken],
+        "well": [well_name(*each.well) if each.well else "" for each in taken],
+        "culture": [f"{each.strain}/{each.plate}" if each.well else "" for each in taken],
+    }
+    roles = [SAMPLE if each.well else BLANK for each in taken]
+    return _added(spectrometer.SHIFT, [each.counts for each in taken], roles, labels, source)
+
+
+def _macrophages(seed: int, source: str) -> AddSpectra:
+    taken = list(macrophage_study.simulate(seed))
+    labels = {
+        "condition": [each.condition for each in taken],
+        "day": [str(each.day) for each in taken],
+        "culture": [f"{each.condition}/{each.dish}" if each.dish else "" for each in taken],
+    }
+    roles = [SAMPLE if each.condition else "ethanol" for each in taken]
+    return _added(macrophage_study.SHIFT, [each.counts for each in taken], roles, labels, source)
+
+
+def _added(
+    shift: np.ndarray,
+    counts: Sequence[np.ndarray],
+    roles: list[str],
+    labels: dict[str, list[str]],
+    source: str,
+) -> AddSpectra:
+    ids, shared = np.arange(len(roles)), {"source": source, "digest": "", "device": SIMULATOR}
     return AddSpectra(
         ids=ids.tolist(),
-        blocks=(Block(ids, spectrometer.SHIFT.copy(), counts),),
-        origin={
-            "role": [SAMPLE if each.well else BLANK for each in taken],
-            "source": [source] * len(taken),
-            "digest": [""] * len(taken),
-            "device": [SIMULATOR] * len(taken),
-        },
-        labels={
-            "strain": [each.strain for each in taken],
-            "species": [each.species for each in taken],
-            "plate": [str(each.plate) for each in taken],
-            "well": [well_name(*each.well) if each.well else "" for each in taken],
-            "culture": [f"{each.strain}/{each.plate}" if each.well else "" for each in taken],
-        },
+        blocks=(Block(ids, shift.copy(), np.array(counts, np.float32)),),
+        origin={"role": roles} | {name: [value] * len(ids) for name, value in shared.items()},
+        labels=labels,
     )

@@ -125,7 +125,7 @@ class Pipeline:
         else:
             calibration.refuse_pixels(raw + blanks)
         self._raw = axes.usable_parts(raw, rejected, self._sources)
-        self._grid = axes.shared_grid(self._raw, self._sources)
+        self.grid = axes.shared_grid(self._raw, self._sources)
         self._gaps = [axes.gaps(part) for part in self._raw]
         self._parts = [axes.bridged(p, g.ids) for p, g in zip(self._raw, self._gaps, strict=True)]
         self._blanks = blanks
@@ -135,7 +135,7 @@ class Pipeline:
 
     def run(self, recipe: Recipe, progress: Progress) -> Processed:
         notes = self._notes + axes.shared_range_notes(self._raw, recipe.limits, self._sources)
-        context = self._context(recipe, progress, notes)
+        context = self.context(recipe, progress, notes)
         known, used = self._known, {}
 
         def once(key: object, work: Callable[[], Any]) -> Any:
@@ -182,7 +182,7 @@ class Pipeline:
 
     def preview(self, recipe: Recipe, place: int, ids: np.ndarray) -> tuple[Spectra, Spectra]:
         """A few spectra before and after one step, worked out from raw with their neighbours."""
-        context = self._context(recipe, Progress(), [], lenient=True)
+        context = self.context(recipe, Progress(), [], lenient=True)
         wanted = self._neighbours.index[self._neighbours.isin(self._neighbours[ids[:1]])]
         near = wanted[np.argsort(np.abs(wanted - ids[0]), kind="stable")[:_PREVIEW_NEIGHBOURS]]
         before = parts = axes.among(self._parts, np.union1d(ids, near))
@@ -196,14 +196,14 @@ class Pipeline:
         first, second = (self._joined(axes.among(each, ids))[0] for each in (before, parts))
         return first, second
 
-    def _context(
+    def context(
         self, recipe: Recipe, progress: Progress, notes: list[str], lenient: bool = False
     ) -> Context:
-        low, high = self._grid[[0, -1]]
+        low, high = self.grid[[0, -1]]
         for at, step in recipe.active:
             if isinstance(step, Crop):
                 if (
-                    axes.points_between(self._grid, max(low, step.low), min(high, step.high))
+                    axes.points_between(self.grid, max(low, step.low), min(high, step.high))
                     >= FEWEST_POINTS
                 ):
                     low, high = max(low, step.low), min(high, step.high)
@@ -220,14 +220,14 @@ class Pipeline:
         if blank is not None:
             covers = f"The blank covers {span(blank.shift[0], blank.shift[-1])}"
             shared = max(low, blank.shift[0]), min(high, blank.shift[-1])
-            if axes.points_between(self._grid, *shared) < FEWEST_POINTS:
+            if axes.points_between(self.grid, *shared) < FEWEST_POINTS:
                 raise UserError(
                     f"{covers}, which does not overlap the spectra ({span(low, high)})."
                 )
             if np.ptp(shared) < 0.95 * (high - low):
                 notes.append(f"{covers}, so only {span(*shared)} is analysed.")
             context = replace(context, blank=blank, analysed=shared)
-        left = context.inside(Spectra(self._grid, self._grid[None], pd.DataFrame()))
+        left = context.inside(Spectra(self.grid, self.grid[None], pd.DataFrame()))
         if len(left.shift) < FEWEST_POINTS and not lenient:
             at, step = next((at, step) for at, step in recipe.active if isinstance(step, Cut))
             raise StepFailed(at, step, "That leaves too little. Cut out less.")

@@ -29,3 +29,7 @@ class Progress:
     def update(self, share: float, text: str) -> None:
         self.check()
         self._report(share, text)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Another process gets one that does nothing. Cancelling ends that process."""
+        return Progress, ()

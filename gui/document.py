@@ -17,6 +17,8 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.quality.summary import worst_first
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.sparse.comparing import run_comparison
+from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Analysis, Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.gui.jobs import Job, Jobs
@@ -96,10 +98,10 @@ class Document(QObject):
     def is_growing(self, analysis: Analysis) -> bool:
         return any(analysis is each for each in self._growing.values())
 
-    def colours(self, label: str | None) -> dict[str, str]:
+    def colours(self, label: str | None, more: Sequence[str] = ()) -> dict[str, str]:
         wells = (well for plate in self.contents.design.plates for well in plate.wells.values())
         planned = {well.labels.get(label or "", "") for well in wells}
-        return colours_of(planned | set(column(self.labels, label).unique()))
+        return colours_of(planned | set(more) | set(column(self.labels, label).unique()))
 
     def colour_by(self, label: str) -> None:
         self._colour_label = label
@@ -232,6 +234,13 @@ class Document(QObject):
             self.refresh()
 
         self.jobs.start("Auditing", work, key=("audit", settings.roles.target), ended=ended)
+
+    def compare(self, settings: Settings, question: Question) -> None:
+        work, key = (
+            partial(run_comparison, self.project, settings, question),
+            ("compare", question.classes),
+        )
+        self.jobs.start("Comparing", work, key=key, ended=self.refresh)
 
     def close(self) -> None:
         self.blockSignals(True)

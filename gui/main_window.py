@@ -59,6 +59,10 @@ class MainWindow(QMainWindow):
                     "Nine simulated yeast strains on three plates, already labelled.",
                     self.open_demo,
                 ),
+                "Open the bands demo": (
+                    "Simulated macrophages in three states, and the bands that mark each.",
+                    partial(self.open_demo, study=demo.MACROPHAGE),
+                ),
                 "Open a project…": ("Carry on where you left off.", self.choose_project),
             }
         )
@@ -113,16 +117,21 @@ class MainWindow(QMainWindow):
         path: Path | None = None,
         seed: int = 0,
         on_result: Callable[[Analysis], None] = lambda analysis: None,
+        study: str = demo.YEAST,
     ) -> None:
         def audit(document: Document) -> None:
-            for settings in reversed(demo.audits_to_run(document.contents, seed)):
+            for settings in reversed(demo.audits_to_run(document.contents, seed, study)):
                 document.audit(settings, on_result)
+            for settings, question in demo.comparisons_to_run(document.contents, seed, study):
+                document.compare(settings, question)
+            if study == demo.MACROPHAGE and self.workspace:
+                self.workspace.go_to("Model")
 
         if not self.is_free():
             return
         if self.workspace and self.workspace.document.contents.simulated:
             self.close_project()  # It may be this very demo, and hold its lock.
-        self._open("Opening the demo", partial(demo.open_demo, path, seed), audit)
+        self._open("Opening the demo", partial(demo.open_demo, path, seed, study=study), audit)
 
     def import_spectra(self, paths: list[Path] | None = None) -> None:
         dialog = ImportDialog(self, self.workspace.document.contents if self.workspace else None)

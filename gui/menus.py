@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
+from ramanplate.engine.demo import MACROPHAGE
 from ramanplate.gui.notifier import tell
 from ramanplate.gui.widgets import caption
 from ramanplate.gui.workspace import Workspace
@@ -23,7 +24,10 @@ _ABOUT = """RamanPlate {version}
 Implements the methods of:
 
 Arcadia Science (2026). Cross-validation reveals strong batch effects in Raman spectra of \
-biological samples. doi:10.57844/arcadia-xdmk-yq0w"""
+biological samples. doi:10.57844/arcadia-xdmk-yq0w
+
+Pavillon and Smith (2021). Deriving accurate molecular indicators of protein synthesis through \
+Raman-based sparse classification. Analyst. doi:10.1039/D1AN00412C"""
 
 
 class Menus:
@@ -37,6 +41,7 @@ class Menus:
         _add(file, "&New plate study…", window.design_plate, _Key.New)
         _add(file, "&Open project…", window.choose_project, _Key.Open)
         _add(file, "Open the &demo", window.open_demo)
+        _add(file, "Open the &bands demo", lambda: window.open_demo(study=MACROPHAGE))
         _add(file, "&Import spectra…", window.import_spectra, "Ctrl+I")
         self._add_for_project(file, "&Export spectra…", lambda w: window.export_spectra(), "Ctrl+E")
         file.addSeparator()

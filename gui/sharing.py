@@ -18,6 +18,7 @@ def choose(
     chosen: Callable[[list[Path]], object],
     kinds: Sequence[str] = (),
     name: str = "",
+    is_model: bool = False,
 ) -> None:
     """A file dialog that starts where the last one ended. With a name, it is for writing."""
     dialog = QFileDialog(parent, title, str(QSettings().value("folder", str(Path.home()))))
@@ -29,7 +30,7 @@ def choose(
         dialog.setDefaultSuffix(kinds[0])
         dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(text.split()[0].lower()))
         # A project is opened or refused, but never overwritten.
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, kinds[0] == "h5")
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, kinds[0] == "h5" and not is_model)
         dialog.selectFile(name)
 
     def accepted(names: list[str]) -> None:
@@ -41,10 +42,14 @@ def choose(
 
 
 def choose_to_write(
-    parent: QWidget, name: str, kinds: Sequence[str], chosen: Callable[[Path], object]
+    parent: QWidget,
+    name: str,
+    kinds: Sequence[str],
+    chosen: Callable[[Path], object],
+    is_model: bool = False,
 ) -> None:
     mode = QFileDialog.FileMode.AnyFile
-    choose(parent, "Save as", mode, lambda paths: chosen(paths[0]), kinds, name)
+    choose(parent, "Save as", mode, lambda paths: chosen(paths[0]), kinds, name, is_model)
 
 
 def offer(widget: QWidget, actions: dict[str, Callable[[], object]]) -> None:

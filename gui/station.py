@@ -15,7 +15,7 @@ from ramanplate.engine.acquisition.runner import Ending, Runner, Saved
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import Project
-from ramanplate.gui.jobs import Jobs
+from ramanplate.gui.jobs import Job, Jobs
 from ramanplate.hardware.devices import Check, DeviceError, LaserState
 from ramanplate.hardware.instrument import Instrument, PartFailed
 from ramanplate.hardware.wiring import Setup
@@ -33,6 +33,7 @@ class Station(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
+        self._last_move: Job | None = None
         self.setup = session.remembered_setup()
         self.instrument: Instrument | None = None
         self.failure: PartFailed | None = None
@@ -126,14 +127,19 @@ class Station(QObject):
         if instrument is None or self.runner:
             return
 
+        before = self._last_move
+
         def work(progress: Progress) -> tuple[Any, Mark]:
+            if before:  # Quick clicks take turns, so no jog is lost and no mark is made midway.
+                before.thread.join()
+            progress.check()
             return motion(instrument, progress.check), here(instrument)
 
         def done(outcome: tuple[Any, Mark]) -> None:
             result, self.position = outcome
             then(result)
 
-        self.jobs.start("Moving", work, done, ended=self.changed.emit)
+        self._last_move = self.jobs.start("Moving", work, done, ended=self.changed.emit)
 
     def start_live(self, exposure_ms: float, power_percent: float) -> None:
         if self.instrument is None or self.live or self.runner:

@@ -123,14 +123,12 @@ class Table(QTableView):
         self._following = False
         self._keys = np.empty(0, int)
         self.selectionModel().selectionChanged.connect(self._selected)
-        offer(
-            self,
-            {
-                "Copy": self.copy,
-                "Export…": lambda: choose_to_write(
-                    self, name, TABLE_TYPES, lambda path: write_rows(_rows(self.source.frame), path)
-                ),
-            },
+        offer(self, {"Copy": self.copy, "Export…": self.export})
+
+    def export(self) -> None:
+        rows = _rows(self.source.frame)
+        choose_to_write(
+            self, self.accessibleName(), TABLE_TYPES, lambda path: write_rows(rows, path)
         )
 
     def show_frame(self, frame: pd.DataFrame) -> None:

@@ -20,10 +20,12 @@ from ramanplate.gui.panes.plate_map import PlateMapPane
 from ramanplate.gui.panes.results import ResultsPane
 from ramanplate.gui.panes.spectrum import SpectrumPane
 from ramanplate.gui.planner import Planner
+from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.station import Station
 from ramanplate.gui.steps.acquire import AcquirePanel
 from ramanplate.gui.steps.analyse import AnalysePanel
 from ramanplate.gui.steps.design import DesignPanel
+from ramanplate.gui.steps.model import ModelPanel
 from ramanplate.gui.steps.panel import Panel
 from ramanplate.gui.steps.report import ReportPanel
 from ramanplate.gui.steps.review import ReviewPanel
@@ -35,20 +37,25 @@ class Workspace(QWidget):
         super().__init__()
         self.document, self.planner = document, Planner(document, station)
         document.setParent(self)
-        self.plate_map, self.layout_map = PlateMapPane(document), LayoutMap(self.planner)
+        self.predictor = predictor = Predictor(document)
+        self.plate_map = PlateMapPane(document, predictor)
+        self.layout_map = LayoutMap(self.planner, predictor)
         self.spectrum, self.live = SpectrumPane(document), LivePane(self.planner)
-        self.results = ResultsPane(self.planner)
+        self.results = ResultsPane(self.planner, predictor)
+        self.results.bands.band_picked.connect(self.spectrum.mark)
         self.design = DesignPanel(self.planner)
         self.acquire = AcquirePanel(self.planner)
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
-        self.report = ReportPanel(document)
+        self.model = ModelPanel(document, predictor, lambda: self.analyse.controls.value)
+        self.report = ReportPanel(document, predictor)
         self.results.history.restored.connect(self.analyse.take_settings)
         self._panels: tuple[Panel, ...] = (
             self.design,
             self.acquire,
             self.review,
             self.analyse,
+            self.model,
             self.report,
         )
         for each in self._panels:

@@ -137,10 +137,13 @@ class Driver:
         self.click(box.buttons()[0])
         return text
 
-    def quick_audit(self):
+    def quick_audit(self, answer=None):
         self.step("Analyse")
         if self.workspace.analyse.models["rf"].isChecked():
             self.press("Forest")
         self.press("Run audit")
+        if answer:
+            self.showing(QMessageBox)
+            self.press(answer)
         self.settle()
         return self.workspace.results.audit

@@ -84,7 +84,7 @@ def processed(contents, recipe="standard", stage="processed", **roles):
 
 
 def audited(contents, target="strain", batch=None, unit=None, **settings):
-    settings = {"models": ("svm",), "corrections": ("none",)} | settings
+    settings = {"models": ("svm",), "corrections": ("none",), "permutations": 39} | settings
     roles = Roles(target=target, batch=batch, unit=unit)
     return list(audit(contents, Settings(roles=roles, **settings), Progress()))[-1]
 

@@ -44,7 +44,7 @@ def test_a_folder_goes_from_import_to_audit(run, tmp_path):
     assert (status, report["spectra"], report["kept"], len(report["results"])) == (0, 72, 72, 9)
     assert scores(report, "held_out") == {
         **{"model": "svm", "correction": "none", "scheme": "held_out", "descriptive": False},
-        **{"folds": [1, 1, 1], "median_mcc": 1, "pooled_mcc": 1},
+        **{"folds": [1, 1, 1], "median_mcc": 1, "pooled_mcc": 1, "unit_mcc": 1},
     }
     assert len(read_project(path).analyses) == 1
 

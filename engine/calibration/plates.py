@@ -1,6 +1,6 @@
 """Which standards serve which spectra, and the axis that they give them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -49,7 +49,8 @@ class Standard:
 class Calibration:
     """Standards serve the spectra that share their `tie` label. Those with none serve the rest."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, references: Mapping[str, np.ndarray] = {}) -> None:
+        """`references` has the peaks to align on, for materials that have no exact ones."""
         self._contents = contents
         roles = contents.origin["role"]
         ids = roles.index[roles.isin(STANDARDS)].to_numpy()
@@ -62,7 +63,7 @@ class Calibration:
             for key, counts in zip(part.ids.tolist(), part.intensity, strict=True)
         ]
         self.standards.sort(key=lambda standard: standard.id)
-        self._references: dict[str, np.ndarray] = {}
+        self.references = dict(references)
         for standard in sorted(
             self.standards, key=lambda s: (s.material != NEON, s.material in MEASURED)
         ):
@@ -137,7 +138,7 @@ class Calibration:
         shift, (counts,) = ascending(standard.axis, standard.counts[None])
         standard.bands = np.array(STANDARD_BANDS.get(material, []))
         if material in MEASURED:
-            if material not in self._references:
+            if material not in self.references:
                 if material != REFERENCE:
                     fit_raman(shift, counts, standard.bands, {}, pixels, rough=True)
                 found = raman_peaks(shift, counts)
@@ -145,8 +146,8 @@ class Calibration:
                 exact = self._fits(
                     standard.group, lambda s: s.material not in (NEON, *MEASURED), pixels
                 )
-                self._references[material] = (exact[0](strong) if exact else strong).round(3)
-            standard.bands = self._references[material]
+                self.references[material] = (exact[0](strong) if exact else strong).round(3)
+            standard.bands = self.references[material]
         return fit_raman(shift, counts, standard.bands, matches.peaks, pixels)
 
     def _from_pixels(self, group: str, pixels: np.ndarray) -> np.ndarray:

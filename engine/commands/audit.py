@@ -7,12 +7,11 @@ from pathlib import Path
 from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
-from ramanplate.engine.models import MODELS
+from ramanplate.engine.models import AUDITED, MODELS
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.content import score_rows
-from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation import sentences
-from ramanplate.engine.validation.analysis import Analysis, Cell, Settings
+from ramanplate.engine.validation.analysis import Analysis, Cell
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.evidence import vote_mcc
 from ramanplate.engine.wording import count
@@ -20,16 +19,9 @@ from ramanplate.engine.wording import count
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path)
-    parser.add_argument("--target", required=True, metavar="LABEL", help="what to predict")
-    parser.add_argument("--batch", metavar="LABEL", help="the replicates; default: plate")
-    parser.add_argument("--unit", metavar="LABEL", help="independent samples; default: culture")
-    parser.add_argument(
-        "--models", type=options.names, default=tuple(MODELS), metavar=",".join(MODELS)
-    )
+    options.add_question_options(parser)
+    parser.add_argument("--models", type=options.names, default=AUDITED, metavar=",".join(MODELS))
     parser.add_argument("--corrections", type=options.names, metavar=",".join(TITLES))
-    parser.add_argument(
-        "--controls", type=options.assignment, metavar="LABEL=VALUE", help="the control wells"
-    )
     parser.add_argument("--permutations", type=options.whole, default=999, metavar="N")
     parser.add_argument(
         "--probe",
@@ -43,24 +35,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="correct the whole set first; such scores are only descriptive",
     )
-    parser.add_argument("--json", action="store_true")
-    options.add_spectra_options(parser)
 
 
 def run(args: Namespace) -> int:
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
-        settings = Settings(
-            roles=Roles(target=args.target, batch=args.batch, unit=args.unit),
-            recipe=options.chosen_recipe(args, project.contents),
-            where=options.conditions(args, project.contents),
+        settings = options.settings(
+            args,
+            project.contents,
             models=args.models,
             corrections=args.corrections or (NONE, *CORRECTIONS, *[CONTROLS] * bool(args.controls)),
-            controls=args.controls,
             permutations=args.permutations,
             probes=tuple(args.probe),
             as_published=args.as_published,
-            seed=args.seed,
         )
         analysis = run_audit(project, settings, progress)
     say(sentences.remarks(analysis))

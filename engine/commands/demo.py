@@ -1,12 +1,14 @@
-"""Simulate a three-plate yeast study, audit it, and open it if there is a screen."""
+"""Simulate a study of yeast or of macrophages, analyse it, and open it if there is a screen."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands import options
+from ramanplate.engine.commands import compare, options
 from ramanplate.engine.commands.audit import details
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.demo import audits_to_run, open_demo
+from ramanplate.engine.demo import STUDIES, audits_to_run, comparisons_to_run, open_demo
+from ramanplate.engine.report.sparse_content import latest_contrasts
+from ramanplate.engine.sparse.comparing import run_comparison
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.sentences import headline, remarks
@@ -15,17 +17,25 @@ from ramanplate.engine.validation.sentences import headline, remarks
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, nargs="?", help="default: in your data folder")
     parser.add_argument("--seed", type=options.whole, default=0, metavar="N")
+    parser.add_argument("--study", choices=STUDIES, default=STUDIES[0])
     parser.add_argument("--no-window", action="store_true")
 
 
 def run(args: Namespace) -> int:
-    with progress_bar() as progress, open_demo(args.project, args.seed, progress) as project:
+    with (
+        progress_bar() as progress,
+        open_demo(args.project, args.seed, progress, args.study) as project,
+    ):
         say([*project.notes, f"The demo is in {project.path}. Its numbers are not the paper's."])
         for analysis in project.contents.analyses:
             if analysis.complete:
                 show(f"{headline(analysis)}\n{details(analysis)}\n")
-        for settings in audits_to_run(project.contents, args.seed):
+        for settings in audits_to_run(project.contents, args.seed, args.study):
             run_audit(project, settings, progress, show_outcome)
+        for settings, question in comparisons_to_run(project.contents, args.seed, args.study):
+            run_comparison(project, settings, question, progress)
+        for contrast in latest_contrasts(project.contents):
+            show(compare.details(contrast))
     return 0
 
 

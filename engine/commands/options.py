@@ -3,9 +3,12 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from ramanplate.engine.declared import changed
 from ramanplate.engine.labels import column
 from ramanplate.engine.preprocessing.recipe import PRESETS, Recipe, load_recipe
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.roles import Roles
+from ramanplate.engine.validation.analysis import Settings
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -51,6 +54,28 @@ def add_spectra_options(parser: ArgumentParser) -> None:
         help="only spectra with one of these values; repeatable",
     )
     parser.add_argument("--seed", type=whole, default=0, metavar="N")
+
+
+def add_question_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--target", required=True, metavar="LABEL", help="what to predict")
+    parser.add_argument("--batch", metavar="LABEL", help="the replicates; default: plate")
+    parser.add_argument("--unit", metavar="LABEL", help="independent samples; default: culture")
+    parser.add_argument(
+        "--controls", type=assignment, metavar="LABEL=VALUE", help="the control wells"
+    )
+    parser.add_argument("--json", action="store_true")
+    add_spectra_options(parser)
+
+
+def settings(args: Namespace, contents: Contents, **more: object) -> Settings:
+    asked = Settings(
+        roles=Roles(target=args.target, batch=args.batch, unit=args.unit),
+        recipe=chosen_recipe(args, contents),
+        where=conditions(args, contents),
+        controls=args.controls,
+        seed=args.seed,
+    )
+    return changed(asked, **more)
 
 
 def chosen_recipe(args: Namespace, contents: Contents) -> Recipe | None:

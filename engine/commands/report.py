@@ -1,4 +1,4 @@
-"""Write the latest audit of each target as a report, in HTML or PDF."""
+"""Write the latest audits and comparisons as a report, in HTML or PDF."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -7,17 +7,20 @@ from ramanplate.engine.commands.terminal import progress_bar, show
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.report import content
 from ramanplate.engine.report.writing import write_report
+from ramanplate.engine.saved.model import load_model
+from ramanplate.engine.saved.predicting import predict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("out", type=Path, metavar="out.html|out.pdf")
+    parser.add_argument("--model", type=Path, metavar="MODEL.h5", help="add its predictions")
 
 
 def run(args: Namespace) -> int:
     contents = read_project(args.project)
-    parts = content.parts(contents, content.latest(contents))
     with progress_bar() as progress:
-        write_report(args.project.stem, parts, args.out, progress)
+        predictions = predict(load_model(args.model), contents, progress) if args.model else None
+        write_report(args.project.stem, content.parts(contents, predictions), args.out, progress)
     show(f"Wrote {args.out}.")
     return 0

@@ -1,8 +1,24 @@
 """The classifiers, each declared with its settings."""
 
-from ramanplate.engine.models.forest import Forest
-from ramanplate.engine.models.model import Model
-from ramanplate.engine.models.svm import Svm
+from ramanplate.engine.models.forest import Forest, Trees
+from ramanplate.engine.models.linear import Lasso, Linear, PcaLasso, PcaLda
+from ramanplate.engine.models.model import Fitted, Model
+from ramanplate.engine.models.svm import SupportVectors, Svm
 
 # The quickest comes first, because results are shown as they arrive.
-MODELS: dict[str, Model] = {"svm": Svm(), "rf": Forest()}
+MODELS: dict[str, Model] = {
+    "svm": Svm(),
+    "pca_lda": PcaLda(),
+    "rf": Forest(),
+    "lasso": Lasso(),
+    "pca_lasso": PcaLasso(),
+}
+# A Lasso is eleven fits in every fold, so the audit runs one only when asked.
+AUDITED = ("svm", "rf")
+COMPARED = ("lasso", "pca_lda", "pca_lasso")
+# By their names in a model file.
+FITTED: dict[str, type[Fitted]] = {
+    "linear": Linear,
+    "support vectors": SupportVectors,
+    "trees": Trees,
+}

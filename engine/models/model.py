@@ -1,21 +1,44 @@
 """What every classifier offers."""
 
-from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
 from ramanplate.engine.declared import Declared
+from ramanplate.engine.models.tuning import Groups
+from ramanplate.engine.progress import Progress
 
 
-@dataclass(frozen=True)
-class Fitted:
-    """predict: (spectra, points) to classes. importances: (points,), where the model has them."""
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that a model is given to learn from. There are two or more classes."""
 
-    predict: Callable[[np.ndarray], np.ndarray]
-    importances: np.ndarray | None = None
+    intensity: np.ndarray
+    classes: np.ndarray
+    groups: Groups
+    seed: int = 0
+    progress: Progress = field(default_factory=Progress)
+
+    def take(self, rows: np.ndarray) -> "Lesson":
+        taken = self.intensity[rows], self.classes[rows], self.groups.take(rows)
+        return Lesson(*taken, self.seed, self.progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(ABC):
+    """What was learned. It is plain arrays, so a file can hold it without holding code."""
+
+    classes: np.ndarray
+    gives_probabilities: ClassVar[bool] = True
+
+    @abstractmethod
+    def scores(self, intensity: np.ndarray) -> np.ndarray:
+        """(spectra, classes): higher is more likely."""
+
+    def predict(self, intensity: np.ndarray) -> np.ndarray:
+        return self.classes[self.scores(intensity).argmax(axis=1)]
 
 
 class Model(Declared):
@@ -29,5 +52,5 @@ class Model(Declared):
         """For the methods paragraph."""
 
     @abstractmethod
-    def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
-        """Learn two or more classes. scikit-learn is imported only here: that takes a second."""
+    def fit(self, lesson: Lesson) -> Fitted:
+        """scikit-learn is imported only here: that takes a second."""

@@ -1,14 +1,45 @@
 """The support vector machine of the yeast paper."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.models.model import Fitted, Model
+from ramanplate.engine.models.model import Fitted, Lesson, Model
 
 # A kernel matrix of this many spectra takes 0.5 GB. Beyond it, libsvm works out rows as it goes.
 _MOST_PRECOMPUTED = 8000
+
+
+@dataclass(frozen=True, eq=False)
+class SupportVectors(Fitted):
+    """In libsvm's layout: `vectors` class by class, `counts` of each, a contest for each pair."""
+
+    vectors: np.ndarray
+    counts: np.ndarray
+    duals: np.ndarray
+    intercepts: np.ndarray
+    gamma: float
+    gives_probabilities: ClassVar[bool] = False
+
+    def scores(self, intensity: np.ndarray) -> np.ndarray:
+        """The contests that each class wins, give or take up to a third for its margins."""
+        votes, margins = self._contests(intensity)
+        return votes + margins / (3 * (np.abs(margins) + 1))
+
+    def predict(self, intensity: np.ndarray) -> np.ndarray:
+        return self.classes[self._contests(intensity)[0].argmax(axis=1)]
+
+    def _contests(self, intensity: np.ndarray) -> np.ndarray:
+        kernel, edges = _kernel(intensity, self.vectors, self.gamma), np.cumsum([0, *self.counts])
+        parts = [kernel[:, own] @ self.duals[:, own].T for own in map(slice, edges, edges[1:])]
+        found = votes, margins = np.zeros((2, len(intensity), len(self.classes)))
+        for a, b, intercept in zip(*np.triu_indices(len(parts), 1), self.intercepts, strict=True):
+            margin = parts[a][:, b - 1] + parts[b][:, a] + intercept
+            votes[:, [a, b]] += np.column_stack([margin > 0, margin <= 0])
+            margins[:, [a, b]] += np.outer(margin, [1, -1])
+        return found
 
 
 class Svm(Model):
@@ -22,24 +53,41 @@ class Svm(Model):
     def described(self) -> str:
         return f"a support vector machine (SVM; RBF kernel, C = {self.cost:g}, balanced classes)"
 
-    def fit(self, intensity: np.ndarray, classes: np.ndarray, seed: int) -> Fitted:
+    def fit(self, lesson: Lesson) -> SupportVectors:
         from sklearn.svm import SVC
 
-        if len(intensity) > _MOST_PRECOMPUTED:
-            return Fitted(SVC(C=self.cost, class_weight="balanced").fit(intensity, classes).predict)
-        return Fitted(lambda new: Kernels(intensity, new).predict(classes, self.cost))
+        known, gamma = lesson.intensity, _gamma(lesson.intensity)
+        svc = SVC(C=self.cost, gamma=gamma, class_weight="balanced")
+        if len(known) > _MOST_PRECOMPUTED:
+            svc.fit(known, lesson.classes)
+        else:
+            svc.set_params(kernel="precomputed").fit(_kernel(known, known, gamma), lesson.classes)
+        # With two classes, scikit-learn turns libsvm's signs round.
+        sign = -1 if len(svc.classes_) == 2 else 1
+        duals, intercepts = sign * svc.dual_coef_, sign * svc.intercept_
+        return SupportVectors(
+            svc.classes_, known[svc.support_], svc.n_support_, duals, intercepts, gamma
+        )
+
+
+def _gamma(known: np.ndarray) -> float:
+    return float(1 / (known.shape[1] * (known.var() or 1)))
+
+
+def _kernel(new: np.ndarray, known: np.ndarray, gamma: float) -> np.ndarray:
+    from sklearn.metrics.pairwise import rbf_kernel
+
+    # Centring changes no distance, and keeps the product from losing digits.
+    centre = known.mean(axis=0)
+    return rbf_kernel(new - centre, None if new is known else known - centre, gamma=gamma)
 
 
 class Kernels:
     """Those of one fold, for any labels. A matrix product is far faster than libsvm's loop."""
 
     def __init__(self, known: np.ndarray, new: np.ndarray) -> None:
-        from sklearn.metrics.pairwise import rbf_kernel
-
-        # Centring changes no distance, and keeps the product from losing digits.
-        gamma, centre = 1 / (known.shape[1] * (known.var() or 1)), known.mean(axis=0)
-        self._known = rbf_kernel(known - centre, gamma=gamma)
-        self._new = rbf_kernel(new - centre, known - centre, gamma=gamma)
+        gamma = _gamma(known)
+        self._known, self._new = _kernel(known, known, gamma), _kernel(new, known, gamma)
 
     def predict(self, classes: np.ndarray, cost: float) -> np.ndarray:
         """What SVC(class_weight="balanced") predicts.

@@ -7,7 +7,7 @@ import numpy as np
 from ramanplate.engine.declared import setting
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.preprocessing.step import Context, Transform
+from ramanplate.engine.preprocessing.step import Context, Piecewise, Transform
 from ramanplate.engine.spectra import Spectra
 
 
@@ -64,3 +64,27 @@ class ModPoly(Transform):
             if not len(active):
                 break
         return intensity - weights @ curves
+
+
+class Spline(Piecewise):
+    """Subtract a cubic spline through a low point of each stretch of the spectrum."""
+
+    step: Literal["spline"] = "spline"
+    title: ClassVar[str] = "Baseline: cubic spline"
+    stage: ClassVar[str] = "baseline"
+
+    spacing: float = setting(250, "Spacing", "Wider than any band", 20, 5000, "cm⁻¹")
+    quantile: float = setting(0.1, "Quantile", "The share of points below it", 0, 0.5)
+
+    def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        from scipy.interpolate import CubicSpline
+
+        count = np.clip(round(np.ptp(shift) / self.spacing), 2, len(shift) // 4)
+        stretches = np.array_split(np.arange(len(shift)), count)
+        knots = [shift[at].mean() for at in stretches]
+        curves = CubicSpline(knots, np.eye(count), bc_type="natural")(shift).T
+        # On a slope, the low points all lie at one end. Later rounds see level ground.
+        for _ in range(4):
+            lows = [np.quantile(rows[:, at], self.quantile, axis=1) for at in stretches]
+            rows = rows - np.column_stack(lows) @ curves
+        return rows

@@ -15,7 +15,7 @@ from pydantic import Field, ValidationError
 from ramanplate.engine.declared import Declared, changed
 from ramanplate.engine.errors import UserError, explain_invalid
 from ramanplate.engine.files import replacing
-from ramanplate.engine.preprocessing.baseline import ModPoly
+from ramanplate.engine.preprocessing.baseline import ModPoly, Spline
 from ramanplate.engine.preprocessing.despike import Despike
 from ramanplate.engine.preprocessing.library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
 from ramanplate.engine.preprocessing.normalising import Area, MinMax, Peak, Snv, Vector
@@ -30,12 +30,12 @@ from ramanplate.engine.text import decode
 AnyTransform = (
     (Despike | WhitakerHayes | Calibrate | Background | Crop | Cut)
     | (SavitzkyGolay | Whittaker | Gaussian | Derivative)
-    | (ModPoly | AsLs | AirPls | ArPls | Snip | RubberBand)
+    | (ModPoly | Spline | AsLs | AirPls | ArPls | Snip | RubberBand)
     | (Area | Vector | Snv | Peak | MinMax)
 )
 AnyRule = Saturated | Dim | Outlier | LowMean | Elbow
 
-PRESETS = ("standard", "yeast-plates", "yeast-plates-code", "none")
+PRESETS = ("standard", "yeast-plates", "yeast-plates-code", "single-cell", "none")
 FORMAT_VERSION = 1
 STEPS: tuple[type[Step], ...] = get_args(AnyTransform | AnyRule)
 _EDITED = ", edited"

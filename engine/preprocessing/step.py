@@ -79,6 +79,8 @@ class Rule(Step):
     # The setting that the score is held against, if there is one, and which side of it is bad.
     limit_setting: ClassVar[str | None] = None
     flags_low: ClassVar[bool] = False
+    # Whether it can judge a spectrum with no others at hand, as a saved model must.
+    works_alone: ClassVar[bool] = False
 
     @property
     def limit(self) -> float | None:

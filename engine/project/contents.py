@@ -16,6 +16,7 @@ from ramanplate.engine.declared import Declared
 from ramanplate.engine.preprocessing.recipe import Recipe, load_recipe
 from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.spectra import Spectra, ascending
 from ramanplate.engine.validation.analysis import Analysis
 
@@ -111,6 +112,7 @@ class Contents:
     decision_log: tuple[LogEntry, ...] = ()
     matches: dict[int, Matches] = field(default_factory=dict)
     analyses: tuple[Analysis, ...] = ()
+    contrasts: tuple[Contrast, ...] = ()
     design: Design = field(default_factory=Design)
     runs: tuple[Run, ...] = ()
 

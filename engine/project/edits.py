@@ -22,6 +22,7 @@ from ramanplate.engine.project.contents import (
 )
 from ramanplate.engine.project.growing import GrowingTable
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.wording import timestamp
 
@@ -172,6 +173,14 @@ class AddAnalysis(Declared):
         return replace(contents, analyses=(*contents.analyses, self.analysis))
 
 
+class AddContrast(Declared):
+    edit: Literal["contrast"] = "contrast"
+    contrast: Contrast
+
+    def apply(self, contents: Contents) -> Contents:
+        return replace(contents, contrasts=(*contents.contrasts, self.contrast))
+
+
 class SetDesign(Declared):
     edit: Literal["design"] = "design"
     design: Design
@@ -245,5 +254,6 @@ class Several(Declared):
 
 Undoable = AddSpectra | Decide | Setting | Several
 Edit = Annotated[
-    Undoable | RemoveSpectra | AddAnalysis | StartRun | AdvanceRun, Field(discriminator="edit")
+    Undoable | RemoveSpectra | AddAnalysis | AddContrast | StartRun | AdvanceRun,
+    Field(discriminator="edit"),
 ]

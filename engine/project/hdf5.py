@@ -16,6 +16,7 @@ from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, merged
 from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
 
 FORMAT = "RamanPlate project"
@@ -68,6 +69,7 @@ def write(path: Path, snapshot: Snapshot) -> None:
         _write_texts(
             file, "analyses", [analysis.model_dump_json() for analysis in contents.analyses]
         )
+        _write_texts(file, "contrasts", [each.model_dump_json() for each in contents.contrasts])
     with replacing(path) as target:
         target.write(image.getbuffer())
 
@@ -148,6 +150,7 @@ def _contents(file: h5py.File) -> Contents:
         },
         decision_log=tuple(LogEntry.model_validate_json(text) for text in decisions["log"][:]),
         analyses=tuple(Analysis.model_validate_json(text) for text in file["analyses"][:]),
+        contrasts=tuple(Contrast.model_validate_json(text) for text in file["contrasts"][:]),
     )
 
 

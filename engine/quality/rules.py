@@ -36,6 +36,7 @@ class Saturated(Rule):
     title: ClassVar[str] = "Flag: saturated"
     stage: ClassVar[str] = "saturated"
     on_own_axis: ClassVar[bool] = True
+    works_alone: ClassVar[bool] = True
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
         inside = context.inside(spectra).intensity
@@ -64,6 +65,7 @@ class Dim(Rule):
 
     limit_setting: ClassVar[str] = "threshold"
     flags_low: ClassVar[bool] = True
+    works_alone: ClassVar[bool] = True
 
     threshold: float = setting(2, "Threshold", "The lowest score that is kept", 0.01, 1e6)
 

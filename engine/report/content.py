@@ -1,8 +1,5 @@
 """What the report says, apart from how it is laid out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -10,9 +7,15 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.report import audit_charts, evidence_charts
-from ramanplate.engine.report.chart import Chart
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.report.methods import methods_text
+from ramanplate.engine.report.parts import STALE, Part, methods, table
+from ramanplate.engine.report.sparse_content import (
+    contrast_parts,
+    latest_contrasts,
+    prediction_parts,
+)
+from ramanplate.engine.saved.predicting import Predictions
 from ramanplate.engine.validation import history, sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
 from ramanplate.engine.validation.audit import is_out_of_date
@@ -22,29 +25,22 @@ from ramanplate.engine.validation.evidence import design_table, vote_mcc
 _MOST_COLUMNS = 12
 
 
-@dataclass(frozen=True)
-class Part:
-    """kind: title, heading, verdict, warning, text, bullet, table or figure."""
-
-    kind: str
-    text: str = ""
-    rows: Sequence[Sequence[str]] = ()
-    chart: Chart | None = None
-
-
 def latest(contents: Contents) -> list[Analysis]:
     """The last analysis with a verdict, for each target."""
-    found = {a.settings.roles.target: a for a in contents.analyses if a.verdict}
-    if not found:
-        raise UserError("The project has no finished audit to report. Run one first.")
-    return list(found.values())
+    return list({a.settings.roles.target: a for a in contents.analyses if a.verdict}.values())
 
 
-def parts(contents: Contents, analyses: Sequence[Analysis]) -> list[Part]:
-    result = [part for analysis in analyses for part in _analysis(contents, analysis)]
-    tried = [list(history.facts(each).items())[:9] for each in contents.analyses]
-    rows = [[name for name, _ in tried[0]], *([value for _, value in row] for row in tried)]
-    return [*result, Part("title", "Every analysis of this project"), Part("table", rows=rows)]
+def parts(contents: Contents, predictions: Predictions | None = None) -> list[Part]:
+    result = [part for analysis in latest(contents) for part in _analysis(contents, analysis)]
+    result += [
+        part for each in latest_contrasts(contents) for part in contrast_parts(contents, each)
+    ]
+    result += prediction_parts(predictions) if predictions else []
+    if not result:
+        raise UserError("The project has no finished audit or comparison to report. Run one first.")
+    if tried := [dict(list(history.facts(each).items())[:9]) for each in contents.analyses]:
+        result += [Part("title", "Every audit of this project"), table(pd.DataFrame(tried))]
+    return result
 
 
 def score_rows(analysis: Analysis) -> list[list[str]]:
@@ -63,10 +59,6 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
     colours = colours_of(
         [*column(contents.sample_labels, roles.target).unique(), *analysis.classes]
     )
-    stale = (
-        "Out of date: the spectra, labels, recipe or decisions have changed since this analysis."
-    )
-    methods, references = methods_text(analysis)
     many = len(analysis.classes) > 10
     figures = [
         (
@@ -91,7 +83,7 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
         )
     return [
         Part("title", f"Can {roles.target} be told apart?"),
-        *[Part("warning", stale)] * is_out_of_date(analysis, contents),
+        *[STALE] * is_out_of_date(analysis, contents),
         Part("verdict", sentences.headline(analysis)),
         Part("text", sentences.explanation(analysis)),
         *(Part("bullet", remark) for remark in sentences.remarks(analysis)),
@@ -104,16 +96,12 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
         Part("table", rows=analysis.losses),
         Part("heading", "Figures"),
         *(Part("figure", text, chart=chart) for chart, text in figures),
-        Part("heading", "Methods"),
-        Part("text", methods),
-        *(Part("bullet", f"[{n}] {each}") for n, each in enumerate(references, 1)),
-        Part("heading", "Versions"),
-        Part("text", history.facts(analysis)["versions"] + f". Run on {analysis.time[:10]}."),
+        *methods(*methods_text(analysis), analysis.versions, analysis.time),
     ]
 
 
 def _design(analysis: Analysis) -> list[Part]:
-    table = design_table(
+    cells = design_table(
         pd.Series(np.array(analysis.classes)[list(analysis.class_of)]),
         pd.Series(np.array(analysis.batches)[list(analysis.batch_of)]),
         np.array(analysis.unit_of),
@@ -123,10 +111,10 @@ def _design(analysis: Analysis) -> list[Part]:
         roles.target or "",
         f"Scored spectra, in how many units, by {roles.target} and {roles.batch or 'batch'}.",
     )
-    if table.shape[1] > _MOST_COLUMNS >= len(table):
-        table, corner = table.T, roles.batch or ""
+    if cells.shape[1] > _MOST_COLUMNS >= len(cells):
+        cells, corner = cells.T, roles.batch or ""
     blocks = (
-        table.iloc[:, at : at + _MOST_COLUMNS] for at in range(0, table.shape[1], _MOST_COLUMNS)
+        cells.iloc[:, at : at + _MOST_COLUMNS] for at in range(0, cells.shape[1], _MOST_COLUMNS)
     )
     rows = ([[corner, *b.columns], *([name, *row] for name, row in b.iterrows())] for b in blocks)
     return [Part("text", text), *(Part("table", rows=each) for each in rows)]

@@ -1,6 +1,10 @@
 """A methods paragraph made from what was really run."""
 
+from functools import partial
+
+from ramanplate.engine.models import MODELS
 from ramanplate.engine.preprocessing.step import Step
+from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.wording import count
 
@@ -22,6 +26,10 @@ _SOURCES = {
     "lmm": _YEAST,
     "audit": _YEAST,
     "combat": "Johnson, Li and Rabinovic, Biostatistics 8:118 (2007)",
+    "sparse": "Pavillon and Smith (2021). Deriving accurate molecular indicators of protein "
+    "synthesis through Raman-based sparse classification. Analyst. doi:10.1039/D1AN00412C",
+    "lasso": "Friedman, Hastie and Tibshirani, J. Stat. Softw. 33:1 (2010)",
+    "fdr": "Benjamini and Hochberg, J. R. Stat. Soc. B 57:289 (1995)",
     "mcc": "Gorodkin, Comput. Biol. Chem. 28:367 (2004)",
     "sklearn": "Pedregosa et al., J. Mach. Learn. Res. 12:2825 (2011)",
 }
@@ -35,24 +43,18 @@ _CORRECTIONS = {
 def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
     """The paragraph, and the references that it cites by number."""
     references: list[str] = []
-
-    def cite(key: str) -> str:
-        if key in _SOURCES and _SOURCES[key] not in references:
-            references.append(_SOURCES[key])
-        return f" [{references.index(_SOURCES[key]) + 1}]" if key in _SOURCES else ""
-
+    cite = partial(_cite, references)
     settings, roles = analysis.settings, analysis.settings.roles
-    done = [step for _, step in analysis.recipe.active if step.step not in analysis.idle_steps]
-    steps = "; ".join(_described(step) + cite(step.step) for step in done)
-    only = "".join(f" with {name} {' or '.join(values)}" for name, values in settings.where.items())
     said = [
-        f"{count(analysis.spectra)}{' (simulated)' * analysis.simulated}{only} were "
-        + (f"treated in this order: {steps}." if steps else "used as imported."),
+        _treatment(analysis, analysis.spectra, references),
         f"Of these, {analysis.kept:,} were kept and {len(analysis.ids):,} scored, from "
         f"{analysis.shift[0]:.0f} to {analysis.shift[-1]:.0f} cm⁻¹.",
     ]
     scored = [cell for cell in analysis.cells if not cell.declined]
-    models = (analysis.model_texts[name] for name in dict.fromkeys(cell.model for cell in scored))
+    models = (
+        analysis.model_texts[name] + cite(name)
+        for name in dict.fromkeys(cell.model for cell in scored)
+    )
     said.append(f"We predicted {roles.target} with {' and '.join(models)}{cite('sklearn')}.")
     splits = {
         "held_out": f"{{}} folds that held out each {roles.batch} whole",
@@ -81,6 +83,46 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
             f"({roles.unit or 'the spectra of one class in one batch'}) within their batch{on}."
         )
     return " ".join([*said, f"The seed was {settings.seed}."]), references
+
+
+def contrast_methods(contrast: Contrast) -> tuple[str, list[str]]:
+    references: list[str] = []
+    cite, settings = partial(_cite, references), contrast.settings
+    said = [_treatment(contrast, len(contrast.class_of), references)]
+    if settings.controls:
+        said.append(f"Batches were corrected by {_CORRECTIONS['controls']}.")
+    models = "; ".join(MODELS[name].described + cite(name) for name in contrast.outcomes)
+    said.append(f"We compared {contrast.title}{cite('sparse')} with {models}.")
+    kept = (
+        "shuffled spectra"
+        if contrast.question.shuffled_tuning
+        else "whole batches, or of whole units where there were fewer than three batches"
+    )
+    said.append(f"λ was tuned on up to 10 folds of {kept}.")
+    if not contrast.declined:
+        said.append(
+            f"Scores come from {len(contrast.folds)} folds that held out each "
+            f"{settings.roles.batch} whole, with PCA and tuning repeated inside each."
+        )
+    if contrast.by_unit:
+        said.append(
+            f"Student's t compared the means of units, with false-discovery control{cite('fdr')}."
+        )
+    return " ".join([*said, f"The seed was {settings.seed}."]), references
+
+
+def _cite(references: list[str], key: str) -> str:
+    if key in _SOURCES and _SOURCES[key] not in references:
+        references.append(_SOURCES[key])
+    return f" [{references.index(_SOURCES[key]) + 1}]" if key in _SOURCES else ""
+
+
+def _treatment(result: Analysis | Contrast, spectra: int, references: list[str]) -> str:
+    done = [step for _, step in result.recipe.active if step.step not in result.idle_steps]
+    steps = "; ".join(_described(step) + _cite(references, step.step) for step in done)
+    only = "".join(f" with {n} {' or '.join(v)}" for n, v in result.settings.where.items())
+    how = f"treated in this order: {steps}" if steps else "used as imported"
+    return f"{count(spectra)}{' (simulated)' * result.simulated}{only} were {how}."
 
 
 def _described(step: Step) -> str:

@@ -12,7 +12,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import replacing
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
-from ramanplate.engine.report.content import Part
+from ramanplate.engine.report.parts import Part
 
 REPORT_TYPES = ("html", "pdf")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.declared import Declared
-from ramanplate.engine.models import MODELS
+from ramanplate.engine.models import AUDITED
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.roles import Roles
 
@@ -24,7 +24,7 @@ class Settings(Declared):
     roles: Roles
     recipe: Recipe | None = None
     where: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies it)
-    models: tuple[str, ...] = tuple(MODELS)
+    models: tuple[str, ...] = AUDITED
     corrections: tuple[str, ...] = (NONE, *CORRECTIONS)
     as_published: bool = False
     seed: int = 0

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
+import pandas as pd
+
 from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.calibration.plates import calibration_inputs
 from ramanplate.engine.calibration.standards import STANDARDS
@@ -12,12 +14,15 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_value, column, matching
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.parallel import processes, results, threads
+from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.processing import Processed, process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.quality.summary import loss_warnings, losses, tally
+from ramanplate.engine.sparse.contrast import Contrast
+from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
@@ -58,7 +63,7 @@ def run_audit(
 
 def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterator[Analysis]:
     """The analysis as it grows, a cell at a time and the headline first."""
-    settings = _checked(settings, contents)
+    settings = checked(settings, contents)
     processed = process(
         contents, settings.recipe or contents.recipe, settings.roles, progress, settings.where
     )
@@ -123,11 +128,11 @@ def fingerprint(contents: Contents, settings: Settings) -> str:
     return digest.hexdigest()
 
 
-def is_out_of_date(analysis: Analysis, contents: Contents) -> bool:
+def is_out_of_date(analysis: Analysis | Contrast, contents: Contents) -> bool:
     return analysis.fingerprint != fingerprint(contents, analysis.settings)
 
 
-def _checked(settings: Settings, contents: Contents) -> Settings:
+def checked(settings: Settings, contents: Contents) -> Settings:
     for what, asked, known in (
         ("model", settings.models, list(MODELS)),
         ("correction", settings.corrections, list(TITLES)),
@@ -155,32 +160,44 @@ def _checked(settings: Settings, contents: Contents) -> Settings:
     return settings.model_copy(update={"roles": roles, "controls": controls})
 
 
+def kept_of(spectra: Spectra, excluded: pd.Series, recipe: Recipe) -> Spectra:
+    if (excluded != "").all():
+        raise UserError(
+            f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to analyse. "
+            f"Check that the recipe {recipe.name} and its range suit these spectra."
+        )
+    return spectra.take((excluded == "").to_numpy())
+
+
+def idle_steps(contents: Contents) -> tuple[str, ...]:
+    roles = set(contents.origin["role"])
+    return (*["background"] * (BLANK not in roles), *["calibrate"] * roles.isdisjoint(STANDARDS))
+
+
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}
+
+
 def _prepare(
     contents: Contents, settings: Settings, processed: Processed
 ) -> tuple[Analysis, Design]:
     recipe = settings.recipe or contents.recipe
     excluded = processed.excluded(contents.decisions)
-    kept = processed.spectra.take((excluded == "").to_numpy())
-    if not len(kept):
-        raise UserError(
-            f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to audit. "
-            f"Check that the recipe {recipe.name} and its range suit these spectra."
-        )
+    kept = kept_of(processed.spectra, excluded, recipe)
     design = make_design(kept, contents.checksums(), settings)
     notes = processed.notes + design.notes
     notes += loss_warnings(excluded, contents.labels, settings.roles)
     if by_hand := int((excluded != processed.flags).sum()):
         notes.append(f"{count(by_hand)} kept or rejected by hand, against the rules.")
-    lost, roles = losses(excluded, contents.labels, settings.roles)[0], set(contents.origin["role"])
-    idle = ["background"] * (BLANK not in roles) + ["calibrate"] * roles.isdisjoint(STANDARDS)
+    lost = losses(excluded, contents.labels, settings.roles)[0]
     intensity = design.spectra.intensity
     analysis = Analysis(
         settings=settings,
         recipe=recipe,
-        idle_steps=tuple(idle),
+        idle_steps=idle_steps(contents),
         model_texts={name: model.described for name, model in MODELS.items()},
         time=timestamp(),
-        versions={name: version(name) for name in _LIBRARIES},
+        versions=versions(),
         fingerprint=fingerprint(contents, settings),
         simulated=contents.simulated,
         spectra=len(excluded),

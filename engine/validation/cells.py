@@ -1,6 +1,7 @@
 """One cell of the audit's grid: starting its folds, and scoring what they give back."""
 
 from concurrent.futures import Executor, Future
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 from ramanplate.engine.correction import CONTROLS, CORRECTIONS, Fit
 from ramanplate.engine.correction.controls import Controls
 from ramanplate.engine.models import MODELS
+from ramanplate.engine.models.model import Lesson
+from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.validation import splits
 from ramanplate.engine.validation.analysis import HEADLINE_MODEL, UNTESTED, Cell, Scheme, Settings
 from ramanplate.engine.validation.design import Design
@@ -39,10 +42,13 @@ def start_cell(
     intensity, batches = design.spectra.intensity, design.batch_of
     if fit and cell.descriptive:
         intensity, fit = fit(intensity, batches).transform(intensity, batches), None
-    folds, true = design.folds[scheme], design.truth(scheme)
+    folds, lesson = (
+        design.folds[scheme],
+        Lesson(intensity, design.truth(scheme), design.groups(scheme)),
+    )
     seeds = np.random.SeedSequence(settings.seed).generate_state(len(folds)).tolist()
     return cell, [
-        pool.submit(run_fold, MODELS[model], fit, intensity, true, batches, fold, seed)
+        pool.submit(run_fold, MODELS[model], fit, replace(lesson, seed=seed), batches, fold)
         for fold, seed in zip(folds, seeds, strict=True)
     ]
 
@@ -72,7 +78,7 @@ def probe(design: Design, values: pd.Series) -> float | None:
     """How well the SVM predicts any label, with one class left out as in the batch probe."""
     rows = np.flatnonzero(values != "")
     true, predicted = pd.factorize(values.iloc[rows])[0], np.full(len(rows), UNTESTED)
-    intensity, model = design.spectra.intensity[rows], MODELS[HEADLINE_MODEL]
+    lesson = Lesson(design.spectra.intensity[rows], true, Groups.none(len(rows)))
     for fold in splits.batch_probe(design.class_of[rows], true) if len(rows) else ():
-        predicted[fold.test] = run_fold(model, None, intensity, true, true, fold, 0)[0]
+        predicted[fold.test] = run_fold(MODELS[HEADLINE_MODEL], None, lesson, true, fold)[0]
     return mcc(true, predicted)

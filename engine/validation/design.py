@@ -8,6 +8,7 @@ import pandas as pd
 from ramanplate.engine.correction.balance import reason_to_decline
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.roles import Roles, batch_names, group_codes, units
 from ramanplate.engine.spectra import Spectra, rows_by_group
 from ramanplate.engine.validation import splits
@@ -38,6 +39,12 @@ class Design:
 
     def truth(self, scheme: Scheme) -> np.ndarray:
         return self.batch_of if scheme == "batch_probe" else self.class_of
+
+    def groups(self, scheme: Scheme) -> Groups:
+        """A model is tuned on the same kind of split as it is tested on."""
+        if scheme == "shuffled":
+            return Groups.none(len(self.class_of))
+        return Groups(self.class_of if scheme == "batch_probe" else self.batch_of, self.unit_of)
 
 
 def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Design:
@@ -83,7 +90,7 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
     unit = column(spectra.labels, roles.unit)
     if (mixed := targets[unit != ""].groupby([names, unit]).nunique().gt(1).sum()) > 0:
         notes.append(f"{count(mixed, 'unit')} held more than one class, and counted once for each.")
-    levels, without = _control_levels(controls, roles, batches)
+    levels, without = control_levels(controls, roles, batches)
     return Design(
         spectra=spectra,
         classes=classes,
@@ -105,7 +112,7 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
     )
 
 
-def _control_levels(
+def control_levels(
     controls: Spectra, roles: Roles, batches: list[str]
 ) -> tuple[np.ndarray, list[str]]:
     """The mean of each batch's control units, and the batches that have none."""
@@ -114,7 +121,7 @@ def _control_levels(
     for number, batch in enumerate(batches):
         own = controls.take(names == batch.casefold())
         if len(own):
-            members = rows_by_group(units(own.labels, roles))
+            members = rows_by_group(column(own.labels, roles.unit).to_numpy())
             levels[number] = np.mean([own.intensity[rows].mean(axis=0) for rows in members], axis=0)
         else:
             without.append(batch)

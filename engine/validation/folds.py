@@ -1,12 +1,13 @@
 """One fold: the only place where corrections and models are fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ramanplate.engine.correction import Fit
 from ramanplate.engine.correction.fitted import Correction
-from ramanplate.engine.models.model import Fitted, Model
+from ramanplate.engine.models.forest import Trees
+from ramanplate.engine.models.model import Fitted, Lesson, Model
 from ramanplate.engine.validation.analysis import UNTESTED
 from ramanplate.engine.validation.splits import Fold
 
@@ -22,33 +23,24 @@ class Trained:
         return self.model.predict(intensity)
 
 
-def train(
-    model: Model,
-    correction: Fit | None,
-    intensity: np.ndarray,
-    classes: np.ndarray,
-    batches: np.ndarray,
-    seed: int,
-) -> Trained:
+def train(model: Model, correction: Fit | None, lesson: Lesson, batches: np.ndarray) -> Trained:
     """Fit on the training spectra. Nothing of the test spectra is passed in, so none can leak."""
-    fitted = correction(intensity, batches) if correction else None
+    fitted = correction(lesson.intensity, batches) if correction else None
     if fitted:
-        intensity = fitted.transform(intensity, batches)
-    return Trained(fitted, model.fit(intensity, classes, seed))
+        lesson = replace(lesson, intensity=fitted.transform(lesson.intensity, batches))
+    return Trained(fitted, model.fit(lesson))
+
+
+def can_run(fold: Fold, classes: np.ndarray) -> bool:
+    return len(fold.test) > 0 and len(set(classes[fold.train])) > 1
 
 
 def run_fold(
-    model: Model,
-    correction: Fit | None,
-    intensity: np.ndarray,
-    classes: np.ndarray,
-    batches: np.ndarray,
-    fold: Fold,
-    seed: int,
+    model: Model, correction: Fit | None, lesson: Lesson, batches: np.ndarray, fold: Fold
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """What the test spectra are taken for, and the model's importances if it has any."""
-    learn, test = fold.train, fold.test
-    if not len(test) or len(set(classes[learn])) < 2:
-        return np.full(len(test), UNTESTED), None
-    trained = train(model, correction, intensity[learn], classes[learn], batches[learn], seed)
-    return trained.predict(intensity[test], batches[test]), trained.model.importances
+    if not can_run(fold, lesson.classes):
+        return np.full(len(fold.test), UNTESTED), None
+    trained = train(model, correction, lesson.take(fold.train), batches[fold.train])
+    importances = trained.model.importances if isinstance(trained.model, Trees) else None
+    return trained.predict(lesson.intensity[fold.test], batches[fold.test]), importances

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from ramanplate.engine.acquisition import layouts, summary
 from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, Well
@@ -10,13 +10,15 @@ from ramanplate.engine.acquisition.runner import Saved
 from ramanplate.engine.plate import parse_well, well_name
 from ramanplate.engine.plate_map import Place, empty_plate
 from ramanplate.engine.report.colours import NO_VALUE, PALETTE
+from ramanplate.engine.saved.predicting import NO_CALL
 from ramanplate.gui.following import follow
 from ramanplate.gui.panes.legend import Legend
 from ramanplate.gui.panes.plate_map import plate_tab
 from ramanplate.gui.panes.tile_grid import Look, TileGrid
 from ramanplate.gui.planner import Planner
+from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import offer, offer_picture
-from ramanplate.gui.widgets import Choice, Tabs, label, line
+from ramanplate.gui.widgets import Choice, Tabs, having, label, line
 
 _QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1], "to do": "#d8dde3"}
 _NOT_CELLS = "#e8e8e8"
@@ -24,16 +26,20 @@ _SLICES = 25
 
 
 class LayoutMap(QWidget):
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Planner, predictor: Predictor) -> None:
         super().__init__()
-        self._planner = planner
+        self._planner, self._predictor = planner, predictor
+        # For each well, the quality or the predicted class of its sites, and the colour of each.
         self._qualities: dict[str, list[str]] = {}
+        self._key = _QUALITIES
         self._probe = ""
         self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(
             lambda at: planner.turn_to(planner.design.plates[at].name)
         )
         self.colour_by = Choice(self._label_chosen, "Show")
+        self.predicted = having(QCheckBox("Show predictions"), checked=True)
+        self.predicted.toggled.connect(self._show)
         self._colour_title = label("Show", wrap=False)
         self.wells, self.legend = TileGrid("Wells", self._describe), Legend()
         self.wells.picked.connect(self._pick)
@@ -43,7 +49,9 @@ class LayoutMap(QWidget):
         body.addWidget(self.legend)
         layout.setContentsMargins(2, 2, 2, 2)
         layout.setSpacing(3)
-        layout.addLayout(line(self.plates, None, self._colour_title, self.colour_by))
+        layout.addLayout(
+            line(self.plates, None, self.predicted, self._colour_title, self.colour_by)
+        )
         layout.addLayout(body, 1)
         offer(self, {"Paste labels": self.paste, "Empty the wells": self._empty})
         offer_picture(self, "plate")
@@ -53,7 +61,7 @@ class LayoutMap(QWidget):
             )
 
         self._soon = QTimer(self, singleShot=True, interval=400)
-        follow(self, self._show, planner.changed, self._soon.timeout)
+        follow(self, self._show, planner.changed, self._soon.timeout, predictor.changed)
         planner.selection_changed.connect(self._mark)
         planner.station.spectrum_arrived.connect(self._progressed)
 
@@ -89,9 +97,17 @@ class LayoutMap(QWidget):
         for widget in (self.colour_by, self._colour_title):
             widget.setVisible(bool(labels) and not planner.measuring)
         colours = planner.document.colours(planner.label)
+        found = self._predictor.predictions
+        self.predicted.setVisible(planner.measuring and self._predictor.model is not None)
         if planner.measuring:
             self._qualities = summary.qualities(planner.document.project.contents, plate.name)
-            self.legend.show_entries(_QUALITIES)
+            self._key = _QUALITIES
+            if found and self.predicted.isChecked():
+                self._qualities |= found.calls_on(plate.name)
+                shades = self._predictor.colours()
+                self._key = {name: shades[name] for name in found.model.about.classes}
+                self._key |= {NO_CALL: shades[""], "to do": _QUALITIES["to do"]}
+            self.legend.show_entries(self._key)
         else:
             values = {well.labels.get(planner.label) for well in plate.wells.values()}
             self.legend.show_entries({v: colour for v, colour in colours.items() if v in values})
@@ -115,9 +131,9 @@ class LayoutMap(QWidget):
         if not well.holds_cells:
             colour = _QUALITIES["good" if done else "to do"]
             return Look((colour,), text="B" if well.role == BLANK else "S", ringed=ringed)
-        shown = sorted(done, key=list(_QUALITIES).index)
+        shown = [each for each in self._key for _ in range(done.count(each))]
         shown += ["to do"] * (planner.design.method.sites - len(done))
-        slices = [_QUALITIES[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
+        slices = [self._key[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
         return Look(tuple(slices[:1] if len(set(slices)) == 1 else slices), ringed=ringed)
 
     def _mark(self) -> None:

@@ -10,23 +10,26 @@ from ramanplate.engine import plate_map
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.overview import mean_intensity
 from ramanplate.engine.plate_map import Place, Sheet, Tile
+from ramanplate.engine.saved.predicting import vote
 from ramanplate.engine.wording import count, listing
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.panes.legend import Legend, Scale
 from ramanplate.gui.panes.tile_grid import Look, TileGrid
+from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import offer_picture
 from ramanplate.gui.widgets import Choice, Tabs, caption, having, label
 
 _MEASURES = ("share kept", "intensity", "signal to noise")
+_PREDICTION = "prediction"
 _NO_SHEET = Sheet("", [], [], {})
 _MOST_SITES = 400
 
 
 class PlateMapPane(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, predictor: Predictor) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._predictor = document, predictor
         self._sheets: list[Sheet] = []
         # The measure that was chosen, and the one shown, which may stand in for a hidden label.
         self._measure: str | None = None
@@ -66,7 +69,13 @@ class PlateMapPane(QWidget):
         self._arranged: object = None
         document.band_changed.connect(self._band_changed)
         self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
+        predictor.changed.connect(self._update.poke)
+        predictor.model_arrived.connect(self._show_predictions)
         follow(self, self._follow_selection, document.selection_changed)
+
+    def _show_predictions(self) -> None:
+        self._measure = _PREDICTION
+        self._update.poke()
 
     def _band_changed(self) -> None:
         self._measure = None if self._document.band is None else "band"
@@ -92,15 +101,22 @@ class PlateMapPane(QWidget):
 
     def _recolour(self) -> None:
         document = self._document
-        self._showing = self._measure or (None if document.colour_label else _MEASURES[0])
+        predictions = None if document.blind else self._predictor.predictions
+        measures = [*_MEASURES, *[_PREDICTION] * bool(predictions)]
+        measure = self._measure if self._measure in (*measures, "band") else None
+        self._showing = measure or (None if document.colour_label else _MEASURES[0])
         band = [] if document.band is None else [(str(document.band.name), (False, "band"))]
         self.colour_by.offer(
             [(name, (True, name)) for name in document.shown_labels.columns]
-            + [(name.capitalize(), (False, name)) for name in _MEASURES]
+            + [(name.capitalize(), (False, name)) for name in measures]
             + band,
             (False, self._showing) if self._showing else (True, document.colour_label),
         )
-        if self._showing:
+        if predictions and self._showing == _PREDICTION:
+            self._values = predictions.predicted.reindex(document.labels.index, fill_value="")
+            self._colours = self._predictor.colours()
+            self.legend.show_entries({v: self._colours[v] for v in predictions.model.about.classes})
+        elif self._showing:
             self._values, self._scale = self._measured()
             self.legend.show_entries(self._scale.entries())
         else:
@@ -126,10 +142,13 @@ class PlateMapPane(QWidget):
     def _looks(self, sheet: Sheet) -> dict[Place, Look]:
         index = self._values.index.to_numpy()
         values, kept = self._values.to_numpy(), (self._document.excluded == "").to_numpy()
-        looks = {}
+        looks, predicted = {}, self._showing == _PREDICTION
+        kept = values != "" if predicted else kept
         for place, tile in sheet.tiles.items():
             rows = index.searchsorted(tile.ids)
-            if self._showing:
+            if predicted:
+                colours = [self._colours[vote(values[rows])]]
+            elif self._showing:
                 known = values[rows][np.isfinite(values[rows])]
                 colours = [self._scale.colour(known.mean() if len(known) else np.nan)]
             else:
@@ -173,7 +192,7 @@ class PlateMapPane(QWidget):
         self._document.select(ids)
 
     def _select_value(self, value: str) -> None:
-        if not self._showing:
+        if self._showing in (None, _PREDICTION):
             self._document.select(self._values.index[self._values == value])
 
     def _describe(self, tile: Tile) -> str:
@@ -182,6 +201,9 @@ class PlateMapPane(QWidget):
             self._document.excluded[tile.ids],
         )
         lines = [f"{name}: {listing(distinct(labels[name]), 3)}" for name in labels.columns]
+        if self._showing == _PREDICTION and (found := self._predictor.predictions):
+            calls = (found.predicted + found.excluded).reindex(tile.ids).value_counts()
+            lines.append("model: " + listing(f"{n} {call}" for call, n in calls.items()))
         if len(tile.ids) == 1:
             return "\n".join([excluded.iloc[0] or "kept", *lines])
         return "\n".join([f"{count(len(tile.ids))}, {(excluded == '').sum()} kept", *lines])

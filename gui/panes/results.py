@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QTabWidget
 
 from ramanplate.gui.planner import Planner
+from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.results.audit import AuditTab
+from ramanplate.gui.results.bands import BandsTab
 from ramanplate.gui.results.calibration import CalibrationTab
 from ramanplate.gui.results.explore import ExploreTab
 from ramanplate.gui.results.history import HistoryTab
 from ramanplate.gui.results.labels import LabelsTab
 from ramanplate.gui.results.losses import LossesTab
 from ramanplate.gui.results.plan import PlanTab
+from ramanplate.gui.results.predictions import PredictionsTab
 from ramanplate.gui.results.quality import QualityTab
 from ramanplate.gui.results.recipe import RecipeTab
 from ramanplate.gui.results.roles import RolesTab
@@ -20,7 +23,7 @@ from ramanplate.gui.results.stage import StageTab
 
 
 class ResultsPane(QTabWidget):
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Planner, predictor: Predictor) -> None:
         super().__init__(documentMode=True)
         document = planner.document
         self.plan, self.stage, self.run = PlanTab(planner), StageTab(planner), RunTab(planner)
@@ -29,8 +32,9 @@ class ResultsPane(QTabWidget):
         self.calibration = CalibrationTab(document)
         self.classes, self.history = RolesTab(document), HistoryTab(document)
         self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
+        self.bands, self.predictions = BandsTab(document), PredictionsTab(document, predictor)
         self._names = ["Plan", "Stage", "Run", "Audit", "Classes", "Quality", "Losses", "Explore"]
-        self._names += ["Recipe", "Calibration", "Labels", "History"]
+        self._names += ["Recipe", "Calibration", "Labels", "Bands", "Predictions", "History"]
         for name in self._names:
             self.addTab(getattr(self, name.lower()), name)
         self.history.shown.connect(self.audit.turn_to)

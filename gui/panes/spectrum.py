@@ -45,6 +45,11 @@ class SpectrumPane(QWidget):
         for text in self._peak_texts:
             text.setZValue(2)
             self.plot.getViewBox().addItem(text, ignoreBounds=True)
+        self.marked = pg.LinearRegionItem(
+            movable=False, brush=faded(PALETTE[1], 0.3), pen=PALETTE[1]
+        )
+        self.marked.hide()
+        self.plot.getViewBox().addItem(self.marked, ignoreBounds=True)
         self.by_line = having(
             QCheckBox("Line"), toolTip="Drag a line through curves to select them"
         )
@@ -68,6 +73,15 @@ class SpectrumPane(QWidget):
         self._drawing = follow(
             self, self._draw, document.selection_changed, document.colouring_changed
         )
+
+    def mark(self, band: tuple[float, float] | None) -> None:
+        """Shade a range of shifts and zoom in on it, or show everything again."""
+        self.marked.setVisible(band is not None)
+        self.plot.getViewBox().setAutoVisible(y=band is not None)
+        self.plot.enableAutoRange()
+        if band:
+            self.marked.setRegion((band[0] - 2, band[1] + 2))
+            self.plot.setXRange(band[0] - 150, band[1] + 150)
 
     def _tapped(self, point: QPointF) -> None:
         """Select the curve that passes nearest, if it is within a few pixels."""

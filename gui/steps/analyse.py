@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
 from ramanplate.engine.declared import changed
 from ramanplate.engine.labels import distinct, find_label
-from ramanplate.engine.models import MODELS
+from ramanplate.engine.models import AUDITED, MODELS
 from ramanplate.engine.project.edits import SetRoles
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import HEADLINE_MODEL, Settings
@@ -31,6 +31,8 @@ class AnalysePanel(Panel):
         )
         self.models = {name: _option(model.title, name) for name, model in MODELS.items()}
         del self.models[HEADLINE_MODEL]
+        for name, box in self.models.items():
+            box.setChecked(name in AUDITED)
         self.corrections = {name: _option(TITLES[name], name) for name in CORRECTIONS}
         self.as_published = QCheckBox("Correct all at once, as published")
         self.as_published.setToolTip(
@@ -46,7 +48,9 @@ class AnalysePanel(Panel):
         self.form(dict(fields), tips)
         self.heading("Models")
         always = having(label("SVM, and also", wrap=False), toolTip=tip(TERMS[HEADLINE_MODEL]))
-        self.add(always, *self.models.values())
+        self.add(always)
+        self.add(self.models["rf"], self.models["lasso"])
+        self.add(self.models["pca_lda"], self.models["pca_lasso"])
         self.heading("Batch corrections to compare")
         self.add(*self.corrections.values())
         self.add(self.as_published)

@@ -5,7 +5,7 @@ import numpy as np
 # Share of a typical cell's signal, and bands as (shift, full width, height), in cm⁻¹.
 # Positions are the textbook ones; widths and heights are plausible, not measured.
 # fmt: off
-_MOLECULES = {
+MOLECULES = {
     "protein": (1.0, [
         (622, 12, .10), (643, 12, .12), (759, 14, .15), (830, 16, .15), (853, 16, .28),
         (937, 30, .20), (1003, 10, .85), (1032, 14, .22), (1208, 16, .16), (1248, 55, .40),
@@ -30,7 +30,7 @@ _MOLECULES = {
     "cytochrome": (0.06, [(750, 12, 1.0), (1128, 12, .7), (1314, 14, .6), (1585, 14, .8)]),
 }
 # fmt: on
-TYPICAL_AMOUNTS = np.array([amount for amount, _ in _MOLECULES.values()])
+TYPICAL_AMOUNTS = np.array([amount for amount, _ in MOLECULES.values()])
 
 
 def varied(amounts: np.ndarray, spread: float, rng: np.random.Generator) -> np.ndarray:
@@ -40,7 +40,7 @@ def varied(amounts: np.ndarray, spread: float, rng: np.random.Generator) -> np.n
 
 def molecule_spectra(shift: np.ndarray) -> np.ndarray:
     """(molecules, points): the Raman scatter of a unit amount of each."""
-    return np.array([sum(band(shift, *each) for each in bands) for _, bands in _MOLECULES.values()])
+    return np.array([sum(band(shift, *each) for each in bands) for _, bands in MOLECULES.values()])
 
 
 def band(shift: np.ndarray, centre: float, width: float, height: float) -> np.ndarray:

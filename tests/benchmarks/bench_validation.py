@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from studies import DESIGNS, simulated, verdict_of
 
 from ramanplate.engine.validation.permutation import Scorer
 from ramanplate.engine.validation.splits import Fold
+from studies import DESIGNS, simulated, verdict_of
 
 WITHOUT, WITH, EFFECTS = 200, 50, (0.3, 0.6, 1.0)
 

@@ -4,13 +4,13 @@ import contextlib
 import io
 
 import numpy as np
-from studies import PLAIN
 
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import audit
 from references import plain_grid
+from studies import PLAIN
 from support import cells, contents_of
 from timing import compared, seconds
 

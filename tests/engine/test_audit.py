@@ -11,6 +11,8 @@ from ramanplate.engine import parallel
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.models import MODELS, svm
 from ramanplate.engine.models.forest import Forest
+from ramanplate.engine.models.model import Lesson
+from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.edits import Decide, SetLabel, SetRecipe
@@ -63,7 +65,7 @@ def test_the_forest_is_scikit_learns_even_on_tiny_values():
     plain = RandomForestClassifier(30, class_weight="balanced", random_state=4)
     plain.fit(intensity[::2], classes[::2])
     tiny = intensity * 2.0**-40
-    ours = Forest(trees=30).fit(tiny[::2], classes[::2], 4)
+    ours = Forest(trees=30).fit(Lesson(tiny[::2], classes[::2], Groups.none(36), 4))
     assert list(ours.predict(tiny)) == list(plain.predict(intensity))
     assert np.allclose(ours.importances, plain.feature_importances_)
 
@@ -80,12 +82,12 @@ def test_nothing_of_the_held_out_batch_reaches_what_is_fitted(monkeypatch, chang
     def fits(intensity, labels):
         found = []
 
-        def spy(model, correction, values, classes, batches, seed):
-            trained = real_train(model, correction, values, classes, batches, seed)
+        def spy(model, correction, lesson, batches):
+            trained = real_train(model, correction, lesson, batches)
             if set(batches) == {0, 1}:
                 new = np.full(len(probe), 9)
                 moved = trained.correction.transform(probe, new) if trained.correction else probe
-                found.append([values, classes, moved, trained.predict(probe, new)])
+                found.append([lesson.intensity, lesson.classes, moved, trained.predict(probe, new)])
             return trained
 
         monkeypatch.setattr(folds, "train", spy)

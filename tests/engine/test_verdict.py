@@ -9,13 +9,13 @@ from sklearn.metrics import matthews_corrcoef
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.svm import SVC
 from statsmodels.formula.api import ols
-from studies import DESIGNS, PLAIN, crossed, simulated, verdict_of
 
 from ramanplate.engine import parallel
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide
 from ramanplate.engine.validation import evidence, permutation
 from ramanplate.engine.validation.arrangements import Arrangements, replicates_needed, smallest_p
+from studies import DESIGNS, PLAIN, crossed, simulated, verdict_of
 from support import DATA, SHIFT, audited, cells, contents_of, imported, needs_data, peak, study
 
 

@@ -87,6 +87,13 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     assert abs(user.window.station.position.x_um - 39_120) < 2500
 
     for plate in "123":
+        if plate == "3":  # A model of the first two plates follows the third as it is measured.
+            user.step("Model")
+            user.pick(space.model.kind, "PCA/LDA")
+            user.press("Train and save…")
+            user.choose_file(tmp_path / "model.h5")
+            user.until(lambda: space.predictor.predictions)
+            user.step("Acquire")
         user.tab(space.layout_map.plates, plate)
         user.press("Start run")
         user.until(
@@ -97,7 +104,13 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
         )
         user.settle()
     assert "LASER OFF" in banner(user)
-    assert user.quick_audit().headline.text().startswith("Simulated data. On a plate that")
+    user.until(lambda: len(space.predictor.predictions.calls_on("3")) == 4)
+    user.settle()
+    shown = {colour for look in space.layout_map.wells.looks.values() for colour in look.colours}
+    assert shown & {space.predictor.colours()[name] for name in space.predictor.model.about.classes}
+    tab = user.quick_audit(answer="Yes")
+    assert tab.headline.text().startswith("Simulated data. ")
+    assert tab.analysis.verdict.test.smallest_p < 0.05
 
     plan = user.document.contents.runs[0]
     real = connect(real_setup())

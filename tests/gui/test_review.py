@@ -55,7 +55,9 @@ def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review
     assert (log["class hidden"][0], log["by undo"][2]) == ("yes", "yes")
     review.press("Hide the classes meanwhile")
     assert "strain" in space.results.quality.table.source.frame
-    assert "by hand, all blind" in " ".join(review.quick_audit().analysis.notes)
+    analysis = review.quick_audit().analysis
+    assert "2 spectra kept or rejected by hand" in " ".join(analysis.notes)
+    assert "class in view" not in analysis.verdict.text
 
 
 def test_thresholds_are_dragged_and_dots_lassoed(review):

@@ -58,7 +58,7 @@ def test_a_folder_reaches_an_answer_with_the_numbers_of_the_command(user, tmp_pa
 def test_real_e_coli_goes_from_import_to_results(user, tmp_path):
     assert import_folder(user, DATA / "ecoli", tmp_path / "p.h5") == "268 spectra from 6 files."
     tab = user.quick_audit()
-    assert tab.headline.text().startswith("On a replicate that the model has never seen, medium")
+    assert tab.headline.text().startswith("There are too few replicates to say whether medium")
     assert "flatters" in tab.explanation.text()
 
 
@@ -67,7 +67,7 @@ def test_the_demo_is_marked_shows_results_as_they_come_and_can_be_cancelled(user
     user.until(lambda: user.workspace and len(user.document.analyses) == 2)
     tab = user.workspace.results.audit
     assert user.workspace.simulated.isVisible()
-    assert tab.headline.text().startswith("Simulated data. On a plate")
+    assert tab.headline.text().startswith("Simulated data. ")
     user.press("Cancel")
     assert not user.window.status.cancel.isVisible()
     user.settle()
@@ -137,7 +137,7 @@ def test_a_confusion_cell_selects_its_spectra_and_figures_export(opened, tmp_pat
     at = QPoint(int((left + right) / 2 * size.width()), int((top + bottom) / 2 * size.height()))
     opened.click(tab.chart, at)
     assert opened.document.labels["strain"][opened.document.selection].tolist() == ["s0"] * 24
-    for page in ("Scores", "Importances", "Mean spectra"):
+    for page in ("Scores", "Importances", "Means"):
         opened.tab(tab.pages, page)
         opened.until(lambda: tab.chart.picture)
     opened.press("Copy")

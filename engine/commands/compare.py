@@ -1,0 +1,51 @@
+"""Compare two classes with the Lasso, PCA/LDA and PCA/Lasso, and name the bands."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands import options
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.sparse import bands, summary
+from ramanplate.engine.sparse.comparing import run_comparison
+from ramanplate.engine.sparse.contrast import Contrast, Question
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    options.add_question_options(parser)
+    parser.add_argument("--classes", nargs=2, required=True, metavar=("FIRST", "SECOND"))
+    parser.add_argument("--learning-curves", action="store_true")
+    parser.add_argument("--shuffled-tuning", action="store_true", help="as published")
+
+
+def run(args: Namespace) -> int:
+    question = Question(**{name: getattr(args, name) for name in Question.model_fields})
+    with Project(args.project) as project, progress_bar() as progress:
+        say(project.notes)
+        contrast = run_comparison(
+            project, options.settings(args, project.contents), question, progress
+        )
+    say(contrast.notes)
+    found = {
+        "classes": question.classes,
+        "models": {
+            name: summary.scores(contrast, name) | {"variables": outcome.variables}
+            for name, outcome in contrast.outcomes.items()
+        },
+        "bands": [
+            band.model_dump() | {"possibly": bands.assignments(band)} for band in contrast.bands
+        ],
+        "summary": summary.headline(contrast),
+    }
+    show(json.dumps(found) if args.json else details(contrast))
+    return 0
+
+
+def details(contrast: Contrast) -> str:
+    said = [f"{summary.headline(contrast)} {summary.explanation(contrast)}"]
+    said.append(summary.model_table(contrast).to_string(index=False, na_rep="none"))
+    if contrast.bands:
+        said += [bands.band_table(contrast).to_string(index=False), bands.CAUTION]
+    return "\n\n".join(said) + "\n"

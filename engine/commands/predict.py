@@ -1,0 +1,26 @@
+"""Apply a saved model to a project, and write a row for each spectrum."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.export import write_rows
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.saved.model import load_model
+from ramanplate.engine.saved.predicting import predict
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="model.h5")
+    parser.add_argument("project", type=Path)
+    parser.add_argument("out", type=Path, metavar="out.csv")
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress:
+        predictions = predict(load_model(args.model), read_project(args.project), progress)
+    table = predictions.by_spectrum()
+    write_rows([list(table), *table.to_numpy(object).tolist()], args.out)
+    say(predictions.notes)
+    show(predictions.summary())
+    return 0

@@ -1,0 +1,42 @@
+"""Validate a model on held-out batches, fit it on everything, and save it."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ramanplate.engine.commands import options
+from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.models import MODELS
+from ramanplate.engine.models.linear import Linear
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.saved.model import SavedModel, check_target, save_model
+from ramanplate.engine.saved.training import train
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("project", type=Path)
+    parser.add_argument("out", type=Path, metavar="model.h5")
+    options.add_question_options(parser)
+    parser.add_argument("--model", type=str.lower, choices=MODELS, default="lasso")
+    parser.add_argument("--folds", metavar="LABEL", help="the tuning folds of the final fit")
+
+
+def run(args: Namespace) -> int:
+    check_target(args.out)
+    contents = read_project(args.project)
+    with progress_bar() as progress:
+        settings = options.settings(args, contents, models=(args.model,))
+        model = train(contents, settings, progress, args.folds)
+    save_model(model, args.out)
+    say(model.about.notes)
+    show(json.dumps(_as_json(model)) if args.json else f"{model.describe()}\nWrote {args.out}.")
+    return 0
+
+
+def _as_json(model: SavedModel) -> dict[str, object]:
+    about, fitted = model.about, model.fitted
+    found = about.model_dump(include={"model", "classes", "held_out", "simulated", "notes"})
+    if about.model == "lasso" and isinstance(fitted, Linear) and len(about.classes) == 2:
+        pairs = zip(model.shift.tolist(), fitted.weights[:, 1].tolist(), strict=True)
+        found["weights"] = [{"shift": shift, "weight": weight} for shift, weight in pairs if weight]
+    return found | {"lambda": about.penalty, "summary": model.describe()}

@@ -1,0 +1,169 @@
+"""L1 logistic regression along a path of penalties, with glmnet's conventions.
+
+Friedman, Hastie and Tibshirani, J. Stat. Softw. 33:1 (2010). The solver is our own: Newton steps
+on the weights that are, or want to be, other than zero, each kept to the side that it starts on.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+LAMBDAS = 100
+# A solution is optimal once no gradient is off by this share of lambda.
+TOLERANCE = 1e-3
+_MOST_STEPS = 200
+# glmnet ends a path once this much deviance is explained, or a step explains less than that.
+_ENOUGH, _LEAST_GAIN = 0.999, 1e-5
+
+
+class Path:
+    """Solutions for falling lambdas, each started from those before.
+
+    `classes` counts from 0 with none missing. Two classes have one row of weights, and more have a
+    row each. Column 0 is the intercept.
+    """
+
+    def __init__(self, values: np.ndarray, classes: np.ndarray) -> None:
+        varies = np.ptp(values, axis=0) > 0
+        self._centre, self._scale = (
+            values.mean(axis=0),
+            np.where(varies, values.std(axis=0), np.inf),
+        )
+        self._x = np.ones((values.shape[1] + 1, len(values)))
+        self._x[1:] = ((values - self._centre) / self._scale).T
+        truth = np.eye(classes.max() + 1)[:, classes]
+        odds, self._binary = np.log(truth.mean(axis=1)), len(truth) == 2
+        self._y = truth[1:] if self._binary else truth
+        self._beta = np.zeros((len(self._y), len(self._x)))
+        self._beta[:, 0] = odds[1] - odds[0] if self._binary else odds - odds.mean()
+        self._before = self._beta
+        self._penalised = np.ones(self._beta.shape, bool)
+        self._penalised[:, 0] = False
+        self._null, fitted = self._loss(self._logits(self._beta))
+        self._largest = float(np.abs(self._gradient(fitted)[:, 1:]).max(initial=0))
+        self._explained: list[float] = []
+        self._covered, self._hessian = np.zeros(self._beta.shape, bool), np.empty((0, 0))
+
+    def lambdas(self) -> np.ndarray:
+        """From the smallest that leaves every weight at zero."""
+        lowest = 0.01 if self._x.shape[1] < len(self._x) - 1 else 0.0001
+        return max(self._largest, 1e-9) * np.geomspace(1, lowest, LAMBDAS)
+
+    @property
+    def ended(self) -> bool:
+        known = [each for each in self._explained if each > 1e-9]
+        return len(known) >= 4 and (known[-1] > _ENOUGH or known[-1] - known[-2] < _LEAST_GAIN)
+
+    def solve(self, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        """Weights (points, classes) on the original scale, and intercepts (classes,)."""
+        if not self.ended:
+            guess = 2 * self._beta - self._before
+            guess[(guess * self._beta <= 0) & self._penalised] = 0
+            self._before, self._beta = self._beta, self._descend(guess, penalty)
+        weights = self._beta[:, 1:] / self._scale
+        intercepts = self._beta[:, 0] - weights @ self._centre
+        if self._binary:
+            return np.column_stack([0 * weights[0], weights[0]]), np.append(0, intercepts)
+        return weights.T, intercepts
+
+    def _descend(self, beta: np.ndarray, penalty: float) -> np.ndarray:
+        logits, last = self._logits(beta), np.inf
+        loss, fitted = self._loss(logits)
+        for _ in range(_MOST_STEPS):
+            gradient = self._gradient(fitted)
+            wanting = np.abs(gradient) / penalty * (beta == 0) * self._penalised
+            # Neighbouring points all want to enter at once, and few of them would stay.
+            room = 10 + int(np.count_nonzero(beta)) // 8
+            entering = _largest(wanting, room, 1)
+            free = (beta != 0) | entering | ~self._penalised
+            signs = np.where(entering, -np.sign(gradient), np.sign(beta)) * self._penalised
+            slope = (gradient + penalty * signs)[free]
+            off = np.abs(slope).max() / penalty
+            if off < TOLERANCE:
+                break
+            # The Hessian costs most, so an old one serves for as long as it converges fast.
+            if off > 0.3 * last or not self._covered[free].all():
+                self._covered = free | _largest(wanting, 2 * room, 0.8)
+                self._hessian = self._curvature(fitted)
+            last, inside = off, np.flatnonzero(free[self._covered])
+            step = np.zeros_like(beta)
+            hessian = self._hessian.take(inside, 0).take(inside, 1)
+            step[free] = _newton(hessian, slope, beta[free], signs[free]) - beta[free]
+            moved, before = self._logits(step), loss + penalty * np.abs(beta[:, 1:]).sum()
+            for length in 0.5 ** np.arange(30):
+                loss, fitted = self._loss(logits + length * moved)
+                if loss + penalty * np.abs(beta + length * step)[:, 1:].sum() <= before + 1e-14:
+                    break
+            beta, logits = beta + length * step, logits + length * moved
+        self._explained.append(1 - loss / self._null)
+        return beta
+
+    def _logits(self, beta: np.ndarray) -> np.ndarray:
+        used = np.flatnonzero(beta.any(axis=0))
+        return beta[:, used] @ self._x[used] if 3 * len(used) < len(self._x) else beta @ self._x
+
+    def _loss(self, logits: np.ndarray) -> tuple[float, np.ndarray]:
+        """The mean cross-entropy, and the probabilities."""
+        top = np.maximum(logits[0], 0) if self._binary else logits.max(axis=0)
+        powers = np.exp(logits - top)
+        total = powers.sum(axis=0) + (np.exp(-top) if self._binary else 0)
+        loss = (np.log(total) + top - (self._y * logits).sum(axis=0)).mean()
+        return float(loss), powers / total
+
+    def _gradient(self, fitted: np.ndarray) -> np.ndarray:
+        return (fitted - self._y) @ self._x.T / self._x.shape[1]
+
+    def _curvature(self, fitted: np.ndarray) -> np.ndarray:
+        """Among the covered weights. It only steers, so single precision does no harm."""
+        rows, points = np.nonzero(self._covered)
+        x = self._x[points]
+        if self._binary:
+            spread = np.sqrt(fitted[0] * (1 - fitted[0])) + 1e-6
+            rooted = np.multiply(x, spread, dtype=np.float32)
+            return (rooted @ rooted.T).astype(float) / x.shape[1]
+        weighted = x * fitted[rows]
+        hessian = -(weighted @ weighted.T)
+        edges = np.searchsorted(rows, np.arange(len(fitted) + 1))
+        for own in map(slice, edges[:-1], edges[1:]):
+            hessian[own, own] += weighted[own] @ x[own].T
+        return hessian / x.shape[1]
+
+
+def _largest(values: np.ndarray, most: int, least: float) -> np.ndarray:
+    above = values[values > least]
+    return values > (np.sort(above)[-most] * (1 - 1e-12) if len(above) > most else least)
+
+
+def _newton(
+    hessian: np.ndarray, slope: np.ndarray, beta: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
+    """Towards the minimum of the quadratic. A weight that reaches zero on the way stays there."""
+    from scipy.linalg.lapack import dpotrs
+
+    factor = _factor(hessian)
+    target, held = beta - dpotrs(factor, slope)[0], np.empty((len(beta), len(beta)))
+    signs, here = signs.copy(), beta
+    for count in range(len(beta)):
+        crossing = np.flatnonzero(target * signs < 0)
+        if not len(crossing):
+            break
+        shares = here[crossing] / (here - target)[crossing]
+        first = crossing[shares.argmin()]
+        here = here + shares.min() * (target - here)
+        # Its column of the inverse, given those already held, moves the rest without refactoring.
+        column = dpotrs(factor, np.eye(1, len(beta), first)[0])[0]
+        column -= held[:count, first] @ held[:count]
+        held[count] = column / np.sqrt(column[first])
+        target = target - column * (target[first] / column[first])
+        signs[first] = np.nan
+    return np.where(np.isnan(signs), 0, target)
+
+
+def _factor(hessian: np.ndarray) -> np.ndarray:
+    """Upper Cholesky factor, with the least damping that copies among the points allow."""
+    diagonal = hessian.diagonal().copy()
+    for damping in np.geomspace(1e-8, 1, 9) * diagonal.max():
+        np.fill_diagonal(hessian, diagonal + damping)
+        with suppress(np.linalg.LinAlgError):
+            return np.linalg.cholesky(hessian).T
+    return np.eye(len(hessian))

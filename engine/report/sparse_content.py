@@ -1,0 +1,68 @@
+"""The report's sections on contrasts and on predictions."""
+
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.report import contrast_charts, model_charts
+from ramanplate.engine.report.colours import colours_of
+from ramanplate.engine.report.methods import contrast_methods
+from ramanplate.engine.report.parts import STALE, Part, methods, table
+from ramanplate.engine.saved.predicting import Predictions
+from ramanplate.engine.sparse import bands, summary
+from ramanplate.engine.sparse.contrast import Contrast
+from ramanplate.engine.validation.audit import is_out_of_date
+
+
+def latest_contrasts(contents: Contents) -> list[Contrast]:
+    """The last one for each pair of classes."""
+    return list(
+        {(c.settings.roles.target, c.question.classes): c for c in contents.contrasts}.values()
+    )
+
+
+def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
+    values = column(contents.sample_labels, contrast.settings.roles.target).unique()
+    colours = colours_of([*values, *contrast.question.classes])
+    figures = [
+        (
+            contrast_charts.difference_chart([contrast], colours),
+            "Means, their difference, and |t|.",
+        ),
+        (contrast_charts.vector_chart([contrast]), "Each model's weights, over the mean spectrum."),
+        (
+            model_charts.tuning_chart(contrast),
+            "How λ was chosen, and how each held-out batch fares.",
+        ),
+    ]
+    if not contrast.declined:
+        figures.append((model_charts.scores_chart(contrast, "lasso", colours), "Held-out scores."))
+    if contrast.outcomes["lasso"].curves:
+        figures.append((model_charts.learning_chart(contrast), "Mean and SD of 10 random subsets."))
+    listed = [
+        Part("heading", "Bands"),
+        Part("text", bands.CAUTION),
+        table(bands.band_table(contrast)),
+    ]
+    listed.append(Part("text", f"Sources: {'; '.join(bands.SOURCES.values())}."))
+    return [
+        Part("title", f"Which bands mark {contrast.title}?"),
+        *[STALE] * is_out_of_date(contrast, contents),
+        Part("verdict", summary.headline(contrast)),
+        Part("text", summary.explanation(contrast)),
+        *(Part("bullet", note) for note in contrast.notes),
+        Part("heading", "The three models, on held-out batches"),
+        table(summary.model_table(contrast)),
+        *(listed if contrast.bands else []),
+        Part("heading", "Figures"),
+        *(Part("figure", text, chart=chart) for chart, text in figures),
+        *methods(*contrast_methods(contrast), contrast.versions, contrast.time),
+    ]
+
+
+def prediction_parts(predictions: Predictions) -> list[Part]:
+    return [
+        Part("title", "Predictions"),
+        Part("verdict", predictions.summary()),
+        Part("text", predictions.model.describe()),
+        *(Part("bullet", note) for note in (*predictions.notes, *predictions.model.about.notes)),
+        table(predictions.by_well()[0]),
+    ]

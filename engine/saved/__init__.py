@@ -1,0 +1,1 @@
+"""Models that are kept in a file, and used on new spectra."""

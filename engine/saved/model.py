@@ -1,0 +1,165 @@
+"""A saved model, and its HDF5 file. docs/models.md gives the layout."""
+
+import io
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.declared import Declared
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.files import replacing
+from ramanplate.engine.models import FITTED, MODELS
+from ramanplate.engine.models.model import Fitted
+from ramanplate.engine.preprocessing.recipe import Recipe
+from ramanplate.engine.saved.familiarity import Familiarity
+from ramanplate.engine.saved.preparation import Preparation
+from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.sentences import score_text
+from ramanplate.engine.wording import count, listing, span
+
+FORMAT = "RamanPlate model"
+FORMAT_VERSION = 1
+
+
+class HeldOut(Declared):
+    pooled_mcc: float | None = None
+    cross_entropy: float | None = None
+    accuracy: float | None = None
+    folds: tuple[float | None, ...] = ()
+    declined: str | None = None
+
+
+class About(Declared):
+    """penalty: a Lasso's lambda. checksums: of the raw spectra that it learned from."""
+
+    model: str
+    settings: Settings
+    classes: tuple[str, ...]
+    held_out: HeldOut
+    penalty: float | None
+    simulated: bool
+    time: str
+    versions: dict[str, str]
+    notes: tuple[str, ...]
+    checksums: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    """shift: of the prepared values. control_level: where controls are moved to, if it uses any."""
+
+    about: About
+    preparation: Preparation
+    shift: np.ndarray
+    control_level: np.ndarray
+    familiarity: Familiarity
+    fitted: Fitted
+
+    def describe(self) -> str:
+        about, roles, scores = self.about, self.about.settings.roles, self.about.held_out
+        trust = (
+            f"It was never tested on a new batch. {scores.declined}"
+            if scores.declined
+            else f"On a new {roles.batch} it scored MCC {score_text(scores.pooled_mcc)}, and was "
+            f"right for {scores.accuracy:.0%}."
+        )
+        empty = " It is empty: it found no signal." * (getattr(self.fitted, "variables", 1) == 0)
+        return (
+            f"{'Simulated data. ' * about.simulated}{MODELS[about.model].title} for {roles.target} "
+            f"({listing(about.classes)}), from {count(len(about.checksums))} over "
+            f"{span(*self.shift[[0, -1]])}. {trust}{empty}"
+        )
+
+
+def check_target(path: Path) -> None:
+    """Projects end in .h5 too, and one must never be saved over."""
+    if path.is_file() and path.stat().st_size and _format(path)[0] != FORMAT:
+        raise UserError(f"{path} is not a model file, and was left as it is. Choose another name.")
+
+
+def save_model(model: SavedModel, path: Path) -> None:
+    check_target(path)
+    image, preparation = io.BytesIO(), model.preparation
+    with h5py.File(image, "w") as file:
+        kind = next(name for name, kind in FITTED.items() if isinstance(model.fitted, kind))
+        file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION, fitted=kind)
+        texts = {"about": model.about, "recipe": preparation.recipe}
+        arrays = {
+            name: np.frombuffer(each.model_dump_json().encode(), "u1")
+            for name, each in texts.items()
+        }
+        arrays |= {"grid": preparation.grid, "cuts": np.reshape(preparation.cuts, (-1, 2))}
+        arrays |= {"shift": model.shift, "control_level": model.control_level}
+        if blank := preparation.blank:
+            arrays["blank"] = np.vstack([blank.shift, blank.intensity])
+        arrays |= {f"references/{name}": peaks for name, peaks in preparation.references.items()}
+        for group, value in (("familiarity", model.familiarity), ("fitted", model.fitted)):
+            stored = (each.name for each in fields(value) if each.metadata.get("stored", True))
+            arrays |= {f"{group}/{name}": np.asarray(getattr(value, name)) for name in stored}
+        for name, values in arrays.items():
+            file.create_dataset(name, data=values, fletcher32=bool(values.ndim and values.size))
+    with replacing(path) as target:
+        target.write(image.getbuffer())
+
+
+def load_model(path: Path) -> SavedModel:
+    if not path.is_file():
+        raise UserError(f"There is no model at {path}.")
+    kind, version = _format(path)
+    if kind != FORMAT:
+        raise UserError(f"{path} is not a RamanPlate model. Train and save one first.")
+    if version != FORMAT_VERSION:
+        raise UserError(
+            f"{path} was written by a newer RamanPlate (format {version}; this release reads "
+            f"{FORMAT_VERSION}). Update RamanPlate to use it."
+        )
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            model = _model(file)
+        if model.fitted.scores(model.familiarity.means).shape != (len(model.about.classes),) * 2:
+            raise ValueError("its parts do not match")
+    except (OSError, KeyError, ValueError, RuntimeError, TypeError, IndexError) as error:
+        raise _damaged(path, error) from error
+    return model
+
+
+def _format(path: Path) -> tuple[str, object]:
+    try:
+        if not h5py.is_hdf5(path):
+            return "", None
+        with h5py.File(path, "r", locking=False) as file:
+            return str(file.attrs.get("format")), file.attrs.get("format_version")
+    except (OSError, KeyError, RuntimeError) as error:
+        raise _damaged(path, error) from error
+
+
+def _damaged(path: Path, error: Exception) -> UserError:
+    return UserError(
+        f"{path} is damaged, incomplete or unreadable. Copy it again, or train the model again. "
+        f"({str(error).splitlines()[0]})"
+    )
+
+
+def _model(file: h5py.File) -> SavedModel:
+    def group(name: str) -> dict:
+        return {key: values[()] for key, values in file.get(name, {}).items()}
+
+    blank = file["blank"][:] if "blank" in file else None
+    return SavedModel(
+        about=About.model_validate_json(file["about"][:].tobytes()),
+        preparation=Preparation(
+            recipe=Recipe.model_validate_json(file["recipe"][:].tobytes()),
+            grid=file["grid"][:],
+            cuts=tuple(map(tuple, file["cuts"][:])),
+            blank=None if blank is None else Spectra(blank[0], blank[1:], pd.DataFrame(index=[0])),
+            references=group("references"),
+        ),
+        shift=file["shift"][:],
+        control_level=file["control_level"][:],
+        familiarity=Familiarity(**group("familiarity")),
+        fitted=FITTED[file.attrs["fitted"]](**group("fitted")),
+    )

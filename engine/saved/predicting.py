@@ -1,0 +1,144 @@
+"""Applying a saved model to a project's sample spectra."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import EXCLUDED, column, distinct
+from ramanplate.engine.preprocessing.step import Context
+from ramanplate.engine.processing import chosen_ids
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.quality.rules import Outlier
+from ramanplate.engine.quality.summary import tally
+from ramanplate.engine.roles import batch_names, neighbours
+from ramanplate.engine.saved.model import SavedModel
+from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.validation.design import control_levels
+from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.sentences import score_text
+from ramanplate.engine.wording import count, listing
+
+UNFAMILIAR, NO_CONTROLS, PREDICTED = "unfamiliar", "no controls", "predicted"
+NO_CALL = "no call"
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """All by id. predicted: "" where `excluded` has a reason. seen: it was in the training data."""
+
+    model: SavedModel
+    labels: pd.DataFrame
+    excluded: pd.Series
+    predicted: pd.Series
+    scores: pd.DataFrame
+    seen: pd.Series
+    notes: list[str]
+
+    def by_spectrum(self) -> pd.DataFrame:
+        ours = pd.DataFrame({EXCLUDED: self.excluded, PREDICTED: self.predicted})
+        ours = ours.join(self.scores.add_prefix("score "))
+        clash = {name: f"{name} (label)" for name in self.labels if name.casefold() in ours}
+        return self.labels.rename(columns=clash).join(ours)
+
+    def by_well(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
+        """The vote of each well, or else of each sample, and the ids in each."""
+        roles = self.model.about.settings.roles
+        has_wells = (column(self.labels, "well") != "").any()
+        names = (roles.batch, "plate", "well" if has_wells else roles.unit, roles.target)
+        keys = {n: values for n in names if n and ((values := column(self.labels, n)) != "").any()}
+        keys = keys or {"samples": pd.Series("all", self.labels.index)}
+        rows, members = [], []
+        for key, calls in self.predicted.groupby(list(keys.values()), sort=False):
+            winner, made = vote(calls.to_numpy()), int((calls != "").sum())
+            agree = f"{(calls == winner).sum() / made:.0%}" if made else ""
+            rows.append((*key, winner, agree, made, len(calls) - made))
+            members.append(calls.index.to_numpy())
+        return pd.DataFrame(rows, columns=[*keys, "vote", "agree", "spectra", "left out"]), members
+
+    def calls_on(self, plate: str) -> dict[str, list[str]]:
+        """For each well of this plate, the call at each of its sites."""
+        calls = self.predicted[column(self.labels, "plate") == plate].replace("", NO_CALL)
+        return {well: own.tolist() for well, own in calls.groupby(column(self.labels, "well"))}
+
+    def summary(self) -> str:
+        made, about = self.predicted != "", self.model.about
+        said = [f"Predicted {made.sum():,} of {count(len(made))}."]
+        said += [f"Left out: {tally(self.excluded)}."] * (not made.all())
+        true = column(self.labels, about.settings.roles.target)
+        known, names = made & true.isin(about.classes), pd.Index(about.classes)
+        if (new := known & ~self.seen).any():
+            codes = (names.get_indexer(each[new]) for each in (true, self.predicted))
+            score = score_text(mcc(*codes))
+            said.append(
+                f"On {new.sum():,} labelled ones that it has not seen, it is right for "
+                f"{(true == self.predicted)[new].mean():.0%} (MCC {score})."
+            )
+        if (old := made & self.seen).any():
+            said.append(
+                f"{old.sum():,} were in its training data, so being right for "
+                f"{(true == self.predicted)[old].mean():.0%} of those proves nothing."
+            )
+        if strangers := distinct(true[made & ~true.isin(about.classes)]):
+            said.append(f"It never learned {listing(strangers)}, so those calls are all wrong.")
+        return " ".join(said)
+
+
+def vote(calls: np.ndarray) -> str:
+    """The commonest call, or "" if there is none or a tie."""
+    names, votes = np.unique(calls[calls != ""], return_counts=True)
+    return names[votes.argmax()] if (votes == votes.max(initial=0)).sum() == 1 else ""
+
+
+def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predictions:
+    about, notes, ids = model.about, list[str](), chosen_ids(contents, {})
+    spectra, excluded = model.preparation.apply(contents, ids, progress, notes)
+    spectra = spectra.take((excluded[spectra.ids] == "").to_numpy())
+    strange = model.familiarity.declines(model.shift, spectra.intensity)
+    excluded[spectra.ids[strange]] = UNFAMILIAR
+    spectra = spectra.take(~strange)
+    if about.settings.controls and len(spectra):
+        spectra = _on_controls(model, spectra, excluded, contents)
+    predicted = pd.Series("", excluded.index, object)
+    scores = pd.DataFrame(np.nan, excluded.index, list(about.classes))
+    if len(spectra):
+        predicted[spectra.ids] = np.array(about.classes)[model.fitted.predict(spectra.intensity)]
+        scores.loc[spectra.ids] = model.fitted.scores(spectra.intensity)
+    if odd := _odd_ones(model, spectra, contents, progress):
+        notes.append(f"Predicted, though unlike their neighbours: {count(odd)}. See Review.")
+    if about.simulated and not contents.simulated:
+        notes.append("This model learned from simulated spectra, so it says nothing of real ones.")
+    seen = contents.checksums()[ids].isin(about.checksums)
+    return Predictions(model, contents.sample_labels, excluded, predicted, scores, seen, notes)
+
+
+def _odd_ones(model: SavedModel, spectra: Spectra, contents: Contents, progress: Progress) -> int:
+    """Rules that need neighbours exclude nothing, since a call must rest on its spectrum alone."""
+    rules = [step for _, step in model.preparation.recipe.active if isinstance(step, Outlier)]
+    if not (rules and len(spectra)):
+        return 0
+    sources = contents.origin["source"][spectra.ids]
+    groups = neighbours(spectra.labels, sources, model.about.settings.roles)
+    context = Context(groups, (model.shift[0], model.shift[-1]), (), None, progress)
+    return int(rules[-1].judge(spectra, context)[0].sum())
+
+
+def _on_controls(
+    model: SavedModel, spectra: Spectra, excluded: pd.Series, contents: Contents
+) -> Spectra:
+    """Each batch moved as in training. Those with no control are marked in `excluded`."""
+    settings = model.about.settings
+    assert settings.controls is not None
+    name, value = settings.controls
+    if not (column(contents.sample_labels, name) == value).any():
+        raise UserError(f"This model needs controls in each batch, labelled {name} = {value}.")
+    batches = batch_names(spectra.labels, settings.roles.batch)
+    names = list(batches.unique())
+    controls = spectra.take((column(spectra.labels, name) == value).to_numpy())
+    levels, without = control_levels(controls, settings.roles, names)
+    lacking = batches.isin(without).to_numpy()
+    excluded[spectra.ids[lacking]] = NO_CONTROLS
+    moved = spectra.intensity - levels[pd.Index(names).get_indexer(batches)] + model.control_level
+    return spectra.with_intensity(moved).take(~lacking)

@@ -1,0 +1,104 @@
+"""Validating a model on held-out batches, and then fitting it on everything."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.calibration.plates import Calibration
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column, require_label
+from ramanplate.engine.models import MODELS
+from ramanplate.engine.models.linear import Linear
+from ramanplate.engine.models.model import Lesson
+from ramanplate.engine.models.tuning import Groups, cross_entropy
+from ramanplate.engine.parallel import processes, threads
+from ramanplate.engine.processing import Pipeline
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.saved.familiarity import Familiarity
+from ramanplate.engine.saved.model import About, HeldOut, SavedModel
+from ramanplate.engine.saved.preparation import Preparation
+from ramanplate.engine.validation import audit
+from ramanplate.engine.validation.analysis import UNTESTED, Settings
+from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.held_out import Fits, fit_all, held_out_folds, lesson_of
+from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.nuisances import caveats
+from ramanplate.engine.wording import timestamp
+
+
+def train(
+    contents: Contents, settings: Settings, progress: Progress, tuning_label: str | None = None
+) -> SavedModel:
+    """The first of the settings' models. `tuning_label` gives the folds of the final fit."""
+    settings = audit.checked(settings, contents)
+    preparation, design, notes = _prepared(contents, settings, progress)
+    model, folds = MODELS[settings.models[0]], held_out_folds(design)
+    final = lesson = lesson_of(design, settings, progress)
+    if tuning_label:
+        values = column(design.spectra.labels, require_label(contents.labels.columns, tuning_label))
+        if values.nunique() < 3 or (values == "").any():
+            raise UserError(f"To give folds, {tuning_label} needs three values, and none missing.")
+        final = replace(lesson, groups=Groups(pd.factorize(values)[0], design.unit_of, given=True))
+    with processes() if model.needs_processes else threads() as pool:
+        fits = fit_all(pool, model, final, lesson, folds)
+    tuning = fits.final.tuning if isinstance(fits.final, Linear) else None
+    if folds:
+        notes += [f"Caution: {c}." for c in caveats(contents, design, settings.roles.target or "")]
+    about = About(
+        model=settings.models[0],
+        settings=settings,
+        classes=tuple(design.classes),
+        held_out=_scores(fits, lesson, design),
+        penalty=tuning.lambdas[tuning.chosen] if tuning else None,
+        simulated=contents.simulated,
+        time=timestamp(),
+        versions=audit.versions(),
+        notes=tuple(notes),
+        checksums=tuple(contents.checksums()[design.spectra.ids]),
+    )
+    shift = design.spectra.shift
+    familiarity = Familiarity.learned(shift, design.spectra.intensity, lesson.classes, folds)
+    level = design.control_levels.mean(axis=0) if settings.controls else np.empty(0)
+    return SavedModel(about, preparation, shift, level, familiarity, fits.final)
+
+
+def _prepared(
+    contents: Contents, settings: Settings, progress: Progress
+) -> tuple[Preparation, Design, list[str]]:
+    """The spectra that the project keeps, with the values that the saved model will give them."""
+    recipe = settings.recipe or contents.recipe
+    pipeline = Pipeline(contents, settings.roles, settings.where, recipe.calibrates)
+    processed, context = pipeline.run(recipe, progress), pipeline.context(recipe, progress, [])
+    low, high = context.analysed
+    preparation = Preparation(
+        recipe=recipe,
+        grid=pipeline.grid[(pipeline.grid >= low) & (pipeline.grid <= high)],
+        cuts=context.cuts,
+        blank=context.blank,
+        references=Calibration(contents).references,
+    )
+    kept = audit.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
+    spectra, reasons = preparation.apply(contents, kept.ids, progress, [])
+    kept = audit.kept_of(spectra, reasons[spectra.ids], recipe)
+    design = make_design(kept, contents.checksums(), settings)
+    return preparation, design, processed.notes + design.notes
+
+
+def _scores(fits: Fits, lesson: Lesson, design: Design) -> HeldOut:
+    true, predicted = lesson.classes, np.full(len(lesson.classes), UNTESTED)
+    scores = np.zeros((len(true), len(design.classes)))
+    for fold, fitted in fits.folds:
+        predicted[fold.test] = fitted.predict(lesson.intensity[fold.test])
+        scores[np.ix_(fold.test, fitted.classes)] = fitted.scores(lesson.intensity[fold.test])
+    tested, pooled = predicted != UNTESTED, mcc(true, predicted)
+    if pooled is None:
+        return HeldOut(declined=design.declined.get("held_out", "Too few folds have two classes."))
+    loss = cross_entropy(scores[tested], true[tested]) if fits.final.gives_probabilities else None
+    return HeldOut(
+        pooled_mcc=pooled,
+        cross_entropy=loss,
+        accuracy=(predicted == true)[tested].mean(),
+        folds=tuple(mcc(true[fold.test], predicted[fold.test]) for fold, _ in fits.folds),
+    )

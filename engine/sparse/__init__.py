@@ -1,0 +1,1 @@
+"""Two classes compared as in the sparse-classification paper."""

@@ -1,0 +1,144 @@
+"""Comparing two classes with the three models, on held-out batches."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column, distinct, matching
+from ramanplate.engine.models import COMPARED, MODELS
+from ramanplate.engine.models.linear import Linear
+from ramanplate.engine.models.model import Fitted, Lesson
+from ramanplate.engine.models.tuning import Groups, cross_entropy, probabilities_of
+from ramanplate.engine.parallel import processes
+from ramanplate.engine.processing import process
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import AddContrast
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.sparse.bands import bands_of
+from ramanplate.engine.sparse.contrast import Contrast, Outcome, PathScores, Question
+from ramanplate.engine.sparse.differences import difference, t_test
+from ramanplate.engine.sparse.learning import learning_curve
+from ramanplate.engine.validation import audit
+from ramanplate.engine.validation.analysis import UNTESTED, Settings
+from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.held_out import Fits, fit_all, held_out_folds, lesson_of
+from ramanplate.engine.validation.nuisances import caveats
+from ramanplate.engine.wording import listing, timestamp
+
+
+def run_comparison(
+    project: Project, settings: Settings, question: Question, progress: Progress
+) -> Contrast:
+    contrast = compare(project.contents, settings, question, progress)
+    project.record(AddContrast(contrast=contrast))
+    return contrast
+
+
+def compare(
+    contents: Contents, settings: Settings, question: Question, progress: Progress
+) -> Contrast:
+    settings = audit.checked(settings, contents)
+    design, notes = _design(contents, settings, question, progress)
+    if design.classes[0] != question.classes[0]:
+        design = replace(design, classes=design.classes[::-1], class_of=1 - design.class_of)
+    lesson, folds = lesson_of(design, settings, progress), held_out_folds(design)
+    if question.shuffled_tuning:
+        lesson = replace(lesson, groups=Groups.none(len(lesson.classes)))
+    intensity, classes, shift = lesson.intensity, lesson.classes, design.spectra.shift
+    names = [listing(distinct(np.array(design.batches)[design.batch_of[f.test]]), 2) for f in folds]
+    fold_of = np.full(len(classes), UNTESTED)
+    for number, fold in enumerate(folds):
+        fold_of[fold.test] = number
+    with processes() as pool:
+        fits = {name: fit_all(pool, MODELS[name], lesson, lesson, folds) for name in COMPARED}
+        outcomes = {name: _outcome(fits[name], lesson, names) for name in COMPARED}
+        for name in COMPARED if question.learning_curves and folds else ():
+            curves = tuple(
+                learning_curve(pool, MODELS[name], lesson, folds, by, design.unit_of)
+                for by in ("spectra", "units")
+            )
+            outcomes[name] = outcomes[name].model_copy(update={"curves": curves})
+    means = np.array([intensity[classes == each].mean(axis=0) for each in (0, 1)])
+    first, second = (intensity[classes == each].std(axis=0).tolist() for each in (0, 1))
+    apart, normalised_at = difference(shift, means)
+    effects = _separation(fits["lasso"].final) * intensity.std(axis=0)
+    if folds:
+        notes += [f"Caution: {c}." for c in caveats(contents, design, settings.roles.target or "")]
+    return Contrast(
+        settings=settings,
+        question=question,
+        recipe=settings.recipe or contents.recipe,
+        idle_steps=audit.idle_steps(contents),
+        time=timestamp(),
+        versions=audit.versions(),
+        fingerprint=audit.fingerprint(contents, settings),
+        simulated=contents.simulated,
+        notes=tuple(notes),
+        declined=None if folds else design.declined.get("held_out", "No fold has both classes."),
+        class_of=classes.tolist(),
+        fold_of=fold_of.tolist(),
+        folds=tuple(names),
+        shift=shift.tolist(),
+        means=means.tolist(),
+        sds=(first, second),
+        difference=apart.tolist(),
+        normalised_at=normalised_at,
+        by_unit=t_test(intensity, classes, design.unit_of),
+        by_spectrum=t_test(intensity, classes, np.arange(len(classes))),
+        outcomes=outcomes,
+        bands=tuple(bands_of(shift, effects, [_separation(f) for _, f in fits["lasso"].folds])),
+    )
+
+
+def _design(
+    contents: Contents, settings: Settings, question: Question, progress: Progress
+) -> tuple[Design, list[str]]:
+    recipe, target = settings.recipe or contents.recipe, settings.roles.target or ""
+    if len(set(question.classes)) < 2:
+        raise UserError("Choose two different classes to compare.")
+    for name in question.classes:
+        matching(contents.sample_labels, {target: [name]})
+    processed = process(contents, recipe, settings.roles, progress, settings.where)
+    kept = audit.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
+    wanted = column(kept.labels, target).isin(question.classes)
+    if settings.controls:
+        wanted |= column(kept.labels, settings.controls[0]) == settings.controls[1]
+    if lacking := set(question.classes) - set(column(kept.labels, target)):
+        raise UserError(f"No spectrum of {listing(sorted(lacking))} is kept.")
+    design = make_design(kept.take(wanted.to_numpy()), contents.checksums(), settings)
+    return design, processed.notes + design.notes
+
+
+def _separation(fitted: Fitted) -> np.ndarray:
+    assert isinstance(fitted, Linear)
+    return fitted.weights[:, 1] - fitted.weights[:, 0]
+
+
+def _outcome(fits: Fits, lesson: Lesson, names: list[str]) -> Outcome:
+    assert isinstance(fits.final, Linear)
+    log_odds, held_out = np.full(len(lesson.classes), None), {}
+    for name, (fold, fitted) in zip(names, fits.folds, strict=True):
+        assert isinstance(fitted, Linear)
+        new, true = lesson.intensity[fold.test], lesson.classes[fold.test]
+        log_odds[fold.test] = new @ _separation(fitted) + np.diff(fitted.intercepts)
+        if tuning := fitted.tuning:
+            losses = (cross_entropy(probabilities_of(new, s), true) for s in tuning.solutions)
+            held_out[name] = tuple(tuning.lambdas), tuple(losses)
+    path = None
+    if tuning := fits.final.tuning:
+        path = PathScores(
+            lambdas=tuning.lambdas.tolist(),
+            variables=tuple(tuning.variables),
+            deviance=tuning.deviance.tolist(),
+            error=tuning.error.tolist(),
+            chosen=tuning.chosen,
+            held_out=held_out,
+        )
+    return Outcome(
+        weights=_separation(fits.final).tolist(),
+        variables=fits.final.variables,
+        log_odds=log_odds.tolist(),
+        path=path,
+    )

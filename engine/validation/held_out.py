@@ -1,0 +1,54 @@
+"""One model fitted on everything, and again without each batch."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+
+from ramanplate.engine.correction.controls import Controls
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.models.model import Fitted, Lesson, Model
+from ramanplate.engine.parallel import results
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.design import Design
+from ramanplate.engine.validation.folds import can_run
+from ramanplate.engine.validation.splits import Fold
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    final: Fitted
+    folds: list[tuple[Fold, Fitted]]
+
+
+def lesson_of(design: Design, settings: Settings, progress: Progress) -> Lesson:
+    """With each batch moved by its own controls, if there are any."""
+    intensity, batches = design.spectra.intensity, design.batch_of
+    if settings.controls:
+        if design.controls_declined:
+            raise UserError(design.controls_declined)
+        intensity = Controls(design.control_levels, intensity, batches).transform(
+            intensity, batches
+        )
+    return Lesson(intensity, design.class_of, design.groups("held_out"), settings.seed, progress)
+
+
+def held_out_folds(design: Design) -> list[Fold]:
+    folds = [] if "held_out" in design.declined else design.folds["held_out"]
+    return [fold for fold in folds if can_run(fold, design.class_of)]
+
+
+def fit_all(pool: Executor, model: Model, final: Lesson, lesson: Lesson, folds: list[Fold]) -> Fits:
+    """`final` differs from `lesson` at most in how it is tuned."""
+    rows = [(final, np.arange(len(final.classes))), *((lesson, fold.train) for fold in folds)]
+    futures = [pool.submit(_fit, model, each, r) for each, r in rows]
+    fitted = []
+    for done, future in enumerate(futures):
+        lesson.progress.update(done / len(futures), f"Fitting {model.title}")
+        fitted += results([future], lesson.progress)
+    return Fits(fitted[0], list(zip(folds, fitted[1:], strict=True)))
+
+
+def _fit(model: Model, lesson: Lesson, rows: np.ndarray) -> Fitted:
+    return model.fit(lesson.take(rows))

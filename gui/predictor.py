@@ -1,0 +1,81 @@
+"""The saved model that is in use, and what it makes of the open project."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.saved.model import SavedModel, check_target, load_model, save_model
+from ramanplate.engine.saved.predicting import Predictions, predict
+from ramanplate.engine.saved.training import train
+from ramanplate.engine.validation.analysis import Settings
+from ramanplate.gui.document import Document
+
+
+class Predictor(QObject):
+    """It follows the document, so during a run it predicts the spectra as they come."""
+
+    changed = Signal()
+    model_arrived = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.model: SavedModel | None = None
+        self.predictions: Predictions | None = None
+        self.problem = ""
+        self._predicted: object = None
+        document.changed.connect(self._update)
+
+    def open(self, path: Path) -> None:
+        self._document.jobs.start(f"Opening {path.name}", lambda _: load_model(path), self.use)
+
+    def train(self, settings: Settings, path: Path) -> None:
+        contents = self._document.contents
+
+        def work(progress: Progress) -> SavedModel:
+            check_target(path)
+            save_model(model := train(contents, settings, progress), path)
+            return model
+
+        self._document.jobs.start("Training", work, self.use, key="train")
+
+    def use(self, model: SavedModel | None) -> None:
+        self._document.jobs.cancel("predict")
+        self.model, self._predicted = model, None
+        self._show(None)
+        self._update()
+        if model:
+            self.model_arrived.emit()
+
+    def _update(self) -> None:
+        """One at a time, so that a fast run cannot keep cancelling it."""
+        model, contents, jobs = self.model, self._document.contents, self._document.jobs
+        if model is None or contents is self._predicted or jobs.is_running("predict"):
+            return
+        self._predicted = contents
+
+        def failed(error: Exception) -> None:
+            self._show(None, str(error))
+            if not isinstance(error, UserError):
+                jobs.failed.emit(error)
+
+        jobs.start(
+            "",
+            lambda progress: predict(model, contents, progress),
+            self._show,
+            key="predict",
+            failed=failed,
+            ended=self._update,
+        )
+
+    def _show(self, predictions: Predictions | None, problem: str = "") -> None:
+        self.predictions, self.problem = predictions, problem
+        self.changed.emit()
+
+    def colours(self) -> dict[str, str]:
+        """Those of the project's own label, so that a right call looks like the truth."""
+        assert self.model is not None
+        about = self.model.about
+        return self._document.colours(about.settings.roles.target, about.classes)

@@ -1,0 +1,26 @@
+"""The Lasso's cross-validation over the whole path, beside R's cv.glmnet with the same folds."""
+
+import shutil
+from functools import partial
+
+from glmnet import cv_glmnet, generated, mouse_colon, overlap
+from ramanplate.engine.models.tuning import tune
+from ramanplate.engine.progress import Progress
+from support import DATA
+from timing import compared, seconds
+
+
+def measure():
+    if not shutil.which("Rscript"):
+        yield "skipped: it needs R with glmnet"
+        return
+    cases = {"mouse_colon": mouse_colon()} if DATA.is_dir() else {}
+    cases |= {"9 classes, 248 x 1,400": generated(248, 1400, 9)}
+    cases |= {"2 classes, 4,500 x 640": generated(4500, 640, 2)}
+    for name, case in cases.items():
+        ours, found = seconds(partial(tune, *case, Progress(), whole_path=True), 1)
+        theirs, expected = cv_glmnet(*case)
+        yield compared(name, ours, "cv.glmnet", theirs) + (
+            f"; lambda {found.lambdas[found.chosen]:.5g} and {expected['lambda']:.5g}; "
+            f"support overlap {overlap(found.solutions[found.chosen][0], expected['support']):.2f}"
+        )
