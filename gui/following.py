@@ -1,5 +1,6 @@
 """Keeping a view up to date only while it can be seen."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, SignalInstance
@@ -21,7 +22,10 @@ class Follower(QObject):
     def catch_up(self) -> None:
         if self._behind and self._view.isVisible():
             self._behind = False
-            self._update()
+            try:
+                self._update()
+            except Exception as error:  # PySide crashes if one escapes from an event handler.
+                sys.excepthook(type(error), error, error.__traceback__)
 
     def customEvent(self, event: QEvent) -> None:
         self.catch_up()

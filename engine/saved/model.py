@@ -146,7 +146,7 @@ def _damaged(path: Path, error: Exception) -> UserError:
 
 def _model(file: h5py.File) -> SavedModel:
     def group(name: str) -> dict:
-        return {key: values[()] for key, values in file.get(name, {}).items()}
+        return {key: v[:] if v.ndim else v[()].item() for key, v in file.get(name, {}).items()}
 
     blank = file["blank"][:] if "blank" in file else None
     return SavedModel(

@@ -131,8 +131,9 @@ class LayoutMap(QWidget):
         if not well.holds_cells:
             colour = _QUALITIES["good" if done else "to do"]
             return Look((colour,), text="B" if well.role == BLANK else "S", ringed=ringed)
+        # A site that is measured but not yet predicted still counts as to do.
         shown = [each for each in self._key for _ in range(done.count(each))]
-        shown += ["to do"] * (planner.design.method.sites - len(done))
+        shown += ["to do"] * (planner.design.method.sites - len(shown))
         slices = [self._key[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
         return Look(tuple(slices[:1] if len(set(slices)) == 1 else slices), ringed=ringed)
 

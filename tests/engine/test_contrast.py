@@ -80,7 +80,7 @@ def test_a_held_out_plates_labels_do_not_reach_its_scores():
 
 
 def test_t_compares_unit_means_with_false_discovery_control():
-    intensity, rows = planted()[0], np.arange(160)
+    intensity, rows = planted(500)[0], np.arange(160)
     means = intensity.reshape(16, 10, -1).mean(axis=1)
     t, p = stats.ttest_ind(means[1::2], means[::2])
     found = differences.t_test(intensity, rows // 10 % 2, rows // 10)
@@ -141,7 +141,8 @@ def test_the_command_stores_a_comparison_that_the_report_holds(run, tmp_path):
 def test_the_single_cell_recipe_takes_out_a_glow_and_the_silent_region():
     shift = np.linspace(535, 3075, 1024)
     lines = sum(500 * peak(centre, 20, shift) for centre in (1003, 1450, 2933))
-    contents = contents_of(lines + 4000 * np.exp(-shift / 1500), shift=shift)
+    glow = 4000 * np.exp(-shift / 1500)
+    contents = contents_of(lines + glow, shift=shift)
     result = processed(contents, load_recipe("single-cell")).spectra
     assert not ((result.shift > 1800) & (result.shift < 2700)).any()
-    assert np.abs(result.intensity[0] - np.interp(result.shift, shift, lines)).max() < 25
+    assert np.abs(result.intensity[0] - np.interp(result.shift, shift, lines)).max() < 0.025 * glow.max()

@@ -21,6 +21,7 @@ def wells(user, first, last=None):
 
 def idle(user):
     user.until(lambda: not user.window.station.jobs.busy, 60)
+    user.qtbot.wait(1)
 
 
 def design(user, path):

@@ -254,3 +254,11 @@ def test_plots_follow_the_palette_and_the_window_fits_a_small_screen(opened, qap
         qapp.setPalette(before)
     smallest = opened.window.minimumSizeHint()
     assert (smallest.width() <= 1366, smallest.height() <= 700) == (True, True)
+
+
+def test_a_fault_in_a_view_is_reported_and_does_not_end_the_program(opened, qtbot, monkeypatch):
+    monkeypatch.setattr("ramanplate.gui.results.roles.outlook", lambda *facts: 1 / 0)
+    opened.step("Analyse")
+    with qtbot.captureExceptions() as caught:
+        opened.workspace.results.turn_to("Classes")
+    assert [kind for kind, *_ in caught] == [ZeroDivisionError]
