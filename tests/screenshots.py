@@ -17,7 +17,7 @@ def pictures(window, scratch):
     audit = space.results.audit
     audit.picker.setCurrentIndex(next(at for at in (0, 1) if "strain" in audit.picker.itemText(at)))
     audit.picker.activated.emit(0)
-    audit.pages.setCurrentIndex(1)
+    audit.pages.setCurrentIndex(2)
     space.document.select(space.document.labels.index[:25])
     yield "audit"
     space.go_to("Review")
@@ -26,6 +26,10 @@ def pictures(window, scratch):
     space.document.select(space.document.excluded.index[space.document.excluded == ""][:1])
     space.results.recipe.steps.setCurrentRow(7)
     yield "recipe"
+    window.open_demo(scratch / "Bands.h5", study="macrophage")
+    settle(window)
+    window.workspace.results.bands.bands.selectRow(0)
+    yield "bands"
 
 
 if __name__ == "__main__":

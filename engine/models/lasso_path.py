@@ -11,6 +11,8 @@ import numpy as np
 LAMBDAS = 100
 # A solution is optimal once no gradient is off by this share of lambda.
 TOLERANCE = 1e-3
+# What single precision can tell of a gradient.
+_ROUNDING = 1e-8
 _MOST_STEPS = 200
 # glmnet ends a path once this much deviance is explained, or a step explains less than that.
 _ENOUGH, _LEAST_GAIN = 0.999, 1e-5
@@ -24,13 +26,13 @@ class Path:
     """
 
     def __init__(self, values: np.ndarray, classes: np.ndarray) -> None:
-        varies = np.ptp(values, axis=0) > 0
-        self._centre, self._scale = (
-            values.mean(axis=0),
-            np.where(varies, values.std(axis=0), np.inf),
-        )
-        self._x = np.ones((values.shape[1] + 1, len(values)))
-        self._x[1:] = ((values - self._centre) / self._scale).T
+        self._centre, self._x = values.mean(axis=0), np.ones((values.shape[1] + 1, len(values)))
+        centred = np.subtract(values.T, self._centre[:, None], out=self._x[1:])
+        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(values))
+        self._scale = np.where(spread > 1e-12 * np.abs(self._centre), spread, np.inf)
+        centred /= self._scale[:, None]
+        # Half the memory to read, for the work that needs no more than seven digits.
+        self._single = self._x.astype(np.float32)
         truth = np.eye(classes.max() + 1)[:, classes]
         odds, self._binary = np.log(truth.mean(axis=1)), len(truth) == 2
         self._y = truth[1:] if self._binary else truth
@@ -39,8 +41,8 @@ class Path:
         self._before = self._beta
         self._penalised = np.ones(self._beta.shape, bool)
         self._penalised[:, 0] = False
-        self._null, fitted = self._loss(self._logits(self._beta))
-        self._largest = float(np.abs(self._gradient(fitted)[:, 1:]).max(initial=0))
+        self._null, fitted = self._loss(_logits(self._beta, self._x))
+        self._largest = float(np.abs((fitted - self._y) @ centred.T).max()) / len(values)
         self._explained: list[float] = []
         self._covered, self._hessian = np.zeros(self._beta.shape, bool), np.empty((0, 0))
 
@@ -52,7 +54,9 @@ class Path:
     @property
     def ended(self) -> bool:
         known = [each for each in self._explained if each > 1e-9]
-        return len(known) >= 4 and (known[-1] > _ENOUGH or known[-1] - known[-2] < _LEAST_GAIN)
+        if len(known) < 4:
+            return bool(self._explained) and self._largest < 100 * _ROUNDING
+        return known[-1] > _ENOUGH or known[-1] - known[-2] < _LEAST_GAIN
 
     def solve(self, penalty: float) -> tuple[np.ndarray, np.ndarray]:
         """Weights (points, classes) on the original scale, and intercepts (classes,)."""
@@ -67,7 +71,7 @@ class Path:
         return weights.T, intercepts
 
     def _descend(self, beta: np.ndarray, penalty: float) -> np.ndarray:
-        logits, last = self._logits(beta), np.inf
+        logits, last = _logits(beta, self._x), np.inf
         loss, fitted = self._loss(logits)
         for _ in range(_MOST_STEPS):
             gradient = self._gradient(fitted)
@@ -79,7 +83,7 @@ class Path:
             signs = np.where(entering, -np.sign(gradient), np.sign(beta)) * self._penalised
             slope = (gradient + penalty * signs)[free]
             off = np.abs(slope).max() / penalty
-            if off < TOLERANCE:
+            if off < max(TOLERANCE, _ROUNDING / penalty):
                 break
             # The Hessian costs most, so an old one serves for as long as it converges fast.
             if off > 0.3 * last or not self._covered[free].all():
@@ -89,18 +93,14 @@ class Path:
             step = np.zeros_like(beta)
             hessian = self._hessian.take(inside, 0).take(inside, 1)
             step[free] = _newton(hessian, slope, beta[free], signs[free]) - beta[free]
-            moved, before = self._logits(step), loss + penalty * np.abs(beta[:, 1:]).sum()
-            for length in 0.5 ** np.arange(30):
+            moved, before = _logits(step, self._single), loss + penalty * np.abs(beta[:, 1:]).sum()
+            for length in 0.5 ** np.arange(30.0):
                 loss, fitted = self._loss(logits + length * moved)
                 if loss + penalty * np.abs(beta + length * step)[:, 1:].sum() <= before + 1e-14:
                     break
             beta, logits = beta + length * step, logits + length * moved
         self._explained.append(1 - loss / self._null)
         return beta
-
-    def _logits(self, beta: np.ndarray) -> np.ndarray:
-        used = np.flatnonzero(beta.any(axis=0))
-        return beta[:, used] @ self._x[used] if 3 * len(used) < len(self._x) else beta @ self._x
 
     def _loss(self, logits: np.ndarray) -> tuple[float, np.ndarray]:
         """The mean cross-entropy, and the probabilities."""
@@ -111,22 +111,28 @@ class Path:
         return float(loss), powers / total
 
     def _gradient(self, fitted: np.ndarray) -> np.ndarray:
-        return (fitted - self._y) @ self._x.T / self._x.shape[1]
+        residual = (fitted - self._y).astype(np.float32)
+        return (residual @ self._single.T).astype(float) / residual.shape[1]
 
     def _curvature(self, fitted: np.ndarray) -> np.ndarray:
         """Among the covered weights. It only steers, so single precision does no harm."""
         rows, points = np.nonzero(self._covered)
-        x = self._x[points]
         if self._binary:
-            spread = np.sqrt(fitted[0] * (1 - fitted[0])) + 1e-6
-            rooted = np.multiply(x, spread, dtype=np.float32)
-            return (rooted @ rooted.T).astype(float) / x.shape[1]
+            rooted = self._single[points]
+            rooted *= (np.sqrt(fitted[0] * (1 - fitted[0])) + 1e-6).astype(np.float32)
+            return (rooted @ rooted.T).astype(float) / rooted.shape[1]
+        x = self._x[points]
         weighted = x * fitted[rows]
         hessian = -(weighted @ weighted.T)
         edges = np.searchsorted(rows, np.arange(len(fitted) + 1))
         for own in map(slice, edges[:-1], edges[1:]):
             hessian[own, own] += weighted[own] @ x[own].T
         return hessian / x.shape[1]
+
+
+def _logits(beta: np.ndarray, x: np.ndarray) -> np.ndarray:
+    used, beta = np.flatnonzero(beta.any(axis=0)), beta.astype(x.dtype)
+    return beta[:, used] @ x[used] if 3 * len(used) < len(x) else beta @ x
 
 
 def _largest(values: np.ndarray, most: int, least: float) -> np.ndarray:

@@ -73,7 +73,8 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
             )
             for schemes in ([(scheme,) for scheme in SCHEMES[:2]] if many else [SCHEMES])
         ),
-        (evidence_charts.pairs_chart(analysis), "Which classes can be told apart."),
+        *[(evidence_charts.pairs_chart(analysis), "Which classes can be told apart.")]
+        * (len(analysis.classes) > 2),
         (audit_charts.means_chart(analysis, colours), "The mean spectrum of each class."),
         (evidence_charts.variance_chart(analysis), "Where the variance at each shift comes from."),
     ]

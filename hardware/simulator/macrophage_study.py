@@ -9,7 +9,7 @@ from ramanplate.hardware.simulator.cells import MOLECULES, band, molecule_spectr
 
 SHIFT = np.linspace(535, 3075, 1024)
 DAYS = (1, 2, 3, 240, 241, 480)
-_DISHES, _CELLS = 2, 25
+_DISHES = 2
 _TYPICAL = {
     "protein": 1.0,
     "lipid": 0.45,
@@ -37,7 +37,7 @@ class Cell:
     dish: int = 0
 
 
-def simulate(seed: int) -> Iterator[Cell]:
+def simulate(seed: int, cells: int = 25) -> Iterator[Cell]:
     """The axis and the response of the instrument wander with the root of the time gone by."""
     rng, across = np.random.default_rng(seed), np.linspace(-1, 1, len(SHIFT))
     typical, drift = np.array([_TYPICAL.get(name, 0) for name in MOLECULES]), np.zeros(2)
@@ -52,7 +52,7 @@ def simulate(seed: int) -> Iterator[Cell]:
             changed = today * [changes.get(name, 1) for name in MOLECULES]
             for dish in range(1, _DISHES + 1):
                 amounts = varied(changed, _DISH_SPREAD, rng)
-                for _ in range(_CELLS):
+                for _ in range(cells):
                     cell = 900 * rng.lognormal(0, 0.12) * varied(amounts, _CELL_SPREAD, rng)
                     light = cell @ molecules + glass * rng.lognormal(0, 0.1)
                     yield Cell(rng.poisson(light * response) + 100.0, day, condition, dish)

@@ -145,4 +145,7 @@ def test_the_single_cell_recipe_takes_out_a_glow_and_the_silent_region():
     contents = contents_of(lines + glow, shift=shift)
     result = processed(contents, load_recipe("single-cell")).spectra
     assert not ((result.shift > 1800) & (result.shift < 2700)).any()
-    assert np.abs(result.intensity[0] - np.interp(result.shift, shift, lines)).max() < 0.025 * glow.max()
+    assert (
+        np.abs(result.intensity[0] - np.interp(result.shift, shift, lines)).max()
+        < 0.025 * glow.max()
+    )
