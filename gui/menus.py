@@ -11,8 +11,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from ramanplate.engine.demo import MACROPHAGE
+from ramanplate.gui.dialogs.manual import LogDialog, ManualDialog
 from ramanplate.gui.notifier import tell
-from ramanplate.gui.widgets import caption
+from ramanplate.gui.widgets import caption, present
 from ramanplate.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -64,6 +65,8 @@ class Menus:
         _add(instrument, "&Set up and connect…", window.set_up_instrument)
         stop = _add(instrument, "S&top, and switch the laser off", window.station.stop, "F12")
         stop.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        _add(about, "&Manual", lambda: present(ManualDialog(window)), "F1")
+        _add(about, "Show the &log", lambda: present(LogDialog(window)))
         text = _ABOUT.format(version=version("ramanplate"))
         _add(about, "&About", lambda: tell(window, text, QMessageBox.Icon.NoIcon))
 

@@ -27,6 +27,7 @@ from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
     Analysis,
+    Scheme,
     Settings,
     Verdict,
 )
@@ -69,18 +70,24 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
     )
     analysis, design = _prepare(contents, settings, processed)
     nuisance = {name: probe_values(contents, design, name) for name in settings.probes}
-    corrections = {HEADLINE_MODEL: [NONE]}
-    for model in (model for model in MODELS if model in settings.models):
-        corrections[model] = list(
-            dict.fromkeys([*corrections.get(model, []), *settings.corrections])
+    # The verdict waits for its own cell only.
+    first = ("held_out", NONE)
+    rounds: list[tuple[str, list[tuple[Scheme, str]]]] = [(HEADLINE_MODEL, [("held_out", NONE)])]
+    for model in (name for name in MODELS if name in (HEADLINE_MODEL, *settings.models)):
+        asked = [
+            *[NONE] * (model == HEADLINE_MODEL),
+            *settings.corrections * (model in settings.models),
+        ]
+        wanted = [(scheme, name) for name in dict.fromkeys(asked) for scheme in SCHEMES]
+        rounds.append(
+            (model, [each for each in wanted if (model, each) != (HEADLINE_MODEL, first)])
         )
-    total = len(SCHEMES) * sum(map(len, corrections.values()))
-    for model, wanted in corrections.items():
+    total = sum(len(wanted) for _, wanted in rounds)
+    for model, wanted in rounds:
         with processes() if MODELS[model].needs_processes else threads() as pool:
             started = [
                 start_cell(pool, design, settings, model, correction, scheme)
-                for correction in wanted
-                for scheme in SCHEMES
+                for scheme, correction in wanted
             ]
             for cell, futures in started:
                 what = f"Auditing {settings.roles.target}: {method_title(model, cell.correction)}"
@@ -88,7 +95,7 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
                 cells = (*analysis.cells, scored(cell, design, results(futures, progress)))
                 analysis = analysis.model_copy(update={"cells": cells})
                 yield analysis
-        if model == HEADLINE_MODEL:
+        if analysis.verdict is None:
             analysis = analysis.model_copy(
                 update={"verdict": _verdict(contents, analysis, design, progress)}
             )

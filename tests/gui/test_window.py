@@ -11,6 +11,7 @@ from driver import LEFT, NO_KEY
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.gui.dialogs.exporting import ExportDialog
 from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.dialogs.manual import ManualDialog
 from support import DATA, needs_data, project_of, study, write_columns, write_wide
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -262,3 +263,13 @@ def test_a_fault_in_a_view_is_reported_and_does_not_end_the_program(opened, qtbo
     with qtbot.captureExceptions() as caught:
         opened.workspace.results.turn_to("Classes")
     assert [kind for kind, *_ in caught] == [ZeroDivisionError]
+
+
+def test_help_opens_the_manual_and_its_links_lead_on(user):
+    user.shortcut("F1")
+    page = user.showing(ManualDialog).page
+    assert page.find("The audit")
+    start = page.textCursor()
+    start.setPosition(start.selectionStart() + 2)
+    user.click(page.viewport(), page.cursorRect(start).center())
+    assert "Three ways to split" in page.toPlainText()

@@ -1,0 +1,38 @@
+"""The manual and the log, in a window of their own."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+
+from ramanplate.gui.notifier import log_path
+from ramanplate.gui.widgets import button, having, line
+
+_FRONT_PAGE = Path(str(files("ramanplate"))) / "README.md"
+
+
+class ManualDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("RamanPlate manual")
+        self.resize(parent.size())
+        self.page = having(QTextBrowser(), openExternalLinks=True, accessibleName="Manual")
+        self.page.setSource(QUrl.fromLocalFile(str(_FRONT_PAGE)))
+        layout = QVBoxLayout(self)
+        layout.addLayout(
+            line(button("Back", self.page.backward), button("Contents", self.page.home), None)
+        )
+        layout.addWidget(self.page)
+
+
+class LogDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        path = log_path()
+        self.setWindowTitle(str(path))
+        self.resize(900, 500)
+        self.page = having(QTextBrowser(), accessibleName="Log")
+        text = path.read_text("utf-8", "replace") if path.is_file() else ""
+        self.page.setPlainText(text or "No unexpected error has been logged.")
+        QVBoxLayout(self).addWidget(self.page)

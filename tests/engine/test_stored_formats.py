@@ -1,0 +1,18 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from formats import facts
+from ramanplate.engine.preprocessing.recipe import load_recipe
+
+FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_what_a_release_stored_opens_whole(folder):
+    expected = json.loads((folder / "expected.json").read_text())
+    assert facts(folder) == expected
+    assert expected["labels"]["note"][0] == "Δ <b>"
+    steps = load_recipe(str(folder / "recipe.toml")).steps
+    assert [step.step for step in steps] == expected["steps"]
