@@ -113,6 +113,10 @@ class Plot(pg.PlotWidget):
         return item
 
     def band(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str) -> None:
+        if len(x) > 2 and len(stretches := pieces(x)) > 1:
+            for at in stretches:
+                self.band(x[at], low[at], high[at], colour)
+            return
         known = np.isfinite(low) & np.isfinite(high)
         if known.any():
             # Filling an outline of thousands of corners is slow, and a band needs no more.

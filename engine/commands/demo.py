@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def show_outcome(analysis: Analysis) -> None:
     """Called as an analysis grows: prints the headline as soon as there is one, the rest last."""
-    if len(analysis.cells) == 1:
+    if len(analysis.cells) == 1 and not analysis.verdict:
         show(headline(analysis))
     if analysis.complete:
         show(f"{headline(analysis)}\n{details(analysis)}\n")

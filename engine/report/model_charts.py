@@ -28,6 +28,8 @@ def tuning_chart(contrast: Contrast) -> Chart:
             top.fill_between(path.lambdas, low, high, color=theme.faint, alpha=0.3, linewidth=0)
             top.plot(path.lambdas, path.deviance, color=theme.ink)
             top.set(xscale="log", title=f"{MODELS[name].title}: variables used")
+            top.xaxis.set_major_formatter("{x:g}")
+            top.xaxis.set_minor_formatter("")
             every = slice(None, None, len(path.lambdas) // 8 + 1)
             counts = top.secondary_xaxis("top")
             counts.set_ticks(path.lambdas[every], map(str, path.variables[every]))

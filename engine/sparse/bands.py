@@ -48,7 +48,7 @@ def band_table(contrast: Contrast) -> pd.DataFrame:
         (
             contrast.question.classes[band.strength > 0],
             round(band.peak),
-            f"{band.low:.0f} to {band.high:.0f}",
+            f"{band.low:.0f} to {band.high:.0f}" if band.high > band.low else "",
             round(band.strength, 3),
             "" if band.chosen is None else f"{band.chosen:.0%}",
             assignments(band),

@@ -35,7 +35,7 @@ from ramanplate.engine.validation.arrangements import Arrangements
 from ramanplate.engine.validation.cells import probe, scored, start_cell
 from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.evidence import variance_shares
-from ramanplate.engine.validation.nuisances import caveats, probe_values
+from ramanplate.engine.validation.nuisances import caveats, earlier_tries, probe_values
 from ramanplate.engine.validation.permutation import permutation_test
 from ramanplate.engine.validation.sentences import method_title
 from ramanplate.engine.validation.verdict import verdict
@@ -110,7 +110,9 @@ def _verdict(contents: Contents, analysis: Analysis, design: Design, progress: P
         return verdict(analysis, None, [], [])
     test = permutation_test(design, settings.permutations, settings.seed, progress)
     counts = Arrangements(design.class_of, design.batch_of, design.unit_of).counts
-    return verdict(analysis, test, counts, caveats(contents, design, settings.roles.target or ""))
+    target = settings.roles.target or ""
+    cautions = caveats(contents, design, target) + earlier_tries(contents, target)
+    return verdict(analysis, test, counts, cautions)
 
 
 def fingerprint(contents: Contents, settings: Settings) -> str:

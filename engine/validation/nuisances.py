@@ -39,11 +39,17 @@ def caveats(contents: Contents, design: Design, target: str) -> list[str]:
             found.append(f"{who} {what} could explain the score")
     if seen := sum(not made.blind for made in contents.decisions.values()):
         found.append(f"{count(seen)} kept or rejected by hand with the class in view")
-    if earlier := sum(each.settings.roles.target == target for each in contents.analyses):
-        found.append(
-            f"{target} was analysed {count(earlier, 'time')} before, and trying again flatters"
-        )
     return found
+
+
+def earlier_tries(contents: Contents, target: str) -> list[str]:
+    earlier = [each.settings for each in contents.analyses] + [
+        c.settings for c in contents.contrasts
+    ]
+    tries = sum(settings.roles.target == target for settings in earlier)
+    return [f"{target} was analysed {count(tries, 'time')} before, and trying again flatters"] * (
+        tries > 0
+    )
 
 
 def probe_choices(contents: Contents) -> list[str]:

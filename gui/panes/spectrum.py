@@ -77,7 +77,6 @@ class SpectrumPane(QWidget):
     def mark(self, band: tuple[float, float] | None) -> None:
         """Shade a range of shifts and zoom in on it, or show everything again."""
         self.marked.setVisible(band is not None)
-        self.plot.getViewBox().setAutoVisible(y=band is not None)
         self.plot.enableAutoRange()
         if band:
             self.marked.setRegion((band[0] - 2, band[1] + 2))

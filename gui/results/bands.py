@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
 
 from ramanplate.engine.models import COMPARED, MODELS
@@ -32,7 +33,10 @@ class BandsTab(QWidget):
         self.picker = Choice(self._show, "Comparison", 18)
         self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
-        self.overlay, self.model = (Choice(self._show_page, n, 10) for n in ("Overlay", "Model"))
+        self.overlay, self.model = (
+            Choice(self._show_page, "Overlay", 16),
+            Choice(self._show_page, "Model"),
+        )
         self.model.offer([(MODELS[name].title, name) for name in COMPARED], None)
         self.by_spectrum = having(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
         self.by_spectrum.toggled.connect(self._show_page)
@@ -80,8 +84,10 @@ class BandsTab(QWidget):
             widget.setVisible(contrast is not None)
         self.stale.setVisible(contrast is not None and is_out_of_date(contrast, contents))
         if contrast is None:
-            self.headline.setText("No comparison yet.")
-            self.explanation.setText("Choose two classes, and press Compare.")
+            self.headline.setText("No comparison has finished yet.")
+            self.explanation.setText(
+                "Choose two classes and press Compare. It takes about a minute."
+            )
             return
         others = [
             (f"With {c.title}", n) for n, c in enumerate(contents.contrasts) if c is not contrast
@@ -122,6 +128,9 @@ class BandsTab(QWidget):
         self.overlay.setVisible(page in ("Difference", "Vectors") and self.overlay.count() > 1)
         self.model.setVisible(page == "Scores")
         self.export.setVisible(page in charts)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.bands.clearSelection()
 
     def _pick(self, rows: np.ndarray) -> None:
         band = self.contrast.bands[rows[0]] if self.contrast and len(rows) else None
