@@ -1,6 +1,8 @@
 """The support vector machine of the yeast paper."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import ClassVar
 
 import numpy as np
@@ -88,19 +90,50 @@ class Kernels:
     def __init__(self, known: np.ndarray, new: np.ndarray) -> None:
         gamma = _gamma(known)
         self._known, self._new = _kernel(known, known, gamma), _kernel(new, known, gamma)
+        self._contests: dict[object, np.ndarray] | None = None
+
+    def expect(self, labellings: Sequence[np.ndarray]) -> None:
+        """Where classes have few units, the same two sets of spectra meet again and again.
+
+        Each contest is then solved once and remembered, which is several times as fast.
+        """
+        names = np.unique(labellings[0])
+        sides = {(each == name).tobytes() for each in labellings for name in names}
+        if 8 * len(sides) ** 2 <= len(labellings) * len(names) * (len(names) - 1):
+            self._contests = {}
 
     def predict(self, classes: np.ndarray, cost: float) -> np.ndarray:
-        """What SVC(class_weight="balanced") predicts.
-
-        This calls its solver directly. SVC's own checks take longer than the fit and hold the
-        interpreter, and the permutation test makes thousands of fits.
-        """
-        from sklearn.svm import _libsvm
-
+        """What SVC(class_weight="balanced") predicts."""
         names, codes, sizes = np.unique(classes, return_inverse=True, return_counts=True)
-        _libsvm.set_verbosity_wrap(0)
         weights = len(classes) / (len(names) * sizes)
-        fit = _libsvm.fit(
-            self._known, codes.astype(float), kernel="precomputed", C=cost, class_weight=weights
-        )
-        return names[_libsvm.predict(self._new, *fit[:7], kernel="precomputed").astype(int)]
+        if self._contests is None:
+            return names[_solved(self._known, self._new, codes, cost, weights)]
+        sides = [np.flatnonzero(codes == code) for code in range(len(names))]
+        keys, won = [side.tobytes() for side in sides], []
+        # In the order of their spectra, so that a contest is the same whoever is named first.
+        pairs = list(combinations(sorted(range(len(names)), key=keys.__getitem__), 2))
+        for a, b in pairs:
+            if (key := (keys[a], keys[b], len(names))) not in self._contests:
+                rows = np.concatenate([sides[a], sides[b]])
+                known, new = self._known.take(rows, 0).take(rows, 1), self._new.take(rows, 1)
+                self._contests[key] = _solved(known, new, codes[rows] == b, cost, weights[[a, b]])
+            won.append(self._contests[key])
+        winners = np.take_along_axis(np.array(pairs), np.array(won), axis=1)
+        return names[(winners[..., None] == np.arange(len(names))).sum(axis=0).argmax(axis=1)]
+
+
+def _solved(
+    known: np.ndarray, new: np.ndarray, codes: np.ndarray, cost: float, weights: np.ndarray
+) -> np.ndarray:
+    """By SVC's solver, called directly.
+
+    SVC's own checks take longer than the fit and hold the interpreter, and the permutation test
+    makes thousands of fits.
+    """
+    from sklearn.svm import _libsvm
+
+    _libsvm.set_verbosity_wrap(0)
+    fit = _libsvm.fit(
+        known, codes.astype(float), kernel="precomputed", C=cost, class_weight=weights
+    )
+    return _libsvm.predict(new, *fit[:7], kernel="precomputed").astype(np.uint8)

@@ -29,6 +29,10 @@ class Scorer:
         self._folds = [(f, Kernels(intensity[f.train], intensity[f.test])) for f in folds]
         self._known: dict[bytes, float] = {}
 
+    def expect(self, labellings: list[np.ndarray]) -> None:
+        for fold, kernels in self._folds:
+            kernels.expect([each[fold.train] for each in labellings])
+
     def __call__(self, classes: np.ndarray) -> float:
         # Labels that differ only in their names are one arrangement, with one score.
         key = pd.factorize(classes)[0].astype(np.uint8).tobytes()
@@ -64,6 +68,7 @@ def permutation_test(design: Design, permutations: int, seed: int, progress: Pro
         if exact
         else [arrangements.random(rng) for _ in range(permutations)]
     )
+    score.expect(drawn)
     null: list[float] = []
     with threads() as pool:
         parts = [drawn[at : at + _AT_A_TIME] for at in range(0, len(drawn), _AT_A_TIME)]

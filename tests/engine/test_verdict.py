@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from statsmodels.formula.api import ols
 
 from ramanplate.engine import parallel
+from ramanplate.engine.models.svm import Kernels
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide
 from ramanplate.engine.validation import evidence, permutation
@@ -188,3 +189,14 @@ def test_the_vote_of_wells_and_the_pairs_equal_a_count_by_hand():
     )
     shares = evidence.confused_shares(np.array([[6, 2, 0], [4, 4, 0], [0, 0, 8]]))
     assert (shares[0, 1], shares[0, 2]) == (0.375, 0)
+
+
+def test_remembered_contests_give_scikit_learns_predictions():
+    intensity = simulated(crossed(4, range(3)), 0, 0.3)[0]
+    rng, kernels = np.random.default_rng(0), Kernels(intensity[:32], intensity[32:])
+    drawn = [np.repeat([rng.permutation(4) for _ in range(2)], 4) for _ in range(999)]
+    kernels.expect(drawn)
+    for classes in drawn[:40]:
+        plain = SVC(C=100, class_weight="balanced").fit(intensity[:32], classes)
+        assert (kernels.predict(classes, 100) == plain.predict(intensity[32:])).all()
+    assert 0 < len(kernels._contests) < 40 * 6
