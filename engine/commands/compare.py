@@ -47,5 +47,8 @@ def details(contrast: Contrast) -> str:
     said = [f"{summary.headline(contrast)} {summary.explanation(contrast)}"]
     said.append(summary.model_table(contrast).to_string(index=False, na_rep="none"))
     if contrast.bands:
-        said += [bands.band_table(contrast).to_string(index=False), bands.CAUTION]
+        said += [
+            bands.band_table(contrast).to_string(index=False),
+            "\n".join([bands.CAUTION, *bands.SOURCES]),
+        ]
     return "\n\n".join(said) + "\n"

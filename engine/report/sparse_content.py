@@ -42,7 +42,7 @@ def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
         Part("text", bands.CAUTION),
         table(bands.band_table(contrast)),
     ]
-    listed.append(Part("text", f"Sources: {'; '.join(bands.SOURCES.values())}."))
+    listed += [Part("bullet", source) for source in bands.SOURCES]
     return [
         Part("title", f"Which bands mark {contrast.title}?"),
         *[STALE] * is_out_of_date(contrast, contents),

@@ -46,6 +46,7 @@ class About(Declared):
     versions: dict[str, str]
     notes: tuple[str, ...]
     checksums: tuple[str, ...]
+    calibrated: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import EXCLUDED, column, distinct
 from ramanplate.engine.preprocessing.step import Context
@@ -108,6 +109,8 @@ def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predic
         scores.loc[spectra.ids] = model.fitted.scores(spectra.intensity)
     if odd := _odd_ones(model, spectra, contents, progress):
         notes.append(f"Predicted, though unlike their neighbours: {count(odd)}. See Review.")
+    if about.calibrated and not contents.origin["role"].isin(STANDARDS).any():
+        notes.append("It learned from calibrated spectra, and these have no standard. Import one.")
     if about.simulated and not contents.simulated:
         notes.append("This model learned from simulated spectra, so it says nothing of real ones.")
     seen = contents.checksums()[ids].isin(about.checksums)

@@ -56,6 +56,7 @@ def train(
         time=timestamp(),
         versions=audit.versions(),
         notes=tuple(notes),
+        calibrated=preparation.recipe.calibrates and bool(Calibration(contents).standards),
         checksums=tuple(contents.checksums()[design.spectra.ids]),
     )
     shift = design.spectra.shift

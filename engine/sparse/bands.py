@@ -9,7 +9,7 @@ from ramanplate.engine.bundled import bundled
 from ramanplate.engine.sparse.contrast import Band, Contrast
 
 _TABLE = bundled("bands")
-SOURCES: dict[str, str] = _TABLE["sources"]
+SOURCES = [f"Source {n}: {text}" for n, text in enumerate(_TABLE["sources"], 1)]
 CAUTION = (
     "Assignments are only possibilities: many molecules share each band, and a Lasso also picks "
     "points that merely cancel a background."
@@ -40,7 +40,7 @@ def bands_of(
 def assignments(band: Band) -> str:
     known = sorted(_TABLE["bands"], key=lambda row: abs(row[0] - band.peak))
     near = [row for row in known if band.low - _NEAR <= row[0] <= band.high + _NEAR]
-    return " · ".join(f"{what} ({shift}, {source})" for shift, what, source in near[:2])
+    return " · ".join(f"{what} ({shift}, source {source})" for shift, what, source in near[:2])
 
 
 def band_table(contrast: Contrast) -> pd.DataFrame:

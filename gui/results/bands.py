@@ -46,7 +46,7 @@ class BandsTab(QWidget):
             Table("Models"),
         )
         self.bands.source.tips = {name: TERMS[name] for name in ("strength", "chosen in folds")}
-        self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES.values()])
+        self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES])
         self.bands.picked.connect(self._pick)
         self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
         self.export = button("Export…", self.chart.export)
@@ -99,6 +99,7 @@ class BandsTab(QWidget):
             self.bands.show_frame(bands.band_table(contrast))
             self.models.show_frame(summary.model_table(contrast))
             said = [*(f"• {note}" for note in contrast.notes), "", contrast_methods(contrast)[0]]
+            said += ["", *bands.SOURCES]
             self.notes.setPlainText("\n".join(said).strip())
             self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(contrast.notes)})")
             self._show_page()

@@ -52,7 +52,7 @@ def test_planted_bands_come_first_with_their_signs_and_scores_equal_scikit_learn
     table = bands.band_table(contrast).groupby("speaks for").first()
     assert table["cm⁻¹"].to_dict() == pytest.approx({"ko": 1157, "wt": 622}, abs=8)
     assert table["chosen in folds"].tolist() == ["100%", "100%"]
-    assert "carotenoid" in table["possibly"]["ko"]
+    assert "phenylalanine" in table["possibly"]["wt"]
     true, odds = summary.tested(contrast, "pca_lda")
     assert summary.scores(contrast, "pca_lda") == pytest.approx(
         {

@@ -212,3 +212,12 @@ def test_wavelengths_are_kept_and_give_shifts(tmp_path):
     _, contents = imported([file], laser_nm=785)
     assert np.array_equal(contents.blocks[0].axis, nm)
     assert contents.raw(np.array([0]))[0].shift[[0, -1]] == pytest.approx([238.854, 1627.742], 1e-5)
+
+
+@pytest.mark.parametrize("heading", ["Shift,a,Raman map 2,c", "a,Shift,b,c"])
+def test_no_spectrum_is_dropped_for_its_heading_or_its_place(tmp_path, heading):
+    values = np.random.default_rng(0).integers(900, 1100, (3, len(SHIFT)))
+    table = np.insert(values.astype(float), heading.split(",").index("Shift"), SHIFT, axis=0)
+    np.savetxt(tmp_path / "t.csv", table.T, "%.1f", ",", header=heading, comments="")
+    (block,) = imported([tmp_path / "t.csv"])[1].blocks
+    assert (block.intensity == values).all()

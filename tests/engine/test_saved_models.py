@@ -133,6 +133,8 @@ def test_a_much_later_day_is_aligned_on_the_models_ethanol_and_not_declined(tmp_
     alone, beside = calls(model, new), calls(model, contents)
     assert np.allclose(alone.scores, beside.scores.loc[alone.scores.index])
     assert (alone.excluded != "").mean() <= 0.02
+    bare = RemoveSpectra(ids=new.ids("ethanol").tolist()).apply(new)
+    assert "have no standard" in calls(model, bare).notes[0]
     assert (alone.predicted == new.sample_labels["condition"]).mean() > 0.7
 
 
