@@ -64,9 +64,9 @@ def test_every_kind_predicts_the_same_in_a_new_process(tmp_path):
     subprocess.run([sys.executable, "-c", script, new, *models], cwd=tmp_path, check=True)
     for name, model in models.items():
         before = calls(model, contents_of(*part(NEW)))
-        after = pd.read_csv(tmp_path / f"{name}.csv", float_precision="round_trip")
+        after = pd.read_csv(tmp_path / f"{name}.csv", dtype=str)
         assert after["predicted"].tolist() == before.predicted.tolist() == LABELS["strain"][NEW]
-        assert (after.filter(like="score").to_numpy() == before.scores.to_numpy()).all()
+        assert (after.filter(like="score").map(float).to_numpy() == before.scores.to_numpy()).all()
 
 
 @pytest.mark.parametrize("recipe", ["standard", "yeast-plates", "single-cell", "none"])
