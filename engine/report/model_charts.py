@@ -129,6 +129,7 @@ def learning_chart(contrast: Contrast) -> Chart:
                     low, high = np.subtract(mean, sd).clip(0), np.add(mean, sd)
                     axes.fill_between(curve.sizes, low, high, color=colour, alpha=0.15, linewidth=0)
                     (lines[MODELS[name].title],) = axes.plot(curve.sizes, mean, ".-", color=colour)
+                pair[1].locator_params("x", integer=True, min_n_ticks=1)
                 pair[1].set_xlabel(f"Learned from this many {curve.by}")
         grid[0, 0].set_ylabel("Held-out\ncross-entropy")
         grid[1, 0].set_ylabel("Variables\nused")

@@ -14,7 +14,7 @@ from ramanplate.engine.validation.splits import Fold
 
 REPEATS = 10
 _SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
-_FEWEST = {"spectra": 12, "units": 4}
+_FEWEST = {"spectra": 12, "units": 2}
 
 
 def learning_curve(

@@ -3,7 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
 from ramanplate.gui.notifier import log_path
@@ -12,12 +13,23 @@ from ramanplate.gui.widgets import button, having, line
 _FRONT_PAGE = Path(str(files("ramanplate"))) / "README.md"
 
 
+class _Pages(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """At full size, a picture of the window would be taken for the window."""
+        found = super().loadResource(kind, name)
+        if kind == QTextDocument.ResourceType.ImageResource and isinstance(found, QByteArray):
+            return QImage.fromData(found).scaledToWidth(
+                820, Qt.TransformationMode.SmoothTransformation
+            )
+        return found
+
+
 class ManualDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("RamanPlate manual")
-        self.resize(parent.size())
-        self.page = having(QTextBrowser(), openExternalLinks=True, accessibleName="Manual")
+        self.resize(920, 660)
+        self.page = having(_Pages(), openExternalLinks=True, accessibleName="Manual")
         self.page.setSource(QUrl.fromLocalFile(str(_FRONT_PAGE)))
         layout = QVBoxLayout(self)
         layout.addLayout(

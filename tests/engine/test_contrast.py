@@ -103,7 +103,7 @@ def test_learning_curves_fall_and_every_figure_draws(monkeypatch, tmp_path):
     monkeypatch.setattr(learning, "_SHARES", (0.1, 1))
     contrast = compared(*planted(25), learning_curves=True)
     by_spectra, by_units = contrast.outcomes["lasso"].curves
-    assert (by_spectra.sizes[0], by_units.sizes) == (12, (4, 12))
+    assert (by_spectra.sizes[0], by_units.sizes) == (12, (2, 12))
     assert by_spectra.cross_entropy[0][1] < by_spectra.cross_entropy[0][0]
     assert "More spectra would probably help" in summary.explanation(contrast)
     for each in (
