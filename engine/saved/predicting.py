@@ -70,7 +70,9 @@ class Predictions:
         said += [f"Left out: {tally(self.excluded)}."] * (not made.all())
         true = column(self.labels, about.settings.roles.target)
         known, names = made & true.isin(about.classes), pd.Index(about.classes)
-        if (new := known & ~self.seen).any():
+        batches = batch_names(self.labels, about.settings.roles.batch)
+        akin = ~self.seen & (batches != "") & batches.isin(batches[self.seen])
+        if (new := known & ~self.seen & ~akin).any():
             codes = (names.get_indexer(each[new]) for each in (true, self.predicted))
             score = score_text(mcc(*codes))
             said.append(
@@ -82,6 +84,8 @@ class Predictions:
                 f"{old.sum():,} were in its training data, so being right for "
                 f"{(true == self.predicted)[old].mean():.0%} of those proves nothing."
             )
+        if (known & akin).any():
+            said.append(f"Not scored: {(known & akin).sum():,} from batches that it learned from.")
         if strangers := distinct(true[made & ~true.isin(about.classes)]):
             said.append(f"It never learned {listing(strangers)}, so those calls are all wrong.")
         return " ".join(said)

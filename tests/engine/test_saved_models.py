@@ -105,6 +105,9 @@ def test_labels_are_scored_and_training_spectra_are_told_apart():
     found = calls(model, Decide.now(np.array([100]), False).apply(contents))
     for words in ("1 rejected", "On 22 labelled", "96 were in its training", "never learned new"):
         assert words in found.summary()
+    some = calls(trained(contents_of(*part(slice(90)))), contents).summary()
+    assert "On 23 labelled" in some
+    assert "Not scored: 6 from batches that it learned from" in some
     assert found.by_well()[0].iloc[12].tolist() == ["p5", "A1", "s0", "s0", "100%", 7, 1]
 
 
