@@ -56,6 +56,15 @@ def results(futures: Sequence[Future[Result]], progress: Progress) -> list[Resul
     return [future.result() for future in futures]
 
 
+def reported(futures: Sequence[Future[Result]], progress: Progress, text: str) -> list[Result]:
+    """The same, telling how many are done."""
+    found: list[Result] = []
+    for future in futures:
+        progress.update(len(found) / len(futures), text)
+        found += results([future], progress)
+    return found
+
+
 def fan_out(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     """The result of each task, in order, worked out in threads."""
     if len(tasks) < 2:

@@ -120,6 +120,7 @@ class Pipeline:
             contents.raw(ids),
             contents.raw(contents.ids(BLANK)),
         )
+        self.references = calibration.references
         if contents.recipe.calibrates if calibrate is None else calibrate:
             raw, blanks = calibration.apply(raw, self._notes), calibration.apply(blanks, [])
         else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ramanplate.engine.report.chart import Chart
+from ramanplate.engine.wording import versions_text
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,10 @@ def table(frame: pd.DataFrame) -> Part:
 
 
 def methods(text: str, references: list[str], versions: dict[str, str], time: str) -> list[Part]:
-    listed = ", ".join(f"{name} {number}" for name, number in versions.items())
     return [
         Part("heading", "Methods"),
         Part("text", text),
         *(Part("bullet", f"[{n}] {each}") for n, each in enumerate(references, 1)),
         Part("heading", "Versions"),
-        Part("text", f"{listed}. Run on {time[:10]}."),
+        Part("text", f"{versions_text(versions)}. Run on {time[:10]}."),
     ]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.calibration.plates import Calibration
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, require_label
 from ramanplate.engine.models import MODELS
@@ -22,9 +21,8 @@ from ramanplate.engine.saved.preparation import Preparation
 from ramanplate.engine.validation import audit
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
 from ramanplate.engine.validation.design import Design, make_design
-from ramanplate.engine.validation.held_out import Fits, fit_all, held_out_folds, lesson_of
+from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
 from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.validation.nuisances import caveats
 from ramanplate.engine.wording import timestamp
 
 
@@ -44,8 +42,7 @@ def train(
     with processes() if model.needs_processes else threads() as pool:
         fits = fit_all(pool, model, final, lesson, folds)
     tuning = fits.final.tuning if isinstance(fits.final, Linear) else None
-    if folds:
-        notes += [f"Caution: {c}." for c in caveats(contents, design, settings.roles.target or "")]
+    notes += cautions(contents, design, settings)
     about = About(
         model=settings.models[0],
         settings=settings,
@@ -56,7 +53,7 @@ def train(
         time=timestamp(),
         versions=audit.versions(),
         notes=tuple(notes),
-        calibrated=preparation.recipe.calibrates and bool(Calibration(contents).standards),
+        calibrated=preparation.recipe.calibrates and "calibrate" not in audit.idle_steps(contents),
         checksums=tuple(contents.checksums()[design.spectra.ids]),
     )
     shift = design.spectra.shift
@@ -78,7 +75,7 @@ def _prepared(
         grid=pipeline.grid[(pipeline.grid >= low) & (pipeline.grid <= high)],
         cuts=context.cuts,
         blank=context.blank,
-        references=Calibration(contents).references,
+        references=pipeline.references,
     )
     kept = audit.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
     spectra, reasons = preparation.apply(contents, kept.ids, progress, [])

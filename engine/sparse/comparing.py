@@ -23,8 +23,7 @@ from ramanplate.engine.sparse.learning import learning_curve
 from ramanplate.engine.validation import audit
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
 from ramanplate.engine.validation.design import Design, make_design
-from ramanplate.engine.validation.held_out import Fits, fit_all, held_out_folds, lesson_of
-from ramanplate.engine.validation.nuisances import caveats
+from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
 from ramanplate.engine.wording import listing, timestamp
 
 
@@ -64,8 +63,7 @@ def compare(
     first, second = (intensity[classes == each].std(axis=0).tolist() for each in (0, 1))
     apart, normalised_at = difference(shift, means)
     effects = _separation(fits["lasso"].final) * intensity.std(axis=0)
-    if folds:
-        notes += [f"Caution: {c}." for c in caveats(contents, design, settings.roles.target or "")]
+    notes += cautions(contents, design, settings)
     return Contrast(
         settings=settings,
         question=question,

@@ -8,7 +8,7 @@ import numpy as np
 from ramanplate.engine.models.linear import Linear
 from ramanplate.engine.models.model import Lesson, Model
 from ramanplate.engine.models.tuning import cross_entropy
-from ramanplate.engine.parallel import results
+from ramanplate.engine.parallel import reported
 from ramanplate.engine.sparse.contrast import Curve
 from ramanplate.engine.validation.splits import Fold
 
@@ -31,10 +31,7 @@ def learning_curve(
         for size in sizes:
             some = Fold(fold.train[np.isin(groups[fold.train], order[:size])], fold.test)
             futures.append(pool.submit(_scored, model, lesson, some))
-    scores = []
-    for done, future in enumerate(futures):
-        lesson.progress.update(done / len(futures), f"Learning curve of {model.title}, by {by}")
-        scores += results([future], lesson.progress)
+    scores = reported(futures, lesson.progress, f"Learning curve of {model.title}, by {by}")
     losses, used = np.reshape(scores, (REPEATS, len(sizes), 2)).T
     return Curve(
         by=by,

@@ -70,18 +70,7 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
     )
     analysis, design = _prepare(contents, settings, processed)
     nuisance = {name: probe_values(contents, design, name) for name in settings.probes}
-    # The verdict waits for its own cell only.
-    first = ("held_out", NONE)
-    rounds: list[tuple[str, list[tuple[Scheme, str]]]] = [(HEADLINE_MODEL, [("held_out", NONE)])]
-    for model in (name for name in MODELS if name in (HEADLINE_MODEL, *settings.models)):
-        asked = [
-            *[NONE] * (model == HEADLINE_MODEL),
-            *settings.corrections * (model in settings.models),
-        ]
-        wanted = [(scheme, name) for name in dict.fromkeys(asked) for scheme in SCHEMES]
-        rounds.append(
-            (model, [each for each in wanted if (model, each) != (HEADLINE_MODEL, first)])
-        )
+    rounds = _rounds(settings)
     total = sum(len(wanted) for _, wanted in rounds)
     for model, wanted in rounds:
         with processes() if MODELS[model].needs_processes else threads() as pool:
@@ -102,6 +91,20 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
             yield analysis
     probes = {name: probe(design, values) for name, values in nuisance.items()}
     yield analysis.model_copy(update={"probes": probes, "complete": True})
+
+
+def _rounds(settings: Settings) -> list[tuple[str, list[tuple[Scheme, str]]]]:
+    """Each model with its schemes and corrections. The verdict's cell has a first round alone."""
+    corrections = {HEADLINE_MODEL: [NONE]}
+    for model in MODELS:
+        if model in settings.models:
+            corrections.setdefault(model, []).extend(settings.corrections)
+    cells = {
+        model: [(scheme, name) for name in dict.fromkeys(names) for scheme in SCHEMES]
+        for model, names in corrections.items()
+    }
+    first = cells[HEADLINE_MODEL].pop(0)
+    return [(HEADLINE_MODEL, [first]), *cells.items()]
 
 
 def _verdict(contents: Contents, analysis: Analysis, design: Design, progress: Progress) -> Verdict:

@@ -8,11 +8,13 @@ import numpy as np
 from ramanplate.engine.correction.controls import Controls
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.models.model import Fitted, Lesson, Model
-from ramanplate.engine.parallel import results
+from ramanplate.engine.parallel import reported
 from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.design import Design
 from ramanplate.engine.validation.folds import can_run
+from ramanplate.engine.validation.nuisances import caveats
 from ramanplate.engine.validation.splits import Fold
 
 
@@ -39,14 +41,17 @@ def held_out_folds(design: Design) -> list[Fold]:
     return [fold for fold in folds if can_run(fold, design.class_of)]
 
 
+def cautions(contents: Contents, design: Design, settings: Settings) -> list[str]:
+    """The caveats as notes, if there is a held-out score for them to qualify."""
+    found = caveats(contents, design, settings.roles.target or "") if held_out_folds(design) else []
+    return [f"Caution: {each}." for each in found]
+
+
 def fit_all(pool: Executor, model: Model, final: Lesson, lesson: Lesson, folds: list[Fold]) -> Fits:
     """`final` differs from `lesson` at most in how it is tuned."""
     rows = [(final, np.arange(len(final.classes))), *((lesson, fold.train) for fold in folds)]
     futures = [pool.submit(_fit, model, each, r) for each, r in rows]
-    fitted = []
-    for done, future in enumerate(futures):
-        lesson.progress.update(done / len(futures), f"Fitting {model.title}")
-        fitted += results([future], lesson.progress)
+    fitted = reported(futures, lesson.progress, f"Fitting {model.title}")
     return Fits(fitted[0], list(zip(folds, fitted[1:], strict=True)))
 
 

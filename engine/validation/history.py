@@ -5,6 +5,7 @@ from datetime import datetime
 from ramanplate.engine.project.edits import SetRecipe, SetRoles, Several
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.sentences import method_title, score_text
+from ramanplate.engine.wording import versions_text
 
 CODES = {
     "confounded": "Confounded",
@@ -39,7 +40,7 @@ def facts(analysis: Analysis) -> dict[str, str]:
         "as published": "yes" if settings.as_published else "no",
         "permutations": str(settings.permutations),
         "inputs": analysis.fingerprint[:12],
-        "versions": ", ".join(f"{name} {number}" for name, number in analysis.versions.items()),
+        "versions": versions_text(analysis.versions),
     }
 
 

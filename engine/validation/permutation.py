@@ -1,12 +1,13 @@
 """The permutation test of the headline score, on fixed folds."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ramanplate.engine.models.svm import Kernels, Svm
-from ramanplate.engine.parallel import results, threads
+from ramanplate.engine.parallel import reported, threads
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.spectra import rows_by_group
 from ramanplate.engine.validation.analysis import UNTESTED, Test
@@ -72,9 +73,9 @@ def permutation_test(design: Design, permutations: int, seed: int, progress: Pro
     null: list[float] = []
     with threads() as pool:
         parts = [drawn[at : at + _AT_A_TIME] for at in range(0, len(drawn), _AT_A_TIME)]
-        for future in [pool.submit(list, map(score, part)) for part in parts]:
-            progress.update(len(null) / len(drawn), "Testing against chance")
-            null += results([future], progress)[0]
+        futures: list[Future[list[float]]] = [pool.submit(list, map(score, part)) for part in parts]
+        for scores in reported(futures, progress, "Testing against chance"):
+            null += scores
     as_good = sum(each >= observed - _TIED for each in null)
     least = smallest_p(arrangements.counts)
     return Test(
