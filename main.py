@@ -18,7 +18,7 @@ from ramanplate.engine.commands import (
     report,
     train,
 )
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.errors import OUT_OF_MEMORY, UserError
 from ramanplate.gui import system
 from ramanplate.hardware.devices import DeviceError
 
@@ -51,6 +51,9 @@ def main(arguments: list[str] | None = None) -> int:
         project = getattr(args, "project", None)
         named = f"{project}: " if project and project.name not in str(error) else ""
         print(f"ramanplate: {named}{error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print(f"ramanplate: {OUT_OF_MEMORY}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("ramanplate: stopped.", file=sys.stderr)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_data_path
 
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write
+from ramanplate.engine.files import data_file
 from ramanplate.engine.plate import well_name
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Progress
@@ -31,12 +30,7 @@ _PAIRS = (("LPS", "LPS+CHX"), ("control", "LPS"))
 
 def open_demo(path: Path | None, seed: int, progress: Progress, study: str = YEAST) -> Project:
     """The demo of this seed, simulated unless it is there already. Never mixed with other data."""
-    if path is None:
-        path = user_data_path("RamanPlate", appauthor=False) / f"{study.title()} demo {seed}.h5"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(path, error) from error
+    path = path or data_file(f"{study.title()} demo {seed}.h5")
     source = f"simulated {study} study, seed {seed}"
     project = Project(path, create=True)
     try:

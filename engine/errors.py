@@ -1,10 +1,25 @@
 """The one kind of error that users are meant to read."""
 
+from pathlib import Path
+
 from pydantic import ValidationError
 
 
 class UserError(Exception):
     """Bad input or surroundings. The message names the cause and, where there is one, a remedy."""
+
+
+OUT_OF_MEMORY = (
+    "This computer has too little free memory for that. Close other programs, or work with fewer "
+    "spectra or a narrower range."
+)
+
+
+def newer_release(path: Path, found: object, known: int) -> UserError:
+    return UserError(
+        f"{path} was written by a newer RamanPlate (format {found}; this release reads {known}), "
+        "and was left as it is. Update RamanPlate to use it."
+    )
 
 
 def explain_invalid(error: ValidationError) -> str:

@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk leaves the old one whole."""
 
+import errno
 import os
 import shutil
 import time
@@ -8,14 +9,36 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from platformdirs import user_data_path
+
 from ramanplate.engine.errors import UserError
+
+_NO_ROOM = "Free some space, or use another disk."
+_REMEDIES = {
+    errno.ENOSPC: _NO_ROOM,
+    errno.EDQUOT: _NO_ROOM,
+    errno.ENOENT: "Its folder is not there. Reconnect the drive, or save in another folder.",
+    errno.EACCES: "Close any program that has it open, such as Excel or a viewer, and check that "
+    "it is not read-only.",
+}
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:
-    return UserError(
-        f"Cannot write {path}: {error.strerror or error}. "
-        "Use a folder that exists, is not read-only and has free space."
-    )
+    remedy = _REMEDIES.get(error.errno or 0, "Use a folder that you can write to, with free space.")
+    return UserError(f"Cannot write {path}: {error.strerror or error}. {remedy}")
+
+
+def with_folder(path: Path) -> Path:
+    """For a file in one of the program's own folders, which is made when first needed."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    return path
+
+
+def data_file(name: str) -> Path:
+    return with_folder(user_data_path("RamanPlate", appauthor=False) / name)
 
 
 def sync_folder(folder: Path) -> None:

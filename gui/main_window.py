@@ -98,6 +98,23 @@ class MainWindow(QMainWindow):
 
         choose_to_write(self, f"Plates {date.today()}", ["h5"], create)
 
+    def save_elsewhere(self) -> None:
+        """Go on in a copy. That works from memory, so also when the project's folder is gone."""
+        if self.workspace is None or not self.is_free():
+            return
+        project = self.workspace.document.project
+
+        def copy(path: Path, progress: Progress) -> Project:
+            project.save_copy(path)
+            return Project(path)
+
+        choose_to_write(
+            self,
+            f"{project.path.stem} copy",
+            ["h5"],
+            lambda path: self._open(f"Saving {path.name}", partial(copy, path)),
+        )
+
     def set_up_instrument(self) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(InstrumentDialog)):
             present(InstrumentDialog(self, self.station))

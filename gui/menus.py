@@ -44,6 +44,7 @@ class Menus:
         _add(file, "Open the &demo", window.open_demo)
         _add(file, "Open the &bands demo", lambda: window.open_demo(study=MACROPHAGE))
         _add(file, "&Import spectra…", window.import_spectra, "Ctrl+I")
+        self._add_for_project(file, "Save &as…", lambda w: window.save_elsewhere(), "Ctrl+Shift+S")
         self._add_for_project(file, "&Export spectra…", lambda w: window.export_spectra(), "Ctrl+E")
         file.addSeparator()
         self._add_for_project(

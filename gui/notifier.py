@@ -9,7 +9,8 @@ from platformdirs import user_log_path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.errors import OUT_OF_MEMORY, UserError
+from ramanplate.engine.files import with_folder
 from ramanplate.gui.widgets import present
 from ramanplate.hardware.devices import DeviceError
 
@@ -23,17 +24,19 @@ def log_path() -> Path:
 def start_log() -> None:
     handler: logging.Handler
     try:
-        log_path().parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(log_path(), maxBytes=1 << 20, backupCount=1, encoding="utf-8")
-    except OSError:
+        path = with_folder(log_path())
+        handler = RotatingFileHandler(path, maxBytes=1 << 20, backupCount=1, encoding="utf-8")
+    except (OSError, UserError):
         handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     _log.addHandler(handler)
 
 
 def report(parent: QWidget, error: BaseException) -> None:
-    if isinstance(error, UserError | DeviceError):
-        tell(parent, str(error))
+    if isinstance(error, UserError | DeviceError | MemoryError):
+        text = OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
+        _log.warning(text)
+        tell(parent, text)
         return
     _log.error("Unexpected error", exc_info=error)
     tell(

@@ -56,7 +56,10 @@ class Recorder:
             origin={name: ["" if value is None else str(value)] for name, value in origin.items()},
             labels={name: [value] for name, value in labels.items()},
         )
-        self._write(partial(self._project.add, edit))
+        self._write(partial(self._add, edit))
+
+    def _add(self, edit: AddSpectra) -> None:
+        self._project.add(edit)
         if self._project.wants_saving and not (self._saver and self._saver.is_alive()):
             self._saver = threading.Thread(target=self._save, daemon=True)
             self._saver.start()

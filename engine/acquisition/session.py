@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from ramanplate.engine.acquisition.plan import Run
 from ramanplate.engine.acquisition.runner import Ending, Runner
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write, replacing
+from ramanplate.engine.files import replacing, with_folder
+from ramanplate.engine.limits import check_spectra
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import StartRun
 from ramanplate.engine.project.store import Project
@@ -31,11 +32,7 @@ def remembered_setup() -> Setup:
 
 
 def remember_setup(setup: Setup) -> None:
-    try:
-        _setup_path().parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(_setup_path(), error) from error
-    with replacing(_setup_path()) as file:
+    with replacing(with_folder(_setup_path())) as file:
         file.write(setup.model_dump_json(indent=2).encode())
 
 
@@ -47,6 +44,7 @@ def begin(project: Project, run: Run) -> int:
             "Simulated and real spectra are never mixed in one project. Use a new project for "
             f"this {'simulated' if run.simulated else 'real'} run."
         )
+    check_spectra(len(contents.origin) + len(run.visits) * run.method.sites)
     project.record(StartRun(run=run))
     return len(project.contents.runs) - 1
 

@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    contents = read_project(args.project)
+    contents = read_project(args.project, say)
     recipe = options.chosen_recipe(args, contents) or contents.recipe
     roles = contents.roles.present(contents.sample_labels)
     roles = roles.model_copy(update={"batch": args.batch or roles.batch})

@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands.terminal import show
+from ramanplate.engine.commands.terminal import say, show
 from ramanplate.engine.labels import counts
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.wording import count, listing
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    contents = read_project(args.project)
+    contents = read_project(args.project, say)
     spectra, labels = len(contents.sample_labels), counts(contents.sample_labels)
     if args.json:
         show(json.dumps({"spectra": spectra, "labels": labels, "simulated": contents.simulated}))

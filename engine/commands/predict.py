@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as progress:
-        predictions = predict(load_model(args.model), read_project(args.project), progress)
+        predictions = predict(load_model(args.model), read_project(args.project, say), progress)
     table = predictions.by_spectrum()
     write_rows([list(table), *table.to_numpy(object).tolist()], args.out)
     say(predictions.notes)

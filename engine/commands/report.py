@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands.terminal import progress_bar, show
+from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.report import content
 from ramanplate.engine.report.writing import write_report
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    contents = read_project(args.project)
+    contents = read_project(args.project, say)
     with progress_bar() as progress:
         predictions = predict(load_model(args.model), contents, progress) if args.model else None
         write_report(args.project.stem, content.parts(contents, predictions), args.out, progress)

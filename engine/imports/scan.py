@@ -15,6 +15,7 @@ from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
 from ramanplate.engine.imports.positions import Position, read_positions
+from ramanplate.engine.limits import MOST_FILE_BYTES, check_points, check_spectra
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.readers.axis import counts_up
@@ -22,7 +23,6 @@ from ramanplate.engine.readers.headers import with_settings
 from ramanplate.engine.readers.reading import Reading, Source
 from ramanplate.engine.text import printable
 
-MOST_FILE_BYTES = 2 << 30
 _MOST_MAP_BYTES = 1 << 20
 # The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
 _FEWEST_PIXELS = 50
@@ -49,7 +49,8 @@ def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
     # autoopenraman keeps each spectrum's settings in a JSON file of the same name.
     twins = {path.with_suffix(".csv"): path for path in found if path.suffix == ".json"}
     sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
-    scanned = []
+    check_spectra(len(found) - len(sidecars))
+    scanned, spectra = [], 0
     for done, path in enumerate(found):
         progress.update(done / len(found), f"Reading {printable(path.name)}")
         if path.suffix == ".json" and path.with_suffix(".csv") in sidecars:
@@ -58,6 +59,8 @@ def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
             scanned.append(_read(open_source(path), sidecars.get(path)))
         except UserError as error:
             scanned.append(ScannedFile(path, problem=str(error)))
+        spectra += sum(len(reading.intensity) for reading in scanned[-1].readings)
+        check_spectra(spectra)
     return scanned
 
 
@@ -87,7 +90,7 @@ def _files_in(folder: Path, progress: Progress) -> Iterator[Path]:
         progress.check()
         folders[:] = wanted(folders)
         # A project is often kept beside its spectra.
-        data = (name for name in wanted(names) if not name.endswith(".h5") and ".h5." not in name)
+        data = (name for name in wanted(names) if ".h5." not in f"{name.lower()}.")
         yield from (Path(parent, name) for name in data)
     yield from (Path(error.filename) for error in locked)
 
@@ -111,6 +114,7 @@ def _read(source: Source, sidecar: Path | None) -> ScannedFile:
 
 def _checked(reading: Reading) -> Reading:
     axis = reading.axis
+    check_points(len(axis))
     if not len(reading.intensity) or len(axis) < FEWEST_POINTS:
         raise UserError("it holds no whole spectrum.")
     if not np.isfinite(axis).all() or np.ptp(axis) == 0:

@@ -13,7 +13,7 @@ import tomli_w
 from pydantic import Field, ValidationError
 
 from ramanplate.engine.declared import Declared, changed
-from ramanplate.engine.errors import UserError, explain_invalid
+from ramanplate.engine.errors import UserError, explain_invalid, newer_release
 from ramanplate.engine.files import replacing
 from ramanplate.engine.preprocessing.baseline import ModPoly, Spline
 from ramanplate.engine.preprocessing.despike import Despike
@@ -109,10 +109,12 @@ def load_recipe(name_or_path: str) -> Recipe:
             f"{', '.join(PRESETS)}."
         )
     try:
-        return Recipe.model_validate(
-            {"name": path.stem, **tomllib.loads(decode(source.read_bytes()))}
-        )
-    except ValidationError as error:
-        raise UserError(f"{path} is not a valid recipe: {explain_invalid(error)}.") from error
+        written = tomllib.loads(decode(source.read_bytes()))
     except (OSError, tomllib.TOMLDecodeError, UserError) as error:
         raise UserError(f"Cannot read the recipe {path}: {error}") from error
+    if isinstance(version := written.get("format_version"), int) and version > FORMAT_VERSION:
+        raise newer_release(path, version, FORMAT_VERSION)
+    try:
+        return Recipe.model_validate({"name": path.stem, **written})
+    except ValidationError as error:
+        raise UserError(f"{path} is not a valid recipe: {explain_invalid(error)}.") from error

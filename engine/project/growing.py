@@ -17,8 +17,9 @@ def text_table(ids: np.ndarray | Sequence[int], columns: dict[str, list[str]]) -
 class GrowingTable:
     """Immutable. New rows wait in a list until somebody asks for the frame."""
 
-    def __init__(self, frame: pd.DataFrame, waiting: tuple[Rows, ...] = ()) -> None:
-        self._state = frame, waiting
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.rows = len(frame)
+        self._state: tuple[pd.DataFrame, tuple[Rows, ...]] = frame, ()
         self._derived: dict[str, pd.DataFrame] = {}
 
     def derived(self, name: str, work: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -28,7 +29,9 @@ class GrowingTable:
 
     def with_rows(self, ids: Sequence[int], columns: dict[str, list[str]]) -> GrowingTable:
         frame, waiting = self._state
-        return GrowingTable(frame, (*waiting, (ids, columns)))
+        grown = GrowingTable(frame)
+        grown.rows, grown._state = self.rows + len(ids), (frame, (*waiting, (ids, columns)))
+        return grown
 
     @property
     def frame(self) -> pd.DataFrame:

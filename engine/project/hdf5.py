@@ -1,6 +1,6 @@
 """The project's HDF5 file. docs/project-file.md gives the layout."""
 
-import io
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +10,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from ramanplate.engine.acquisition.plan import Design, Run
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing
+from ramanplate.engine.hdf5_files import Format
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, merged
 from ramanplate.engine.project.growing import GrowingTable, text_table
@@ -19,8 +18,12 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
 
-FORMAT = "RamanPlate project"
-FORMAT_VERSION = 1
+FORMAT = Format(
+    noun="project",
+    version=1,
+    if_other="If it holds spectra, import it into a project.",
+    if_damaged="Otherwise restore it from a backup. A journal beside it can be imported.",
+)
 _MATCHES = TypeAdapter(dict[int, Matches])
 
 
@@ -34,16 +37,12 @@ class Snapshot:
 
 
 def write(path: Path, snapshot: Snapshot) -> None:
-    # Built in memory, because HDF5 can crash the process when a write to disk fails.
-    image, contents = io.BytesIO(), snapshot.contents
-    with h5py.File(image, "w") as file:
+    contents = snapshot.contents
+    with FORMAT.writing(path) as file:
         file.attrs.update(
-            format=FORMAT,
-            format_version=FORMAT_VERSION,
-            project=snapshot.project,
-            sequence=snapshot.sequence,
-            next_id=contents.next_id,
+            project=snapshot.project, sequence=snapshot.sequence, next_id=contents.next_id
         )
+        file["journal"] = np.uint8(0)
         raw = file.create_group("raw")
         for number, block in enumerate(merged(contents.blocks)):
             group = raw.create_group(str(number))
@@ -70,54 +69,29 @@ def write(path: Path, snapshot: Snapshot) -> None:
             file, "analyses", [analysis.model_dump_json() for analysis in contents.analyses]
         )
         _write_texts(file, "contrasts", [each.model_dump_json() for each in contents.contrasts])
-    with replacing(path) as target:
-        target.write(image.getbuffer())
 
 
 def read(path: Path) -> Snapshot:
-    check(path)
-    try:
-        with _opened(path) as file:
-            return Snapshot(file.attrs["project"], int(file.attrs["sequence"]), _contents(file))
-    except (OSError, KeyError, ValueError, RuntimeError, TypeError) as error:
-        raise _damaged(path, error) from error
+    with FORMAT.reading(path) as file:
+        return Snapshot(file.attrs["project"], int(file.attrs["sequence"]), _contents(file))
 
 
-def check(path: Path) -> None:
-    """Refuse anything but a project that this release can read."""
-    try:
-        if not path.exists():
-            raise UserError(f"There is no project at {path}.")
-        attributes = {}
-        if path.is_file() and h5py.is_hdf5(path):
-            with _opened(path) as file:
-                attributes = dict(file.attrs)
-    except PermissionError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    except (OSError, KeyError, RuntimeError) as error:
-        raise _damaged(path, error) from error
-    if str(attributes.get("format")) != FORMAT:
-        raise UserError(
-            f"{path} is not a RamanPlate project, and was left as it is. "
-            "If it holds spectra, import it into a project."
-        )
-    if attributes.get("format_version") != FORMAT_VERSION:
-        raise UserError(
-            f"{path} was written by a newer RamanPlate (format {attributes.get('format_version')}; "
-            f"this release reads {FORMAT_VERSION}). Update RamanPlate to open it."
-        )
+def last_known_edit(path: Path) -> int:
+    """The number of the latest edit that the file knows to exist, in itself or in a journal."""
+    with FORMAT.reading(path) as file:
+        return int(file.attrs["sequence"]) + ("journal" in file and bool(file["journal"][()]))
 
 
-def _opened(path: Path) -> h5py.File:
-    # The file is never changed in place, so HDF5's lock would only get in the way.
-    return h5py.File(path, "r", locking=False)
+def mark_journal(path: Path) -> None:
+    """Record that a journal has begun, so that the file can tell if the two are parted.
 
-
-def _damaged(path: Path, error: Exception) -> UserError:
-    return UserError(
-        f"{path} is damaged or incomplete, and was left as it is. If it was copied, copy it "
-        f"again; otherwise restore it from a backup. ({str(error).splitlines()[0]})"
-    )
+    This one byte is all that is ever written in place. No edit fails for want of it.
+    """
+    with suppress(OSError, KeyError), path.open("r+b") as stream:
+        with h5py.File(stream, "r") as file:
+            offset = file["journal"].id.get_offset()
+        stream.seek(offset)
+        stream.write(b"\1")
 
 
 def _contents(file: h5py.File) -> Contents:

@@ -10,14 +10,18 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from pydantic import ValidationError
 
 from ramanplate.engine.declared import Declared
+from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write, sync_folder
 from ramanplate.engine.project.edits import Edit
 
 # The length of what follows, and its CRC-32.
 _HEAD = struct.Struct("<QI")
-_MARK = ".journal-"
+# Every record's body starts as a .npy file does.
+_BODY = b"\x93NUMPY"
+MARK = ".journal-"
 
 
 class Record(Declared):
@@ -28,28 +32,25 @@ class Record(Declared):
     edit: Edit
 
 
-class DamagedRecord(Exception):
-    """A record whose bytes are not those that were written."""
-
-
-def segments(project: Path) -> dict[int, Path]:
-    """The journal's files by the sequence number of their first record, oldest first."""
-    prefix = project.name + _MARK
-    found = {
-        int(name.removeprefix(prefix)): project.with_name(name)
-        for name in os.listdir(project.parent)  # noqa: PTH208
-        if name.startswith(prefix) and name.removeprefix(prefix).isdecimal()
-    }
-    return dict(sorted(found.items()))
+def segments(project: Path) -> list[Path]:
+    """The journal's files, oldest first. None where the folder is gone."""
+    prefix, names = project.name + MARK, []
+    with suppress(OSError):
+        names = os.listdir(project.parent)  # noqa: PTH208
+    numbers = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+    return [project.with_name(prefix + n) for n in sorted(filter(str.isdecimal, numbers), key=int)]
 
 
 def new_segment(project: Path, sequence: int) -> Path:
-    return project.with_name(f"{project.name}{_MARK}{sequence:08d}")
+    return project.with_name(f"{project.name}{MARK}{sequence:08d}")
 
 
 def set_aside(segment: Path) -> Path:
     """Keep a segment that cannot be replayed, under a name that no save removes."""
-    return segment.rename(segment.with_name(f"{segment.name}.{uuid.uuid4().hex[:6]}.unread"))
+    try:
+        return segment.rename(segment.with_name(f"{segment.name}.{uuid.uuid4().hex[:6]}.unread"))
+    except OSError as error:
+        raise cannot_write(segment, error) from error
 
 
 def append(segment: Path, offset: int, record: Record) -> int:
@@ -77,18 +78,48 @@ def append(segment: Path, offset: int, record: Record) -> int:
     return offset + _HEAD.size + len(body)
 
 
-def records(data: bytes) -> Iterator[Record]:
-    """The records of one segment. One that is cut short was never shown as saved, and ends it."""
-    view, offset = memoryview(data), 0
-    while offset + _HEAD.size <= len(view):
-        length, checksum = _HEAD.unpack_from(view, offset)
-        offset += _HEAD.size + length
-        if offset > len(view):
-            return
-        body = view[offset - length : offset]
-        if not length or zlib.crc32(body) != checksum:
-            raise DamagedRecord
-        payload, arrays = io.BytesIO(body), []
-        while payload.tell() < length:
-            arrays.append(np.load(payload, allow_pickle=False))
-        yield Record.model_validate_json(arrays[0].tobytes(), context=arrays[1:])
+def records(data: bytes) -> Iterator[Record | None]:
+    """The records of one segment, with None for each damaged stretch.
+
+    A last record that is cut short was never shown as saved, so it is no damage.
+    """
+    offset = 0
+    while offset + _HEAD.size <= len(data):
+        if body := _body_at(data, offset):
+            yield _parsed(body)
+            offset += _HEAD.size + len(body)
+            continue
+        following, start = _next_record(data, offset), offset + _HEAD.size
+        overruns = start + _HEAD.unpack_from(data, offset)[0] > len(data)
+        if following or not (overruns and _BODY.startswith(data[start : start + len(_BODY)])):
+            yield None
+        offset = following or len(data)
+
+
+def _body_at(data: bytes, offset: int) -> memoryview | None:
+    length, checksum = _HEAD.unpack_from(data, offset)
+    body = memoryview(data)[offset + _HEAD.size :][:length]
+    return body if body and zlib.crc32(body) == checksum else None
+
+
+def _next_record(data: bytes, offset: int) -> int | None:
+    at = offset + _HEAD.size
+    while (at := data.find(_BODY, at + 1)) > 0:
+        # The arrays inside a record start the same way, but follow no length that fits.
+        start = at - _HEAD.size
+        if at + _HEAD.unpack_from(data, start)[0] <= len(data) and _body_at(data, start):
+            return start
+    return None
+
+
+def _parsed(body: memoryview) -> Record:
+    payload, arrays = io.BytesIO(body), []
+    while payload.tell() < len(body):
+        arrays.append(np.load(payload, allow_pickle=False))
+    try:
+        return Record.model_validate_json(arrays[0].tobytes(), context=arrays[1:])
+    except ValidationError as error:
+        raise UserError(
+            "Its journal was written by a newer RamanPlate, and was left as it is. "
+            "Update RamanPlate to open it."
+        ) from error

@@ -5,20 +5,24 @@ from __future__ import annotations
 import os
 import threading
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write
+from ramanplate.engine.files import cannot_write, data_file
+from ramanplate.engine.limits import check_points, check_spectra
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Undoable
 from ramanplate.engine.project.hdf5 import Snapshot
-from ramanplate.engine.wording import timestamp
+from ramanplate.engine.project.loading import load
+from ramanplate.engine.wording import listing, timestamp
 
 # Replaying a journal of this size takes about as long as reading the project.
 _LARGE_JOURNAL_BYTES = 16 << 20
@@ -31,35 +35,15 @@ class Change:
     back: Edit
 
 
-def read_project(path: Path) -> Contents:
-    """What the project holds now. Takes no lock and writes nothing."""
-    return _load(path.resolve())[0].contents
+def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes: None) -> Contents:
+    """What the project holds now. Takes no lock and writes nothing. `warn` hears of any loss."""
+    loaded = load(path.resolve())
+    warn(loaded.notes(path))
+    return loaded.state.contents
 
 
-def _load(path: Path) -> tuple[Snapshot, list[Path]]:
-    """The file with its journal replayed, and the segments that could not be replayed."""
-    hdf5.check(path)
-    # The journal is read first: whatever a save removes from it meanwhile is in the file by then.
-    written = {}
-    for segment in journal.segments(path).values():
-        with suppress(FileNotFoundError):
-            written[segment] = segment.read_bytes()
-    state, unread = hdf5.read(path), []
-    for segment, data in written.items():
-        try:
-            for record in journal.records(data):
-                if record.project != state.project or record.sequence > state.sequence + 1:
-                    unread.append(segment)
-                    break
-                if record.sequence > state.sequence:
-                    state = _after(state, record.edit)
-        except journal.DamagedRecord:
-            unread.append(segment)
-    return state, unread
-
-
-def _after(state: Snapshot, edit: Edit) -> Snapshot:
-    return Snapshot(state.project, state.sequence + 1, edit.apply(state.contents))
+def _anew(contents: Contents) -> Snapshot:
+    return Snapshot(uuid.uuid4().hex, 0, contents)
 
 
 def _as_of_now(edit: Edit) -> Edit:
@@ -72,28 +56,26 @@ class Project:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path.resolve()
         if not create or os.path.exists(self.path):  # noqa: PTH110 (Path.exists can raise)
-            hdf5.check(self.path)
+            hdf5.last_known_edit(self.path)  # No lock is left beside what is not a project.
         self._lock = _take_lock(self.path)
         try:
             if not self.path.exists():
-                hdf5.write(self.path, Snapshot(uuid.uuid4().hex, 0, Contents()))
-            self._state, unread = _load(self.path)
-            self.notes = [
-                f"Some edits in {segment.name} are damaged or belong to another copy of the "
-                f"project, so they were not applied. They are kept in {journal.set_aside(segment)}."
-                for segment in unread
-            ]
+                hdf5.write(self.path, _anew(Contents()))
+            loaded = load(self.path)
+            self._state, self.notes = loaded.state, loaded.notes(self.path)
+            if loaded.unread and not loaded.lacks_journal:
+                self.notes.append(self._start_afresh(loaded.state, list(loaded.unread)))
         except BaseException:
             self._lock.release()
             raise
         self.done: list[Change] = []
         self.undone: list[Change] = []
         self._editing, self._saving = threading.RLock(), threading.Lock()
-        self._behind = bool(unread or journal.segments(self.path))
-        # Where the next record goes. At 0 it starts a new segment.
-        self._segment, self._offset = self.path, 0
-        if unread:
-            self.save()  # What was replayed from them is nowhere else now.
+        self._lacks_journal = loaded.lacks_journal
+        # The segments that hold what the file does not, and where in the last the next record goes.
+        # At 0 it starts a new one.
+        self._segments, self._offset = journal.segments(self.path), 0
+        self._copied: Snapshot | None = None
 
     @property
     def contents(self) -> Contents:
@@ -101,19 +83,37 @@ class Project:
 
     @property
     def wants_saving(self) -> bool:
-        return self._offset > _LARGE_JOURNAL_BYTES
+        return self._offset > _LARGE_JOURNAL_BYTES or not self._is_on_disk()
+
+    def _start_afresh(self, state: Snapshot, unread: list[Path]) -> str:
+        """In this order, because what was replayed from those segments is nowhere else."""
+        hdf5.write(self.path, state)
+        self._state = state
+        return f"Kept beside the project: {listing(journal.set_aside(s).name for s in unread)}."
+
+    def _is_on_disk(self) -> bool:
+        """False if its file or journal was taken away while it is open."""
+        return all(map(os.path.exists, [self.path, *self._segments]))
 
     def record(self, edit: Edit) -> None:
         """Make a change that cannot be undone. If it cannot be stored, nothing changes."""
         with self._editing:
             if not self._lock.is_locked:
                 raise UserError(f"{self.path} is closed.")
-            state = _after(self._state, edit)
+            if self._lacks_journal:  # From here on, that journal is another copy's.
+                self._start_afresh(_anew(self.contents), self._segments)
+                self._segments, self._lacks_journal = [], False
+            before = self._state
+            state = Snapshot(before.project, before.sequence + 1, edit.apply(before.contents))
             record = journal.Record(project=state.project, sequence=state.sequence, edit=edit)
-            if not self._offset:
-                self._segment = journal.new_segment(self.path, state.sequence)
-            self._offset = journal.append(self._segment, self._offset, record)
-            self._state, self._behind = state, True
+            if self._offset and os.path.exists(self._segments[-1]):  # noqa: PTH110
+                self._offset = journal.append(self._segments[-1], self._offset, record)
+            else:
+                segment = journal.new_segment(self.path, state.sequence)
+                self._offset = journal.append(segment, 0, record)
+                self._segments = [*(each for each in self._segments if each != segment), segment]
+                hdf5.mark_journal(self.path)
+            self._state = state
 
     def edit(self, title: str, edit: Undoable) -> None:
         with self._editing:
@@ -125,6 +125,8 @@ class Project:
     def add(self, spectra: AddSpectra, title: str = "") -> None:
         """Under the next ids, which only the project knows. With a title it can be undone."""
         with self._editing:
+            check_spectra(self.contents.origin_table.rows + len(spectra.ids))
+            check_points(max(len(block.axis) for block in spectra.blocks))
             spectra = spectra.numbered_from(self.contents.next_id)
             self.edit(title, spectra) if title else self.record(spectra)
 
@@ -142,28 +144,47 @@ class Project:
         """Move the journal into the file. Edits can go on meanwhile, in a new segment."""
         with self._saving:
             with self._editing:
-                if not self._behind:
+                if self._is_on_disk() and (self._lacks_journal or not self._segments):
                     return
-                state = self._state
+                state, held = self._state, self._segments
                 self._offset = 0
             hdf5.write(self.path, state)
             with self._editing:
-                self._behind = self._state is not state
-                for segment in journal.segments(self.path).values():
-                    if segment != self._segment or not self._offset:
-                        with suppress(OSError):  # One that stays is skipped by the next replay.
-                            segment.unlink()
+                # An empty segment that a crash left can have been begun again meanwhile.
+                fresh = self._segments[-1:] if self._offset else []
+                self._segments = [s for s in self._segments if s not in held or s in fresh]
+                for segment in set(held) - set(self._segments):
+                    with suppress(OSError):  # One that stays is skipped by the next replay.
+                        segment.unlink()
+                if self._segments:
+                    hdf5.mark_journal(self.path)
+
+    def save_copy(self, path: Path) -> None:
+        """As a project of its own, in one file. It needs nothing but what is in memory."""
+        if os.path.exists(path):  # noqa: PTH110
+            raise UserError(f"{path} exists, and was left as it is. Choose another name.")
+        state = self._state
+        hdf5.write(path, _anew(state.contents))
+        self._copied = state
 
     def close(self) -> None:
         try:
             self.save()
         except UserError as error:
-            raise UserError(
-                f"{error} Your changes are in the journal beside it ({self.path.name}.journal-…): "
-                "keep those files with the project."
-            ) from error
+            if self._copied is not self._state:
+                raise UserError(f"{error} {self._whereabouts()}") from error
         finally:
             self._lock.release()
+
+    def _whereabouts(self) -> str:
+        if self._is_on_disk():
+            return (
+                f"Your changes are in the journal beside it ({self.path.name}{journal.MARK}…): "
+                "keep those files with the project."
+            )
+        rescued = data_file(f"{self.path.stem} rescued {datetime.now():%Y-%m-%d %H%M%S}.h5")
+        self.save_copy(rescued)
+        return f"The whole project was saved as {rescued} instead."
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import binary, columns, structured, wide_table
+from ramanplate.engine.readers import binary, columns, journals, structured, wide_table
 from ramanplate.engine.readers.cells import Cells
 from ramanplate.engine.readers.headers import with_header
 from ramanplate.engine.readers.reading import Reading, Source
@@ -47,6 +47,7 @@ def _starts(*marks: bytes) -> Callable[[Source], bool]:
 
 # The first that recognises a file reads it. Looking at a binary file as text ends the search.
 READERS = (
+    Reader("journal", journals.recognises, journals.read),
     Reader("Renishaw WDF", _starts(b"WDF1"), binary.read_wdf),
     Reader("Bruker OPUS", _starts(b"\x0a\x0a\xfe\xfe"), binary.read_opus),
     Reader("WITec MAT", _starts(b"MATLAB"), binary.read_witec_mat),

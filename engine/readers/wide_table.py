@@ -9,6 +9,7 @@ import numpy as np
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import EXCLUDED, clean_name, clean_text, find_label
+from ramanplate.engine.limits import check_spectra
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.readers.axis import counts_up, declared_by, runs_one_way
 from ramanplate.engine.readers.cells import Cells
@@ -53,6 +54,7 @@ def recognises(table: Cells) -> bool:
 def read(table: Cells) -> list[Reading]:
     heading = _find_heading(table)
     assert heading is not None
+    check_spectra(sum(map(bool, table.lines[heading.line :])))
     mark = decimal_mark(
         (cells[heading.points] for _, cells in _spectrum_rows(table, heading, [])),
         table.separator,

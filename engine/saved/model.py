@@ -1,6 +1,5 @@
 """A saved model, and its HDF5 file. docs/models.md gives the layout."""
 
-import io
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -9,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.declared import Declared
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing
+from ramanplate.engine.hdf5_files import Format
 from ramanplate.engine.models import FITTED, MODELS
 from ramanplate.engine.models.model import Fitted
 from ramanplate.engine.preprocessing.recipe import Recipe
@@ -21,8 +19,12 @@ from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.sentences import score_text
 from ramanplate.engine.wording import count, listing, span
 
-FORMAT = "RamanPlate model"
-FORMAT_VERSION = 1
+FORMAT = Format(
+    noun="model",
+    version=1,
+    if_other="Choose another file.",
+    if_damaged="Otherwise train the model again.",
+)
 
 
 class HeldOut(Declared):
@@ -78,16 +80,17 @@ class SavedModel:
 
 def check_target(path: Path) -> None:
     """Projects end in .h5 too, and one must never be saved over."""
-    if path.is_file() and path.stat().st_size and _format(path)[0] != FORMAT:
-        raise UserError(f"{path} is not a model file, and was left as it is. Choose another name.")
+    if path.is_file() and path.stat().st_size:
+        with FORMAT.reading(path):
+            pass
 
 
 def save_model(model: SavedModel, path: Path) -> None:
     check_target(path)
-    image, preparation = io.BytesIO(), model.preparation
-    with h5py.File(image, "w") as file:
+    preparation = model.preparation
+    with FORMAT.writing(path) as file:
         kind = next(name for name, kind in FITTED.items() if isinstance(model.fitted, kind))
-        file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION, fitted=kind)
+        file.attrs["fitted"] = kind
         texts = {"about": model.about, "recipe": preparation.recipe}
         arrays = {
             name: np.frombuffer(each.model_dump_json().encode(), "u1")
@@ -103,46 +106,14 @@ def save_model(model: SavedModel, path: Path) -> None:
             arrays |= {f"{group}/{name}": np.asarray(getattr(value, name)) for name in stored}
         for name, values in arrays.items():
             file.create_dataset(name, data=values, fletcher32=bool(values.ndim and values.size))
-    with replacing(path) as target:
-        target.write(image.getbuffer())
 
 
 def load_model(path: Path) -> SavedModel:
-    if not path.is_file():
-        raise UserError(f"There is no model at {path}.")
-    kind, version = _format(path)
-    if kind != FORMAT:
-        raise UserError(f"{path} is not a RamanPlate model. Train and save one first.")
-    if version != FORMAT_VERSION:
-        raise UserError(
-            f"{path} was written by a newer RamanPlate (format {version}; this release reads "
-            f"{FORMAT_VERSION}). Update RamanPlate to use it."
-        )
-    try:
-        with h5py.File(path, "r", locking=False) as file:
-            model = _model(file)
+    with FORMAT.reading(path) as file:
+        model = _model(file)
         if model.fitted.scores(model.familiarity.means).shape != (len(model.about.classes),) * 2:
             raise ValueError("its parts do not match")
-    except (OSError, KeyError, ValueError, RuntimeError, TypeError, IndexError) as error:
-        raise _damaged(path, error) from error
     return model
-
-
-def _format(path: Path) -> tuple[str, object]:
-    try:
-        if not h5py.is_hdf5(path):
-            return "", None
-        with h5py.File(path, "r", locking=False) as file:
-            return str(file.attrs.get("format")), file.attrs.get("format_version")
-    except (OSError, KeyError, RuntimeError) as error:
-        raise _damaged(path, error) from error
-
-
-def _damaged(path: Path, error: Exception) -> UserError:
-    return UserError(
-        f"{path} is damaged, incomplete or unreadable. Copy it again, or train the model again. "
-        f"({str(error).splitlines()[0]})"
-    )
 
 
 def _model(file: h5py.File) -> SavedModel:

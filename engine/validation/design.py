@@ -8,6 +8,7 @@ import pandas as pd
 from ramanplate.engine.correction.balance import reason_to_decline
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.roles import Roles, batch_names, group_codes, units
 from ramanplate.engine.spectra import Spectra, rows_by_group
@@ -15,8 +16,6 @@ from ramanplate.engine.validation import splits
 from ramanplate.engine.validation.analysis import Scheme, Settings
 from ramanplate.engine.validation.splits import Fold
 from ramanplate.engine.wording import count, listing
-
-MOST_CLASSES = 200
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import pandas as pd
 from ramanplate.engine.acquisition.layouts import label_names
 from ramanplate.engine.acquisition.plan import SAMPLE, Design
 from ramanplate.engine.labels import find_label
+from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.roles import group_codes
 from ramanplate.engine.validation.arrangements import (
     LEVEL,
@@ -13,7 +14,6 @@ from ramanplate.engine.validation.arrangements import (
     replicates_needed,
     smallest_p,
 )
-from ramanplate.engine.validation.design import MOST_CLASSES
 from ramanplate.engine.validation.sentences import p_text
 from ramanplate.engine.wording import count
 

@@ -46,5 +46,5 @@ class LogDialog(QDialog):
         self.resize(900, 500)
         self.page = having(QTextBrowser(), accessibleName="Log")
         text = path.read_text("utf-8", "replace") if path.is_file() else ""
-        self.page.setPlainText(text or "No unexpected error has been logged.")
+        self.page.setPlainText(text or "No error has been logged.")
         QVBoxLayout(self).addWidget(self.page)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
 from ramanplate.engine.labels import column, distinct
+from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.models import COMPARED, MODELS
 from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.design import MOST_CLASSES
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.predictor import Predictor

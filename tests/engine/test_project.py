@@ -15,37 +15,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from projects import crash, one_more, state
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
 from ramanplate.engine.project.edits import AddAnalysis, Decide, SetLabel, SetRecipe, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from support import SHIFT, addition, audited, project_of, study
+from support import SHIFT, audited, project_of, study
 
 
 @pytest.fixture
 def path(tmp_path):
     return project_of(tmp_path / "study.h5", *study())
-
-
-def state(contents):
-    spectra = {
-        int(key): (block.axis.tobytes(), row.tobytes())
-        for block in contents.blocks
-        for key, row in zip(block.ids, block.intensity, strict=True)
-    }
-    tables = contents.labels.to_dict(), contents.origin.to_dict()
-    return spectra, tables, contents.decisions, contents.recipe, contents.roles, contents.analyses
-
-
-def one_more(project):
-    return addition(np.arange(20.0), {"day": ["1"]}, np.arange(20) + 400, project.contents.next_id)
-
-
-def crash(project):
-    """Drop the lock without saving, as a killed process does."""
-    project._lock.release()
 
 
 def every_edit(project):
@@ -134,29 +116,13 @@ def test_a_record_cut_short_is_dropped_and_later_edits_still_count(path, cut):
     whole = state(project.contents)
     project.edit("torn", one_more(project))
     crash(project)
-    (segment,) = journal.segments(path).values()
+    (segment,) = journal.segments(path)
     segment.write_bytes(segment.read_bytes()[:-cut])
     project = Project(path)
     assert (state(project.contents), project.notes) == (whole, [])
     project.edit("later", Decide.now(np.array([0]), True))
     crash(project)
     assert state(read_project(path)) == state(project.contents)
-
-
-def test_a_damaged_record_is_reported_and_its_file_kept(path):
-    project = Project(path)
-    project.edit("first", one_more(project))
-    whole = state(project.contents)
-    project.edit("second", one_more(project))
-    crash(project)
-    (segment,) = journal.segments(path).values()
-    damaged = segment.read_bytes()[:-9] + b"?" * 9
-    segment.write_bytes(damaged)
-    project = Project(path)
-    crash(project)
-    assert "damaged" in project.notes[0]
-    assert state(read_project(path)) == whole
-    assert [file.read_bytes() for file in path.parent.glob("*.unread")] == [damaged]
 
 
 def test_the_journal_of_a_deleted_project_is_not_applied_to_a_new_one(tmp_path):
@@ -172,7 +138,7 @@ def test_the_journal_of_a_deleted_project_is_not_applied_to_a_new_one(tmp_path):
 def test_a_crash_between_saving_and_clearing_the_journal_applies_nothing_twice(path, tmp_path):
     with Project(path) as project:
         project.edit("import", one_more(project))
-        (segment,) = journal.segments(path).values()
+        (segment,) = journal.segments(path)
         shutil.copy(segment, tmp_path / "copy")
     shutil.copy(tmp_path / "copy", segment)
     assert len(read_project(path).labels) == 73

@@ -3,21 +3,12 @@
 import os
 import random
 
+from projects import state
 from ramanplate.engine.project.store import read_project
 from ramanplate.gui.dialogs.importing import ImportDialog
 from support import project_of, study, write_wide
 
 STEPS = int(os.environ.get("RAMANPLATE_WALK", 40))
-
-
-def state(contents):
-    raw = sorted(
-        (key, row.sum())
-        for b in contents.blocks
-        for key, row in zip(b.ids, b.intensity, strict=True)
-    )
-    chosen = contents.decisions, contents.roles, contents.recipe, contents.analyses
-    return raw, contents.labels.to_dict(), chosen
 
 
 def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(user, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -273,3 +274,16 @@ def test_help_opens_the_manual_and_its_links_lead_on(user):
     start.setPosition(start.selectionStart() + 2)
     user.click(page.viewport(), page.cursorRect(start).center())
     assert "Three ways to split" in page.toPlainText()
+
+
+def test_save_as_carries_on_when_the_folder_is_gone(user, tmp_path):
+    (tmp_path / "stick").mkdir()
+    user.open(project_of(tmp_path / "stick" / "study.h5", *study()))
+    shutil.rmtree(tmp_path / "stick")
+    user.pick(user.workspace.analyse.unit, "well")
+    assert "folder is not there" in user.message()
+    user.shortcut("Ctrl+Shift+S")
+    user.choose_file(tmp_path / "safe.h5")
+    user.settle()
+    assert user.document.project.path == tmp_path / "safe.h5"
+    assert len(read_project(tmp_path / "safe.h5").labels) == 72

@@ -1,0 +1,62 @@
+"""What the project file and the model file share: a named, versioned HDF5 format."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+
+from ramanplate.engine.errors import UserError, newer_release
+from ramanplate.engine.files import replacing
+
+
+@dataclass(frozen=True)
+class Format:
+    """`if_other` and `if_damaged` are the remedies for a file of another kind and a broken one."""
+
+    noun: str
+    version: int
+    if_other: str
+    if_damaged: str
+
+    @property
+    def name(self) -> str:
+        return f"RamanPlate {self.noun}"
+
+    @contextmanager
+    def writing(self, path: Path) -> Iterator[h5py.File]:
+        # Built in memory, because HDF5 can crash the process when a write to disk fails.
+        image = io.BytesIO()
+        with h5py.File(image, "w") as file:
+            file.attrs.update(format=self.name, format_version=self.version)
+            yield file
+        with replacing(path) as target:
+            target.write(image.getbuffer())
+
+    @contextmanager
+    def reading(self, path: Path) -> Iterator[h5py.File]:
+        """Refuses anything that this release cannot read, and never writes."""
+        other = UserError(f"{path} is not a {self.name}, and was left as it is. {self.if_other}")
+        try:
+            if not path.exists():
+                raise UserError(f"There is no {self.noun} at {path}.")
+            if not (path.is_file() and h5py.is_hdf5(path)):
+                raise other
+            # A save swaps in a new file, so HDF5's lock would only get in the way.
+            with h5py.File(path, "r", locking=False) as file:
+                if str(file.attrs.get("format")) != self.name:
+                    raise other
+                if (version := file.attrs["format_version"]) != self.version:
+                    raise newer_release(path, version, self.version)
+                yield file
+        except PermissionError as error:
+            raise UserError(
+                f"Cannot read {path}. Another program may have locked it, or it is not yours."
+            ) from error
+        except (OSError, LookupError, ValueError, RuntimeError, TypeError) as error:
+            raise UserError(
+                f"{path} is damaged or incomplete, and was left as it is. If it was copied, copy "
+                f"it again. {self.if_damaged} ({str(error).splitlines()[0]})"
+            ) from error

@@ -1,0 +1,39 @@
+"""The spectra in a journal that its project can no longer take in."""
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.project import journal
+from ramanplate.engine.project.edits import AddSpectra, RemoveSpectra
+from ramanplate.engine.readers.reading import AxisKind, Reading, Source
+
+
+def recognises(source: Source) -> bool:
+    return journal.MARK in source.path.name
+
+
+def read(source: Source) -> list[Reading]:
+    """With the labels that they had when they were added."""
+    added: dict[int, AddSpectra] = {}
+    for record in filter(None, journal.records(source.data)):
+        if isinstance(record.edit, AddSpectra):
+            added[record.edit.ids[0]] = record.edit
+        elif isinstance(record.edit, RemoveSpectra):
+            added.pop(record.edit.ids[0], None)
+    if not added:
+        raise UserError("this journal holds no spectra.")
+    return [reading for edit in added.values() for reading in _readings(edit)]
+
+
+def _readings(edit: AddSpectra) -> list[Reading]:
+    readings = []
+    for block in edit.blocks:
+        rows = (block.ids - edit.ids[0]).tolist()
+        labels, facts = (
+            {name: [values[row] for row in rows] for name, values in table.items()}
+            for table in (edit.labels, edit.origin)
+        )
+        facts.pop("run", None)  # It numbers the runs of the other project.
+        kind: AxisKind = "pixel" if block.pixels else "nm" if block.laser_nm else "shift"
+        readings.append(
+            Reading(block.axis, block.intensity, kind, labels, facts=facts, laser_nm=block.laser_nm)
+        )
+    return readings

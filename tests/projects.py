@@ -1,0 +1,25 @@
+"""Looking into projects, and crashing them."""
+
+import numpy as np
+
+from support import addition
+
+
+def state(contents):
+    spectra = {
+        int(key): (block.axis.tobytes(), row.tobytes())
+        for block in contents.blocks
+        for key, row in zip(block.ids, block.intensity, strict=True)
+    }
+    tables = contents.labels.to_dict(), contents.origin.to_dict()
+    chosen = contents.decisions, contents.recipe, contents.roles, contents.design
+    return spectra, tables, chosen, contents.analyses, contents.runs
+
+
+def one_more(project):
+    return addition(np.arange(20.0), {"day": ["1"]}, np.arange(20) + 400, project.contents.next_id)
+
+
+def crash(project):
+    """Drop the lock without saving, as a killed process does."""
+    project._lock.release()
