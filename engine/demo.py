@@ -17,7 +17,7 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.hardware.simulator import macrophage_study, spectrometer, yeast_study
 
 YEAST, MACROPHAGE = STUDIES = ("yeast", "macrophage")

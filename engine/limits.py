@@ -6,6 +6,8 @@ MOST_FILE_BYTES = 2 << 30
 MOST_SPECTRA = 250_000
 MOST_POINTS = 50_000
 MOST_CLASSES = 200
+# Of a raw export, which has one for every shift of every axis.
+MOST_COLUMNS = 100_000
 
 
 def check_spectra(number: int) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import numpy as np
@@ -45,8 +45,10 @@ def processes() -> Iterator[Executor]:
 
 
 def _give_way() -> None:
-    if hasattr(os, "nice"):
-        os.nice(5)
+    import psutil
+
+    with suppress(psutil.AccessDenied):  # It was even lower already.
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
 
 
 def results(futures: Sequence[Future[Result]], progress: Progress) -> list[Result]:

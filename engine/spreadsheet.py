@@ -1,14 +1,19 @@
 """Text to and from spreadsheets, where it must never be run as a formula."""
 
+import codecs
 import csv
 import io
 import math
 import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
+from pathlib import Path
 from typing import BinaryIO
 
+import h5py
+
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.files import replacing
 
 _FORMULA = re.compile(r"'*[-+=@].", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
@@ -40,7 +45,7 @@ def copied_cells(text: str) -> list[list[str]]:
     return [[unguarded(cell) for cell in row] for row in rows]
 
 
-def write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
+def _write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
     """Text cells are typed as text, so they need no guard."""
     from xlsxwriter import Workbook
 
@@ -55,3 +60,14 @@ def write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
                         sheet.write_number(down, across, value)
                 elif value not in (None, ""):
                     sheet.write_string(down, across, str(value))
+
+
+def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
+    """As a workbook for .xlsx, else as CSV in UTF-8. A missing number is an empty cell."""
+    if path.is_file() and h5py.is_hdf5(path):
+        raise UserError(f"{path} is an HDF5 file, and was left as it is. Export to a .csv file.")
+    with replacing(path) as file:
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(rows, file)
+        else:
+            csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(as_cells, rows))

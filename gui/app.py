@@ -3,13 +3,12 @@
 import signal
 import sys
 from collections.abc import Callable
-from importlib.resources import files
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from ramanplate.gui import notifier
+from ramanplate.gui.launcher import icon
 from ramanplate.gui.main_window import MainWindow
 from ramanplate.gui.widgets import having
 
@@ -18,7 +17,7 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     app = having(
         QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
     )
-    app.setWindowIcon(QIcon(str(files("ramanplate.resources") / "icon.svg")))
+    app.setWindowIcon(icon())
     app.setStyle("Fusion")  # It follows light and dark on every system.
     # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
     collector = GarbageCollector()

@@ -190,8 +190,6 @@ class Document(QObject):
         def failed(error: Exception) -> None:
             self.pipeline = made[0]
             self._show(None, str(error), error.at if isinstance(error, StepFailed) else None)
-            if not isinstance(error, UserError):
-                self.jobs.failed.emit(error)
 
         def ended() -> None:
             if job is self._processing and job.progress.cancelled:

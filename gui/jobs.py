@@ -10,7 +10,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Cancelled, Progress
+from ramanplate.hardware.devices import DeviceError
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
@@ -32,7 +34,7 @@ class Job:
 
 
 class Jobs(QObject):
-    """Every callback runs on the GUI thread. Errors that nobody takes go to `failed`."""
+    """Every callback runs on the GUI thread. Unexpected or untaken errors go to `failed`."""
 
     changed = Signal()
     failed = Signal(object)
@@ -83,6 +85,12 @@ class Jobs(QObject):
             ended()
             self.changed.emit()
 
+        def fail(error: Exception) -> None:
+            if failed:
+                failed(error)
+            if not (failed and isinstance(error, UserError | DeviceError)):
+                self.failed.emit(error)
+
         def run() -> None:
             outcome: Callable[[], object] | None = None
             try:
@@ -90,7 +98,7 @@ class Jobs(QObject):
             except Cancelled:
                 pass
             except Exception as error:
-                outcome = partial(failed or self.failed.emit, error)
+                outcome = partial(fail, error)
             self.post(partial(finish, outcome))
 
         job.thread = threading.Thread(target=run, name=f"job: {title}")

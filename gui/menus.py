@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from ramanplate.engine.demo import MACROPHAGE
 from ramanplate.gui.dialogs.manual import LogDialog, ManualDialog
+from ramanplate.gui.launcher import create_launcher
 from ramanplate.gui.notifier import tell
 from ramanplate.gui.widgets import caption, present
 from ramanplate.gui.workspace import Workspace
@@ -68,8 +69,12 @@ class Menus:
         stop.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         _add(about, "&Manual", lambda: present(ManualDialog(window)), "F1")
         _add(about, "Show the &log", lambda: present(LogDialog(window)))
+        _add(about, "Create a &desktop launcher", self._create_launcher)
         text = _ABOUT.format(version=version("ramanplate"))
         _add(about, "&About", lambda: tell(window, text, QMessageBox.Icon.NoIcon))
+
+    def _create_launcher(self) -> None:
+        tell(self._window, f"Created {create_launcher()}.", QMessageBox.Icon.Information)
 
     def _add_for_project(
         self, menu: QMenu, text: str, action: Callable[[Workspace], object], keys: str | _Key = ""

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.saved.model import SavedModel, check_target, load_model, save_model
 from ramanplate.engine.saved.predicting import Predictions, predict
@@ -56,17 +55,12 @@ class Predictor(QObject):
             return
         self._predicted = contents
 
-        def failed(error: Exception) -> None:
-            self._show(None, str(error))
-            if not isinstance(error, UserError):
-                jobs.failed.emit(error)
-
         jobs.start(
             "",
             lambda progress: predict(model, contents, progress),
             self._show,
             key="predict",
-            failed=failed,
+            failed=lambda error: self._show(None, str(error)),
             ended=self._update,
         )
 

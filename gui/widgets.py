@@ -18,33 +18,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-# One line for each term that a biologist need not know.
-TERMS = {
-    "target": "The label that the model tries to predict from a spectrum.",
-    "batch": "A whole replicate, such as a plate or a day. The model is tested on unseen ones.",
-    "unit": "The smallest independent sample, such as a culture. Its spectra are not independent.",
-    "mcc": "MCC, the Matthews correlation: 1 is perfect and 0 is guessing.",
-    "held_out": "Held out: tested on a batch that the model has never seen.",
-    "shuffled": "Shuffled folds: tested on other spectra of the samples that it learned from.",
-    "batch_probe": "Batch probe: how well a spectrum gives away which batch it is from.",
-    "p": "p: how often chance alone would score this well. 0.05 or less counts as evidence.",
-    "controls": "The same sample on every plate. Plates are lined up on it, and it is not scored.",
-    "probe": "How well spectra give away something that should not matter, such as position.",
-    "svm": "A support vector machine. The answer rests on it, so it always runs.",
-    "rf": "A random forest. Slower, and shows which bands it used.",
-    "lasso": "A Lasso uses only a few points of the spectrum, and so names the bands that matter.",
-    "pca_lda": "The usual linear model: principal components, then a discriminant.",
-    "pca_lasso": "A Lasso on principal components. Like the Lasso, it takes minutes in an audit.",
-    "learning": "Would more data help? It refits each model 100 times, which takes minutes.",
-    "tuning": "As published. It tends to keep bands that only mark the samples at hand.",
-    "t": "As published. It treats spectra of one sample as independent, which inflates t.",
-    "strength": "How far one SD at this band moves the log-odds.",
-    "chosen in folds": "How often the band came back when a batch was left out.",
-    "lmm": "Gives every batch the same mean and spread at each wavenumber, by a mixed model.",
-    "combat": "Like the mixed model, but steadied by pooling over all wavenumbers.",
-}
-
-
 # Style sheets go on single widgets: one on the window would keep it from following the theme.
 _MAIN_BUTTON = """
 QPushButton { padding: 7px 14px; font-weight: bold; border: 2px solid transparent;

@@ -1,1 +1,1 @@
-"""Data only: plate types and preset recipes."""
+"""Data only: plate types, presets, tables of bands, the icon and the report's page."""

@@ -63,6 +63,13 @@ class Driver:
         self.click(bar, bar.tabRect(at).center())
         self.settle()
 
+    def menu(self, *texts):
+        holder = self.window.menus.bar
+        for text in texts:
+            (action,) = (a for a in holder.actions() if a.text().replace("&", "") == text)
+            self.click(holder, holder.actionGeometry(action).center())
+            holder = action.menu()
+
     def step(self, title):
         self.tab(self.workspace.steps, title)
 

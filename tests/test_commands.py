@@ -170,3 +170,12 @@ def test_real_tissue_runs_with_144_batches(run, tmp_path):
     report = json.loads(run("audit", tmp_path / "p.h5", *options.split())[1])
     assert (report["spectra"], len(scores(report, "held_out")["folds"])) == (753, 10)
     assert "at least 5" in scores(report, "held_out", correction="lmm")["declined"]
+
+
+def test_wildcards_and_backslashes_work_as_typed_on_windows(run, tmp_path):
+    for seed, name in enumerate(("wt_1.csv", "ko_2.csv", "ko_3.txt")):
+        write_columns(tmp_path / "monday" / name, study(seed)[0][0])
+    path, pattern = tmp_path / "p.h5", r"{day}\{strain}_{}"
+    assert run("import", path, tmp_path / "monday" / "*.csv", "--pattern", pattern)[0] == 0
+    labels = json.loads(run("info", path, "--json")[1])["labels"]
+    assert labels == {"day": {"monday": 2}, "strain": {"ko": 1, "wt": 1}}

@@ -1,8 +1,11 @@
 """Add files or folders of spectra to a project, and create it if need be."""
 
 from argparse import ArgumentParser, Namespace
+from glob import glob
 from pathlib import Path
 from typing import get_args
+
+from natsort import natsorted
 
 from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.commands.options import assignment
@@ -50,7 +53,7 @@ def run(args: Namespace) -> int:
     )
     plan([], options, Contents())  # Refuses bad options before any file is read.
     with progress_bar() as progress:
-        scanned = scan(args.paths, progress)
+        scanned = scan([found for path in args.paths for found in _matches(path)], progress)
     planned = plan(scanned, options, Contents())
     # Nothing to import leaves no empty project behind.
     if planned.spectra:
@@ -63,11 +66,17 @@ def run(args: Namespace) -> int:
     return _report(planned, args.project)
 
 
+def _matches(path: Path) -> list[Path]:
+    """On Windows no shell expands *.csv."""
+    found = [] if path.exists() else natsorted(glob(str(path)))  # noqa: PTH207
+    return [Path(name) for name in found] or [path]
+
+
 def _report(planned: Plan, project: Path) -> int:
     say(planned.notes)
     say(f"Skipped {each.file.path}: {each.skipped}" for each in planned.files if each.skipped)
     failed = [each for each in planned.files if each.problem]
     say(f"Not imported: {each.file.path}: {each.problem}" for each in failed)
-    files = count(sum(bool(each.blocks) for each in planned.files), "file")
+    files = count(planned.files_used, "file")
     show(f"Imported {count(planned.spectra)} from {files} into {project}.")
     return 1 if failed or not any(each.file.readings for each in planned.files) else 0

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.export import write_rows
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.saved.model import load_model
 from ramanplate.engine.saved.predicting import predict
+from ramanplate.engine.spreadsheet import write_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:

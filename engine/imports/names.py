@@ -13,7 +13,7 @@ class Pattern:
     """`{strain}_{plate}_{}`: a field takes as little as it can, `{}` skips, `/` reaches folders."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text = text.replace("\\", "/")
         pieces = re.split(r"\{([^{}]*)\}", text.strip())
         literals, fields = pieces[::2], pieces[1::2]
         if any(brace in literal for literal in literals for brace in "{}"):

@@ -58,6 +58,10 @@ class Plan:
     def spectra(self) -> int:
         return sum(len(file.entries) for file in self.files)
 
+    @property
+    def files_used(self) -> int:
+        return sum(bool(file.blocks) for file in self.files)
+
     def edit(self) -> AddSpectra:
         labels, origins = [], []
         for planned in self.files:

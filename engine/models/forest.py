@@ -35,6 +35,7 @@ class Forest(Model):
     """scikit-learn's random forest with balanced classes."""
 
     title: ClassVar[str] = "Forest"
+    about: ClassVar[str] = "A random forest. Slower, and shows which bands it used."
     needs_processes: ClassVar[bool] = True
 
     trees: int = Field(300, ge=1, le=5000, description="Number of trees")

@@ -26,6 +26,9 @@ class Linear(Fitted):
 
 class Lasso(Model):
     title: ClassVar[str] = "Lasso"
+    about: ClassVar[str] = (
+        "A Lasso uses only a few points of the spectrum, and so names the bands that matter."
+    )
     needs_processes: ClassVar[bool] = True
 
     @property
@@ -46,6 +49,7 @@ class Lasso(Model):
 
 class PcaLda(Model):
     title: ClassVar[str] = "PCA/LDA"
+    about: ClassVar[str] = "The usual linear model: principal components, then a discriminant."
 
     @property
     def described(self) -> str:
@@ -73,6 +77,9 @@ class PcaLda(Model):
 
 class PcaLasso(Model):
     title: ClassVar[str] = "PCA/Lasso"
+    about: ClassVar[str] = (
+        "A Lasso on principal components. Like the Lasso, it takes minutes in an audit."
+    )
     needs_processes: ClassVar[bool] = True
 
     @property

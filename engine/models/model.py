@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.progress import Progress
+
+# An SVM's kernel for this many takes 0.5 GB. More spectra of the same samples teach little more.
+MOST_LEARNED = 8000
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,16 @@ class Lesson:
     groups: Groups
     seed: int = 0
     progress: Progress = field(default_factory=Progress)
+
+    def affordable(self, rows: np.ndarray) -> np.ndarray:
+        """These rows or, of too many, a random subset: the same number of each unit."""
+        if len(rows) <= MOST_LEARNED:
+            return rows
+        rows = np.random.default_rng(self.seed).permutation(rows)
+        turn = pd.Series(rows).groupby(self.groups.units[rows]).cumcount()
+        # Where there is no room for a whole turn, classes take turns too.
+        among_class = turn.groupby([turn, self.classes[rows]]).cumcount()
+        return np.sort(rows[np.lexsort((among_class, turn))[:MOST_LEARNED]])
 
     def take(self, rows: np.ndarray) -> "Lesson":
         taken = self.intensity[rows], self.classes[rows], self.groups.take(rows)
@@ -43,6 +57,8 @@ class Fitted(ABC):
 
 class Model(Declared):
     title: ClassVar[str]
+    # One line for a tooltip.
+    about: ClassVar[str]
     # Whether fitting is mostly Python, which threads cannot share out.
     needs_processes: ClassVar[bool] = False
 

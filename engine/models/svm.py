@@ -10,8 +10,7 @@ from pydantic import Field
 
 from ramanplate.engine.models.model import Fitted, Lesson, Model
 
-# A kernel matrix of this many spectra takes 0.5 GB. Beyond it, libsvm works out rows as it goes.
-_MOST_PRECOMPUTED = 8000
+_SCORED_AT_A_TIME = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +33,10 @@ class SupportVectors(Fitted):
         return self.classes[self._contests(intensity)[0].argmax(axis=1)]
 
     def _contests(self, intensity: np.ndarray) -> np.ndarray:
+        parts = np.array_split(intensity, len(intensity) // _SCORED_AT_A_TIME + 1)
+        return np.concatenate([self._votes_and_margins(part) for part in parts], axis=1)
+
+    def _votes_and_margins(self, intensity: np.ndarray) -> np.ndarray:
         kernel, edges = _kernel(intensity, self.vectors, self.gamma), np.cumsum([0, *self.counts])
         parts = [kernel[:, own] @ self.duals[:, own].T for own in map(slice, edges, edges[1:])]
         found = votes, margins = np.zeros((2, len(intensity), len(self.classes)))
@@ -48,6 +51,7 @@ class Svm(Model):
     """RBF kernel with scikit-learn's gamma="scale", balanced classes, features not standardised."""
 
     title: ClassVar[str] = "SVM"
+    about: ClassVar[str] = "A support vector machine. The answer rests on it, so it always runs."
 
     cost: float = Field(100, gt=0, description="Penalty C on training errors")
 
@@ -59,11 +63,8 @@ class Svm(Model):
         from sklearn.svm import SVC
 
         known, gamma = lesson.intensity, _gamma(lesson.intensity)
-        svc = SVC(C=self.cost, gamma=gamma, class_weight="balanced")
-        if len(known) > _MOST_PRECOMPUTED:
-            svc.fit(known, lesson.classes)
-        else:
-            svc.set_params(kernel="precomputed").fit(_kernel(known, known, gamma), lesson.classes)
+        svc = SVC(C=self.cost, kernel="precomputed", class_weight="balanced")
+        svc.fit(_kernel(known, known, gamma), lesson.classes)
         # With two classes, scikit-learn turns libsvm's signs round.
         sign = -1 if len(svc.classes_) == 2 else 1
         duals, intercepts = sign * svc.dual_coef_, sign * svc.intercept_

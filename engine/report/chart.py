@@ -15,10 +15,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.export import write_rows
 from ramanplate.engine.files import replacing
 from ramanplate.engine.report.colours import Theme
-from ramanplate.engine.spreadsheet import TABLE_TYPES
+from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -18,8 +18,8 @@ from ramanplate.engine.report.sparse_content import (
 from ramanplate.engine.saved.predicting import Predictions
 from ramanplate.engine.validation import history, sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
-from ramanplate.engine.validation.audit import is_out_of_date
 from ramanplate.engine.validation.evidence import design_table, vote_mcc
+from ramanplate.engine.validation.inputs import is_out_of_date
 
 # More batches than this would not fit across a page.
 _MOST_COLUMNS = 12

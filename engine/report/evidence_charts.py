@@ -31,8 +31,7 @@ def chance_chart(analysis: Analysis) -> Chart:
         axes.hist(test.null, np.linspace(low - 0.02, high + 0.02, 60).tolist(), color=theme.faint)
         axes.axvline(test.observed, color=PALETTE[0], linewidth=2.5)
         how = f"All {len(test.null):,}" if test.exact else f"{len(test.null):,} random"
-        on = "" if test.level == "spectrum" else f", on the mean of each {test.level}"
-        axes.set(xlabel=f"Pooled MCC on held-out batches{on}", ylabel="Arrangements")
+        axes.set(xlabel=f"Pooled MCC on held-out batches{test.basis}", ylabel="Arrangements")
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axes.set_title(
             f"Grey: {how.lower()} arrangements of the labels among whole units. "

@@ -3,6 +3,7 @@
 from functools import partial
 
 from ramanplate.engine.models import MODELS
+from ramanplate.engine.models.model import MOST_LEARNED
 from ramanplate.engine.preprocessing.step import Step
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
@@ -56,6 +57,8 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
         for name in dict.fromkeys(cell.model for cell in scored)
     )
     said.append(f"We predicted {roles.target} with {' and '.join(models)}{cite('sklearn')}.")
+    if len(analysis.ids) > MOST_LEARNED:
+        said.append(f"Each fit took at most {MOST_LEARNED:,} spectra, at random, evenly by unit.")
     splits = {
         "held_out": f"{{}} folds that held out each {roles.batch} whole",
         "shuffled": "{} folds of shuffled spectra, for comparison",
@@ -76,7 +79,7 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
         )
     if analysis.verdict and (test := analysis.verdict.test):
         which = f"all {len(test.null):,}" if test.exact else f"{len(test.null):,} random"
-        on = "" if test.level == "spectrum" else f", on the mean spectrum of each {test.level}"
+        on = f",{test.basis}" if test.basis else ""
         said.append(
             f"The pooled held-out score of the uncorrected SVM, chosen beforehand, was compared "
             f"with {which} arrangements of the labels among whole units "

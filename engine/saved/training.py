@@ -18,7 +18,7 @@ from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.saved.familiarity import Familiarity
 from ramanplate.engine.saved.model import About, HeldOut, SavedModel
 from ramanplate.engine.saved.preparation import Preparation
-from ramanplate.engine.validation import audit
+from ramanplate.engine.validation import inputs
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
 from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
@@ -30,7 +30,7 @@ def train(
     contents: Contents, settings: Settings, progress: Progress, tuning_label: str | None = None
 ) -> SavedModel:
     """The first of the settings' models. `tuning_label` gives the folds of the final fit."""
-    settings = audit.checked(settings, contents)
+    settings = inputs.checked(settings, contents)
     preparation, design, notes = _prepared(contents, settings, progress)
     model, folds = MODELS[settings.models[0]], held_out_folds(design)
     final = lesson = lesson_of(design, settings, progress)
@@ -51,9 +51,9 @@ def train(
         penalty=tuning.lambdas[tuning.chosen] if tuning else None,
         simulated=contents.simulated,
         time=timestamp(),
-        versions=audit.versions(),
+        versions=inputs.versions(),
         notes=tuple(notes),
-        calibrated=preparation.recipe.calibrates and "calibrate" not in audit.idle_steps(contents),
+        calibrated=preparation.recipe.calibrates and "calibrate" not in inputs.idle_steps(contents),
         checksums=tuple(contents.checksums()[design.spectra.ids]),
     )
     shift = design.spectra.shift
@@ -77,9 +77,9 @@ def _prepared(
         blank=context.blank,
         references=pipeline.references,
     )
-    kept = audit.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
+    kept = inputs.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
     spectra, reasons = preparation.apply(contents, kept.ids, progress, [])
-    kept = audit.kept_of(spectra, reasons[spectra.ids], recipe)
+    kept = inputs.kept_of(spectra, reasons[spectra.ids], recipe)
     design = make_design(kept, contents.checksums(), settings)
     return preparation, design, processed.notes + design.notes
 

@@ -20,7 +20,7 @@ from ramanplate.engine.sparse.bands import bands_of
 from ramanplate.engine.sparse.contrast import Contrast, Outcome, PathScores, Question
 from ramanplate.engine.sparse.differences import difference, t_test
 from ramanplate.engine.sparse.learning import learning_curve
-from ramanplate.engine.validation import audit
+from ramanplate.engine.validation import inputs
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
 from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
@@ -38,7 +38,7 @@ def run_comparison(
 def compare(
     contents: Contents, settings: Settings, question: Question, progress: Progress
 ) -> Contrast:
-    settings = audit.checked(settings, contents)
+    settings = inputs.checked(settings, contents)
     design, notes = _design(contents, settings, question, progress)
     if design.classes[0] != question.classes[0]:
         design = replace(design, classes=design.classes[::-1], class_of=1 - design.class_of)
@@ -68,10 +68,10 @@ def compare(
         settings=settings,
         question=question,
         recipe=settings.recipe or contents.recipe,
-        idle_steps=audit.idle_steps(contents),
+        idle_steps=inputs.idle_steps(contents),
         time=timestamp(),
-        versions=audit.versions(),
-        fingerprint=audit.fingerprint(contents, settings),
+        versions=inputs.versions(),
+        fingerprint=inputs.fingerprint(contents, settings),
         simulated=contents.simulated,
         notes=tuple(notes),
         declined=None if folds else design.declined.get("held_out", "No fold has both classes."),
@@ -99,7 +99,7 @@ def _design(
     for name in question.classes:
         matching(contents.sample_labels, {target: [name]})
     processed = process(contents, recipe, settings.roles, progress, settings.where)
-    kept = audit.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
+    kept = inputs.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
     wanted = column(kept.labels, target).isin(question.classes)
     if settings.controls:
         wanted |= column(kept.labels, settings.controls[0]) == settings.controls[1]

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 import numpy as np
 
 from ramanplate.engine.models.linear import Linear
-from ramanplate.engine.models.model import Lesson, Model
+from ramanplate.engine.models.model import MOST_LEARNED, Lesson, Model
 from ramanplate.engine.models.tuning import cross_entropy
 from ramanplate.engine.parallel import reported
 from ramanplate.engine.sparse.contrast import Curve
@@ -23,6 +23,7 @@ def learning_curve(
     """Each repeat holds out the next fold, and learns from ever more of the rest."""
     groups = units if by == "units" else np.arange(len(units))
     most = min(len(set(groups[fold.train])) for fold in folds)
+    most = min(most, MOST_LEARNED)
     sizes = sorted({min(max(round(most * share), _FEWEST[by]), most) for share in _SHARES})
     rng, futures = np.random.default_rng(lesson.seed), []
     for repeat in range(REPEATS):
@@ -49,7 +50,7 @@ def _mixed(groups: np.ndarray, classes: np.ndarray, rng: np.random.Generator) ->
 
 
 def _scored(model: Model, lesson: Lesson, fold: Fold) -> tuple[float, int]:
-    fitted = model.fit(lesson.take(fold.train))
+    fitted = model.fit(lesson.take(lesson.affordable(fold.train)))
     assert isinstance(fitted, Linear)
     found = fitted.scores(lesson.intensity[fold.test])
     return cross_entropy(found, lesson.classes[fold.test]), fitted.variables

@@ -17,9 +17,8 @@ def tested(
     """The true classes and the held-out log-odds, of one fold or of all."""
     fold_of = np.array(contrast.fold_of)
     rows = fold_of != UNTESTED if fold is None else fold_of == fold
-    return np.array(contrast.class_of)[rows], np.array(contrast.outcomes[model].log_odds, float)[
-        rows
-    ]
+    log_odds = np.array(contrast.outcomes[model].log_odds, float)
+    return np.array(contrast.class_of)[rows], log_odds[rows]
 
 
 def roc(true: np.ndarray, log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

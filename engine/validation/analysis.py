@@ -61,7 +61,10 @@ class Cell(Declared):
 
 
 class Test(Declared):
-    """The permutation test. level: what it treated as a spectrum. exact: all arrangements ran."""
+    """The permutation test. level: what it treated as a spectrum. exact: all arrangements ran.
+
+    learned_from: the size of the subset that each fold was fitted on, if it was one.
+    """
 
     level: str
     observed: float
@@ -69,6 +72,13 @@ class Test(Declared):
     exact: bool
     p: float
     smallest_p: float
+    learned_from: int | None = None
+
+    @property
+    def basis(self) -> str:
+        """Such as " on the mean of each well", or "" where it ran on the spectra themselves."""
+        subset = f", learning from {self.learned_from:,} at a time" if self.learned_from else ""
+        return "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
 
 
 class Verdict(Declared):

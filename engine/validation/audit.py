@@ -1,28 +1,16 @@
 """The audit: every model, by every correction, by every way of splitting."""
 
-import hashlib
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
 
-import pandas as pd
-
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.calibration.plates import calibration_inputs
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.correction import CONTROLS, NONE, TITLES
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_value, column, matching
+from ramanplate.engine.correction import NONE
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.parallel import processes, results, threads
-from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.processing import Processed, process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.quality.summary import loss_warnings, losses, tally
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.quality.summary import loss_warnings, losses
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
@@ -35,13 +23,18 @@ from ramanplate.engine.validation.arrangements import Arrangements
 from ramanplate.engine.validation.cells import probe, scored, start_cell
 from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.evidence import variance_shares
+from ramanplate.engine.validation.inputs import (
+    checked,
+    fingerprint,
+    idle_steps,
+    kept_of,
+    versions,
+)
 from ramanplate.engine.validation.nuisances import caveats, earlier_tries, probe_values
 from ramanplate.engine.validation.permutation import permutation_test
 from ramanplate.engine.validation.sentences import method_title
 from ramanplate.engine.validation.verdict import verdict
 from ramanplate.engine.wording import count, timestamp
-
-_LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 
 
 def run_audit(
@@ -116,78 +109,6 @@ def _verdict(contents: Contents, analysis: Analysis, design: Design, progress: P
     target = settings.roles.target or ""
     cautions = caveats(contents, design, target) + earlier_tries(contents, target)
     return verdict(analysis, test, counts, cautions)
-
-
-def fingerprint(contents: Contents, settings: Settings) -> str:
-    """Changes whenever anything that this analysis reads does. An id's spectrum never changes."""
-    roles = settings.roles
-    digest = hashlib.sha256(
-        repr([step for _, step in (settings.recipe or contents.recipe).active]).encode()
-    )
-    digest.update(contents.origin.index.to_numpy().tobytes())
-    digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
-    digest.update(calibration_inputs(contents).encode())
-    for name in (
-        roles.target,
-        roles.batch,
-        roles.unit,
-        "plate",
-        "well",
-        *settings.where,
-        *(settings.controls or ())[:1],
-    ):
-        digest.update("\0".join(column(contents.labels, name).tolist()).encode() + b"\1")
-    return digest.hexdigest()
-
-
-def is_out_of_date(analysis: Analysis | Contrast, contents: Contents) -> bool:
-    return analysis.fingerprint != fingerprint(contents, analysis.settings)
-
-
-def checked(settings: Settings, contents: Contents) -> Settings:
-    for what, asked, known in (
-        ("model", settings.models, list(MODELS)),
-        ("correction", settings.corrections, list(TITLES)),
-    ):
-        if unknown := set(asked) - set(known):
-            raise UserError(
-                f'There is no {what} "{min(unknown)}". Choose from: {", ".join(known)}.'
-            )
-    if not len(contents.sample_labels):
-        raise UserError("The project has no sample spectra. Import some first.")
-    roles = settings.roles.resolved(contents.sample_labels)
-    if roles.target is None:
-        raise UserError("Choose the label to predict.")
-    if roles.target == roles.batch:
-        raise UserError(
-            f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
-            "how well the batch can be predicted in any case."
-        )
-    controls = settings.controls
-    if controls:
-        matching(contents.sample_labels, {controls[0]: [controls[1]]})
-        controls = controls[0].strip(), clean_value(*controls)
-    elif CONTROLS in settings.corrections:
-        raise UserError("Say which label and value mark the controls.")
-    return settings.model_copy(update={"roles": roles, "controls": controls})
-
-
-def kept_of(spectra: Spectra, excluded: pd.Series, recipe: Recipe) -> Spectra:
-    if (excluded != "").all():
-        raise UserError(
-            f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to analyse. "
-            f"Check that the recipe {recipe.name} and its range suit these spectra."
-        )
-    return spectra.take((excluded == "").to_numpy())
-
-
-def idle_steps(contents: Contents) -> tuple[str, ...]:
-    roles = set(contents.origin["role"])
-    return (*["background"] * (BLANK not in roles), *["calibrate"] * roles.isdisjoint(STANDARDS))
-
-
-def versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
 
 
 def _prepare(

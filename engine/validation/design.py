@@ -8,7 +8,7 @@ import pandas as pd
 from ramanplate.engine.correction.balance import reason_to_decline
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.limits import MOST_CLASSES
+from ramanplate.engine.models.model import MOST_LEARNED
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.roles import Roles, batch_names, group_codes, units
 from ramanplate.engine.spectra import Spectra, rows_by_group
@@ -63,10 +63,10 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
             f"There is only one class among the kept spectra ({roles.target} = {classes[0]}), so "
             "there is nothing to tell apart. Choose a label with two or more values."
         )
-    if len(classes) > min(MOST_CLASSES, len(spectra) / 2):
+    if len(classes) > len(spectra) / 2:
         raise UserError(
             f"{roles.target} has {len(classes)} values among {count(len(spectra))}. An audit needs "
-            f"several spectra of each class, and takes up to {MOST_CLASSES} classes."
+            "several spectra of each class."
         )
     class_of, batch_of = (
         pd.Index(classes).get_indexer(targets),
@@ -89,6 +89,11 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
     unit = column(spectra.labels, roles.unit)
     if (mixed := targets[unit != ""].groupby([names, unit]).nunique().gt(1).sum()) > 0:
         notes.append(f"{count(mixed, 'unit')} held more than one class, and counted once for each.")
+    if len(spectra) > MOST_LEARNED:
+        notes.append(
+            f"No model learned from more than {MOST_LEARNED:,} spectra. Where there were more, it "
+            "was given a random subset, even over the units. Every spectrum was tested."
+        )
     levels, without = control_levels(controls, roles, batches)
     return Design(
         spectra=spectra,

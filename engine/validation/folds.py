@@ -41,6 +41,7 @@ def run_fold(
     """What the test spectra are taken for, and the model's importances if it has any."""
     if not can_run(fold, lesson.classes):
         return np.full(len(fold.test), UNTESTED), None
-    trained = train(model, correction, lesson.take(fold.train), batches[fold.train])
+    rows = lesson.affordable(fold.train)
+    trained = train(model, correction, lesson.take(rows), batches[rows])
     importances = trained.model.importances if isinstance(trained.model, Trees) else None
     return trained.predict(lesson.intensity[fold.test], batches[fold.test]), importances

@@ -56,4 +56,4 @@ def fit_all(pool: Executor, model: Model, final: Lesson, lesson: Lesson, folds: 
 
 
 def _fit(model: Model, lesson: Lesson, rows: np.ndarray) -> Fitted:
-    return model.fit(lesson.take(rows))
+    return model.fit(lesson.take(lesson.affordable(rows)))

@@ -1,7 +1,8 @@
 """The permutation test of the headline score, on fixed folds."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isqrt
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ from ramanplate.engine.validation.splits import Fold
 FEWEST_PERMUTATIONS = 19
 # The work of 1,000 spectra on three plates. Beyond it, the test runs on mean spectra.
 _MOST_WORK = 3 * 667**2
+# That of 600 unit means in each of ten folds, which takes a few minutes.
+_MOST_UNIT_WORK = 10 * 600**2
+_FEWEST_A_CLASS = 5
 _AT_A_TIME = 25
 _TIED = 1e-9
 
@@ -54,10 +58,11 @@ class _Rows:
     intensity: np.ndarray
     firsts: np.ndarray
     folds: list[Fold]
+    learned_from: int | None = None
 
 
 def permutation_test(design: Design, permutations: int, seed: int, progress: Progress) -> Test:
-    rows, permutations = _affordable(design), max(permutations, FEWEST_PERMUTATIONS)
+    rows, permutations = _affordable(design, seed), max(permutations, FEWEST_PERMUTATIONS)
     classes, batches, units = (
         each[rows.firsts] for each in (design.class_of, design.batch_of, design.unit_of)
     )
@@ -80,6 +85,7 @@ def permutation_test(design: Design, permutations: int, seed: int, progress: Pro
     least = smallest_p(arrangements.counts)
     return Test(
         level=rows.level,
+        learned_from=rows.learned_from,
         observed=observed,
         null=tuple(null),
         exact=exact,
@@ -88,8 +94,12 @@ def permutation_test(design: Design, permutations: int, seed: int, progress: Pro
     )
 
 
-def _affordable(design: Design) -> _Rows:
-    """Spectra if there are few enough, else the means of wells, else those of units."""
+def _affordable(design: Design, seed: int) -> _Rows:
+    """Spectra if there are few enough, else the means of wells, else those of units.
+
+    If even those are too many, each fold learns from a subset. It is drawn with no regard to the
+    labels and serves every arrangement, so the test stays exact.
+    """
     intensity, folds = design.spectra.intensity, design.folds["held_out"]
     rows = _Rows("spectrum", intensity, np.arange(len(intensity)), folds)
     for level, groups in (("well", design.well_of), ("unit", design.unit_of)):
@@ -101,4 +111,9 @@ def _affordable(design: Design) -> _Rows:
             rows = _Rows(
                 level, means, firsts, [Fold(np.flatnonzero(~t), np.flatnonzero(t)) for t in tested]
             )
-    return rows
+    most = max(isqrt(_MOST_UNIT_WORK // len(folds)), _FEWEST_A_CLASS * len(design.classes))
+    if rows.level != "unit" or all(len(fold.train) <= most for fold in rows.folds):
+        return rows
+    rng = np.random.default_rng(seed)
+    some = [Fold(np.sort(rng.permutation(f.train)[:most]), f.test) for f in rows.folds]
+    return replace(rows, folds=some, learned_from=most)

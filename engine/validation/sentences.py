@@ -29,13 +29,9 @@ def range_text(cell: Cell) -> str:
 
 
 def p_text(p: float) -> str:
-    return (
-        "p < 0.001"
-        if p < 0.00095
-        else f"p = {p:.3f}".rstrip("0").removesuffix(".")
-        if p < 0.1
-        else f"p = {p:.2f}"
-    )
+    if p < 0.00095:
+        return "p < 0.001"
+    return f"p = {p:.3f}".rstrip("0") if p < 0.1 else f"p = {p:.2f}"
 
 
 def grade(score: float) -> str:

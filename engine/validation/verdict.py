@@ -18,8 +18,8 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
             "choose the label of those replicates as the batch.",
         )
     score = f"MCC {score_text(cell.pooled_mcc)}"
-    if test.level != "spectrum":
-        score += f", or {score_text(test.observed)} on the mean of each {test.level}"
+    if test.basis:
+        score += f", or {score_text(test.observed)}{test.basis}"
     code: Code
     if test.smallest_p > LEVEL:
         code, more = "too_few_replicates", count(replicates_needed(counts), "more replicate")

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -21,10 +20,9 @@ from PySide6.QtWidgets import (
 
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.plan import FilePlan, Options, Plan, plan
+from ramanplate.engine.imports import preview
+from ramanplate.engine.imports.plan import Options, Plan, plan
 from ramanplate.engine.imports.scan import ScannedFile, scan
-from ramanplate.engine.labels import distinct
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
@@ -115,15 +113,15 @@ class ImportDialog(QDialog):
             *self._table_buttons.values(),
             *(None, label("Axis", wrap=False), self.axis, label("Laser", wrap=False), self.laser),
         )
-        preview = QSplitter()
-        preview.addWidget(self.table)
-        preview.addWidget(self.plot)
-        preview.setSizes([640, 400])
+        split = QSplitter()
+        split.addWidget(self.table)
+        split.addWidget(self.plot)
+        split.setSizes([640, 400])
         layout = QVBoxLayout(self)
         layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
         layout.addWidget(self.names)
         layout.addLayout(options)
-        layout.addWidget(preview, 1)
+        layout.addWidget(split, 1)
         layout.addLayout(line(self._which, self.role, None))
         layout.addWidget(self.summary)
         layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
@@ -207,27 +205,15 @@ class ImportDialog(QDialog):
 
     def _failed(self, error: Exception) -> None:
         self._show(None, str(error))
-        if not isinstance(error, UserError):
-            raise error
 
     def _show(self, planned: Plan | None, why_not: str = "") -> None:
         self.plan = planned
         self.summary.setText(why_not)
         self.notes.setText(" ".join(planned.notes[-50:]) if planned else "")
         if planned:
-            left = [
-                file
-                for file in planned.files
-                if not file.blocks and (file.problem or file.file.readings)
-            ]
-            files = count(sum(bool(file.blocks) for file in planned.files), "file")
-            said = f"{count(planned.spectra)} from {files}."
-            if left:
-                reason = f"{left[0].file.path.name}: {left[0].problem or left[0].skipped}"
-                said += f" {count(len(left), 'file')} will be left out. {reason}"
-            self.summary.setText(said)
+            self.summary.setText(preview.summary(planned))
             why_not = "" if planned.spectra else "None of these files can be imported."
-            self.table.show_frame(_overview(planned.files))
+            self.table.show_frame(preview.files_table(planned.files))
             self.table.resizeColumnsToContents()
         enable(self.confirm, why_not)
         self._preview()
@@ -267,30 +253,6 @@ class ImportDialog(QDialog):
     def done(self, result: int) -> None:
         self.jobs.stop()
         super().done(result)
-
-
-def _overview(files: list[FilePlan]) -> pd.DataFrame:
-    names = dict.fromkeys(
-        name for file in files for entry in file.entries[:1] for name in entry.labels
-    )
-    names.pop("file", None)
-    rows = [
-        [
-            file.file.path.name,
-            len(file.entries),
-            *(listing(distinct(each.labels.get(n, "") for each in file.entries), 2) for n in names),
-            file.problem or file.skipped or _recognised(file),
-        ]
-        for file in files
-    ]
-    return pd.DataFrame(rows, columns=["file", "spectra", *names, "read as"])
-
-
-def _recognised(file: FilePlan) -> str:
-    block, reading, role = file.blocks[0], file.file.readings[0], file.entries[0].role
-    axis = "shift" if reading.declared == "shift" else "shift (assumed)"
-    axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}" if block.laser_nm else axis
-    return ", ".join([*([role] if role != SAMPLE else []), reading.kind, axis])
 
 
 def _unused_project(paths: list[Path]) -> Path:

@@ -9,6 +9,7 @@ from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.results.audit import AuditTab
 from ramanplate.gui.results.bands import BandsTab
 from ramanplate.gui.results.calibration import CalibrationTab
+from ramanplate.gui.results.classes import ClassesTab
 from ramanplate.gui.results.explore import ExploreTab
 from ramanplate.gui.results.history import HistoryTab
 from ramanplate.gui.results.labels import LabelsTab
@@ -17,7 +18,6 @@ from ramanplate.gui.results.plan import PlanTab
 from ramanplate.gui.results.predictions import PredictionsTab
 from ramanplate.gui.results.quality import QualityTab
 from ramanplate.gui.results.recipe import RecipeTab
-from ramanplate.gui.results.roles import RolesTab
 from ramanplate.gui.results.run import RunTab
 from ramanplate.gui.results.stage import StageTab
 
@@ -30,7 +30,7 @@ class ResultsPane(QTabWidget):
         self.audit, self.quality = AuditTab(document), QualityTab(document)
         self.losses, self.explore = LossesTab(document), ExploreTab(document)
         self.calibration = CalibrationTab(document)
-        self.classes, self.history = RolesTab(document), HistoryTab(document)
+        self.classes, self.history = ClassesTab(document), HistoryTab(document)
         self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
         self.bands, self.predictions = BandsTab(document), PredictionsTab(document, predictor)
         self._names = ["Plan", "Stage", "Run", "Audit", "Classes", "Quality", "Losses", "Explore"]

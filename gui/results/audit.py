@@ -15,11 +15,12 @@ from ramanplate.engine.report import audit_charts, evidence_charts
 from ramanplate.engine.report.methods import methods_text
 from ramanplate.engine.validation import sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
-from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture
-from ramanplate.gui.widgets import TERMS, Choice, Tabs, badge, button, having, label, tip
+from ramanplate.gui.terms import TERMS
+from ramanplate.gui.widgets import Choice, Tabs, badge, button, having, label, tip
 
 _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
 

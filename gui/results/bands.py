@@ -10,12 +10,13 @@ from ramanplate.engine.report import contrast_charts, model_charts
 from ramanplate.engine.report.methods import contrast_methods
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.table import Table
-from ramanplate.gui.widgets import TERMS, Choice, Tabs, badge, button, having, label, line, tip
+from ramanplate.gui.terms import TERMS
+from ramanplate.gui.widgets import Choice, Tabs, badge, button, having, label, line, tip
 
 _PAGES = ("Table", "Models", "Difference", "Vectors", "Tuning", "Scores", "Learning", "Notes")
 

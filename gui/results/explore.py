@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ramanplate.engine import explore
 from ramanplate.engine.correction import CORRECTIONS, TITLES
+from ramanplate.engine.correction.whole_set import corrected
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.export import corrected
 from ramanplate.engine.labels import column
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report.colours import PALETTE
@@ -71,7 +71,7 @@ class ExploreTab(QWidget):
         def work(progress: Progress) -> tuple[Spectra, explore.Components]:
             spectra = Spectra(processed.spectra.shift, processed.spectra.intensity, labels)
             if correction:
-                spectra = corrected(spectra, excluded, roles, correction, []).spectra
+                spectra = corrected(spectra, excluded, roles, correction)
             kept = spectra.take((excluded == "").to_numpy())
             return kept, explore.principal_components(kept)
 
@@ -89,8 +89,6 @@ class ExploreTab(QWidget):
         self.plot.clear()
         self.scores.say(" ")
         self.plot.say(str(error))
-        if not isinstance(error, UserError):
-            raise error
 
     def _draw(self) -> None:
         document, kept, pca = self._document, self.kept, self.components

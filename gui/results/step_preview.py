@@ -86,8 +86,6 @@ class StepPreview(QWidget):
         for plot, text in ((self.before, str(error)), (self.after, " ")):
             plot.clear()
             plot.say(text)
-        if not isinstance(error, UserError):
-            raise error
 
     def _draw(self, pair: tuple[Spectra, Spectra]) -> None:
         self.shown, (before, after), step = pair, pair, self._step

@@ -16,7 +16,8 @@ from ramanplate.gui import notifier
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.steps.panel import Panel
-from ramanplate.gui.widgets import TERMS, Choice, button, enable, having, label, tip
+from ramanplate.gui.terms import TERMS
+from ramanplate.gui.widgets import Choice, button, enable, having, label, tip
 
 
 class AnalysePanel(Panel):
@@ -29,11 +30,11 @@ class AnalysePanel(Panel):
         self.target, self.batch, self.unit = (
             Choice(self._roles_chosen, name) for name in ("Target", "Batch", "Unit")
         )
-        self.models = {name: _option(model.title, name) for name, model in MODELS.items()}
+        self.models = {name: _option(model.title, model.about) for name, model in MODELS.items()}
         del self.models[HEADLINE_MODEL]
         for name, box in self.models.items():
             box.setChecked(name in AUDITED)
-        self.corrections = {name: _option(TITLES[name], name) for name in CORRECTIONS}
+        self.corrections = {name: _option(TITLES[name], TERMS[name]) for name in CORRECTIONS}
         self.as_published = QCheckBox("Correct all at once, as published")
         self.as_published.setToolTip(
             tip("Test spectra then shape the correction, so the scores are only descriptive.")
@@ -47,10 +48,13 @@ class AnalysePanel(Panel):
         tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
         self.form(dict(fields), tips)
         self.heading("Models")
-        always = having(label("SVM, and also", wrap=False), toolTip=tip(TERMS[HEADLINE_MODEL]))
+        always = having(
+            label("SVM, and also", wrap=False), toolTip=tip(MODELS[HEADLINE_MODEL].about)
+        )
         self.add(always)
-        self.add(self.models["rf"], self.models["lasso"])
-        self.add(self.models["pca_lda"], self.models["pca_lasso"])
+        boxes = list(self.models.values())
+        for at in range(0, len(boxes), 2):
+            self.add(*boxes[at : at + 2])
         self.heading("Batch corrections to compare")
         self.add(*self.corrections.values())
         self.add(self.as_published)
@@ -150,8 +154,8 @@ class AnalysePanel(Panel):
         self.document.audit(settings)
 
 
-def _option(title: str, term: str) -> QCheckBox:
-    return having(QCheckBox(title[0].upper() + title[1:]), checked=True, toolTip=tip(TERMS[term]))
+def _option(title: str, about: str) -> QCheckBox:
+    return having(QCheckBox(title[0].upper() + title[1:]), checked=True, toolTip=tip(about))
 
 
 def _ticked(boxes: dict[str, QCheckBox]) -> tuple[str, ...]:

@@ -14,7 +14,8 @@ from ramanplate.gui.following import follow
 from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import choose, choose_to_write
 from ramanplate.gui.steps.panel import Panel
-from ramanplate.gui.widgets import TERMS, Choice, button, enable, having, label, tip
+from ramanplate.gui.terms import TERMS
+from ramanplate.gui.widgets import Choice, button, enable, having, label, tip
 
 
 class ModelPanel(Panel):
@@ -47,7 +48,7 @@ class ModelPanel(Panel):
         for widget in (self.curves, self.shuffled, self.compare):
             self.add(widget)
         self.heading("Keep a model of all classes")
-        self.form({"Kind": self.kind}, {"Kind": TERMS["lasso"]})
+        self.form({"Kind": self.kind}, {"Kind": "\n".join(each.about for each in MODELS.values())})
         self.add(self.train)
         self.heading("Predict with a saved model")
         self.add(button("Open a model…", self._open), self.put_away)

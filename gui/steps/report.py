@@ -11,7 +11,7 @@ from ramanplate.engine.report import content
 from ramanplate.engine.report.sparse_content import latest_contrasts
 from ramanplate.engine.report.writing import write_report
 from ramanplate.engine.validation import history
-from ramanplate.engine.validation.audit import is_out_of_date
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.predictor import Predictor

@@ -8,12 +8,11 @@ import numpy as np
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
-from ramanplate.engine.export import write_rows
 from ramanplate.engine.preprocessing.recipe import PRESETS, load_recipe, save_recipe
 from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.quality.log import log_rows
 from ramanplate.engine.quality.summary import REASONS
-from ramanplate.engine.spreadsheet import TABLE_TYPES
+from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
 from ramanplate.engine.wording import count
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow

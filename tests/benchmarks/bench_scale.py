@@ -1,46 +1,61 @@
-"""From the project file to the verdict at the usual size, beside ramanspy's preprocessing alone."""
+"""Time and memory of each stage at the usual size and at ten times that. It needs 8 GB of disk."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+import stages
 from ramanplate.engine.project import hdf5
 from references import ramanspy_yeast
 from support import full_plates
 from timing import compared, seconds
 
-_TO_VERDICT = """
-import sys
-from pathlib import Path
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.audit import audit
-growing = audit(read_project(Path(sys.argv[1])), Settings(roles=Roles(target="strain")), Progress())
-next(each for each in growing if each.verdict)
-"""
+
+def prepare(folder, plates):
+    """As a project, and as a plate run's files."""
+    contents = full_plates(plates)
+    hdf5.write(folder / "p.h5", hdf5.Snapshot("benchmark", 0, contents))
+    (block,) = contents.blocks
+    text = "Wavenumber,Intensity\n" + "".join(f"{x:.2f},%.1f\n" for x in block.axis)
+    places = contents.labels[["plate", "well"]].to_numpy()
+    for at, (plate, well) in enumerate(places):
+        (folder / "files" / plate).mkdir(parents=True, exist_ok=True)
+        path = folder / "files" / plate / f"{well}-Site_{at % 25}.csv"
+        path.write_text(text % tuple(block.intensity[at].tolist()))
+
+
+def cost(stage, folder):
+    """Seconds, and the most GiB that the whole process held."""
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    command = [sys.executable, stages.__file__, stage, folder]
+    child, most = psutil.Popen(command, stdout=subprocess.PIPE, env=environment), 0
+    while child.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            most = max(most, child.memory_info().rss)
+        time.sleep(0.01)
+    assert child.returncode == 0
+    return float(child.stdout.read().split()[-1]), most / 2**30
 
 
 def measure():
-    contents, most = full_plates(), 0
-    with tempfile.TemporaryDirectory() as folder:
-        hdf5.write(Path(folder, "p.h5"), hdf5.Snapshot("benchmark", 0, contents))
-        start = time.perf_counter()
-        child = psutil.Popen([sys.executable, "-c", _TO_VERDICT, Path(folder, "p.h5")])
-        while child.poll() is None:
-            most = max(most, child.memory_info().rss)
-            time.sleep(0.02)
-        ours = time.perf_counter() - start
-        if child.returncode:
-            raise subprocess.CalledProcessError(child.returncode, "audit")
-    (block,) = contents.blocks
+    costs = []
+    for plates in (3, 30):
+        with tempfile.TemporaryDirectory() as folder:
+            prepare(Path(folder), plates)
+            costs.append({stage: cost(stage, folder) for stage in stages.STAGES})
+    for stage in stages.STAGES:
+        (s, gib), (more_s, more_gib) = (each[stage] for each in costs)
+        yield (
+            f"| {stage} | {s:.3g} s, {gib:.1f} GiB | {more_s:.3g} s, {more_gib:.1f} GiB | "
+            f"{more_s / s:.1f}, {more_gib / gib:.1f} |"
+        )
+    (block,) = full_plates().blocks
     ramanspy_yeast(block.axis, block.intensity[:2])
     theirs = seconds(lambda: ramanspy_yeast(block.axis, block.intensity), 1)[0]
-    yield compared(
-        f"7,200 x 2,048 to the verdict, in {most / 2**30:.1f} GiB", ours, "ramanspy", theirs
-    )
+    yield compared("file to verdict", costs[0]["verdict"][0], "ramanspy's preprocessing", theirs)

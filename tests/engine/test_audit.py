@@ -9,18 +9,20 @@ from sklearn.svm import SVC
 
 from ramanplate.engine import parallel
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.models import MODELS, svm
+from ramanplate.engine.models import MODELS, model, svm
 from ramanplate.engine.models.forest import Forest
 from ramanplate.engine.models.model import Lesson
+from ramanplate.engine.models.svm import Svm
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.edits import Decide, SetLabel, SetRecipe
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation import folds, sentences, splits
+from ramanplate.engine.validation import design, folds, sentences, splits
 from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.audit import is_out_of_date, run_audit
+from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.engine.validation.metrics import mcc
 from support import audited, cells, contents_of, peak, processed, project_of, study
 
@@ -240,3 +242,20 @@ def test_a_cancelled_audit_keeps_the_scores_that_were_seen(tmp_path):
         )
     (stored,) = read_project(path).analyses
     assert (len(stored.cells), stored.complete) == (1, False)
+
+
+def test_a_subset_is_even_over_units_keeps_rare_classes_and_is_named(monkeypatch):
+    for module in (model, design):
+        monkeypatch.setattr(module, "MOST_LEARNED", 12)
+    units = np.repeat([0, 1, 2], [50, 10, 2])
+    lesson = model.Lesson(np.zeros((62, 1)), units, Groups(units * 0, units))
+    assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
+    lesson = model.Lesson(np.zeros((62, 1)), units, Groups.none(62))
+    assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
+
+    learned, fit = [], Svm.fit
+    monkeypatch.setattr(Svm, "fit", lambda s, on: learned.append(len(on.classes)) or fit(s, on))
+    analysis = audited(contents_of(*study()))
+    assert set(learned) == {12}
+    assert min(analysis.cell("held_out").predicted) == 0
+    assert any("random subset" in note for note in analysis.notes)

@@ -200,3 +200,14 @@ def test_remembered_contests_give_scikit_learns_predictions():
         plain = SVC(C=100, class_weight="balanced").fit(intensity[:32], classes)
         assert (kernels.predict(classes, 100) == plain.predict(intensity[32:])).all()
     assert 0 < len(kernels._contests) < 40 * 6
+
+
+def test_a_test_that_learns_from_a_subset_of_units_says_so_and_holds_its_level(monkeypatch):
+    monkeypatch.setattr(permutation, "_MOST_WORK", 0)
+    monkeypatch.setattr(permutation, "_MOST_UNIT_WORK", 3 * 10**2)
+    design = [(plate, kind, 1, 1) for plate in range(3) for kind in (0, 1) * 6]
+    found = verdict_of(*simulated(design, 0, effect=2))
+    assert found.code == "generalises"
+    assert "on the mean of each unit, learning from 10 at a time" in found.text
+    codes = [verdict_of(*simulated(design, seed), 19).code for seed in range(40)]
+    assert codes.count("generalises") <= 5  # At 5%, more has a chance of 1.4%.

@@ -3,17 +3,34 @@
 import os
 import random
 
+from PySide6.QtCore import Qt
+
 from projects import state
-from ramanplate.engine.project.store import read_project
+from ramanplate.engine.acquisition.plan import Design, Method
+from ramanplate.engine.project.edits import SetDesign, SetRoles
+from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.roles import Roles
 from ramanplate.gui.dialogs.importing import ImportDialog
-from support import project_of, study, write_wide
+from ramanplate.hardware.wiring import Setup
+from rigs import BRIEF, small_plate
+from support import addition, study, write_wide
 
 STEPS = int(os.environ.get("RAMANPLATE_WALK", 40))
+SIMULATED = ["simulator"] * 72
 
 
 def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(user, tmp_path):
-    rng, path = random.Random(STEPS), project_of(tmp_path / "p.h5", *study())
+    rng, path = random.Random(STEPS), tmp_path / "p.h5"
+    with Project(path, create=True) as project:
+        spectra = addition(*study())
+        project.add(spectra.model_copy(update={"origin": spectra.origin | {"device": SIMULATED}}))
+        plate, method = small_plate().model_copy(update={"name": "new"}), Method(**BRIEF)
+        project.record(SetDesign(design=Design(plates=(plate,), method=method)))
+        project.record(SetRoles(roles=Roles(wells_share_a_culture=True)))
     user.open(path)
+    station = user.window.station
+    station.connect_to(Setup(speed=300))
+    user.until(lambda: station.instrument)
 
     def look():
         steps = user.workspace.steps
@@ -33,6 +50,7 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
 
     def reject():
         user.step("Review")
+        user.tab(user.workspace.plate_map.plates, "p1")
         user.tile(0, rng.randrange(3))
         user.tile(0, 0, grid=user.workspace.plate_map.sites)
         user.click(user.workspace.review.reject)
@@ -57,7 +75,28 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
         user.quick_audit()
         user.press("Forest")
 
+    def measure():
+        user.step("Acquire")
+        user.click(user.workspace.acquire.main)
+        user.qtbot.wait(rng.randrange(400))
+        rng.choice([look, station.pause, lambda: user.press("Stop"), lambda: None])()
+        user.until(lambda: not station.jobs.busy)
+        assert station.instrument.laser.state.on is False
+
+    def relabel():
+        user.step("Review")
+        user.results("Labels")
+        table = user.workspace.results.labels.table
+        user.cell(table, rng.randrange(30), 0)
+        user.cell(table, rng.randrange(30), 0, Qt.KeyboardModifier.ShiftModifier)
+        user.press("Fill down")
+
+    def change_recipe():
+        user.step("Review")
+        user.pick(user.workspace.review.recipe, rng.choice(["standard", "none"]))
+
     actions = [look, look, add, reject, choose_unit, audit, cancel, reopen]
+    actions += [measure, measure, relabel, change_recipe]
     actions += [lambda keys=keys: user.shortcut(keys) for keys in ("Ctrl+Z", "Ctrl+Shift+Z", "F5")]
     for _ in range(STEPS):
         rng.choice(actions)()

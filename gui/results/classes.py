@@ -14,7 +14,7 @@ from ramanplate.gui.table import Table
 from ramanplate.gui.widgets import label
 
 
-class RolesTab(QWidget):
+class ClassesTab(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document

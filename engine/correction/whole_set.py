@@ -1,0 +1,35 @@
+"""Correcting all kept spectra as one set: for looking and exporting, never for scoring."""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.correction import CORRECTIONS
+from ramanplate.engine.correction.balance import reason_to_decline
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import column
+from ramanplate.engine.roles import Roles, batch_names, units
+from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.wording import count
+
+
+def corrected(spectra: Spectra, excluded: pd.Series, roles: Roles, correction: str) -> Spectra:
+    if roles.batch is None:
+        raise UserError("A correction needs a batch label. Name the one that marks replicates.")
+    keep = (excluded == "").to_numpy()
+    kept = spectra.take(keep)
+    if not len(kept):
+        raise UserError("Every spectrum was rejected, so there is nothing to correct.")
+    batches = batch_names(kept.labels, roles.batch).to_numpy()
+    if unlabelled := (batches == "").sum():
+        raise UserError(f"Cannot correct: {roles.batch} is missing for {count(unlabelled)}.")
+    classes = column(kept.labels, roles.target).to_numpy() if roles.target else None
+    if reason := reason_to_decline(batches, classes, units(kept.labels, roles)):
+        raise UserError(f"The correction declined. {reason}")
+    whole = np.isfinite(kept.intensity).all(axis=0)
+    values = kept.intensity[:, whole]
+    intensity = spectra.intensity.copy()
+    intensity[keep] = np.nan
+    intensity[np.ix_(keep, whole)] = CORRECTIONS[correction](values, batches).transform(
+        values, batches
+    )
+    return spectra.with_intensity(intensity)

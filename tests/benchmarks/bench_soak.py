@@ -1,0 +1,62 @@
+"""A simulated 384-well plate at full speed, with audits of three other plates running beside it."""
+
+import tempfile
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from ramanplate.engine.acquisition.plan import Layout, Well
+from ramanplate.engine.acquisition.runner import Runner
+from ramanplate.engine.demo import open_demo
+from ramanplate.engine.plate import plate_type
+from ramanplate.engine.progress import Cancelled, Progress
+from ramanplate.engine.roles import Roles
+from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.audit import run_audit
+from ramanplate.hardware.instrument import Instrument
+from rigs import FAST, begin, stored_sites
+
+_AUDIT = Settings(roles=Roles(target="strain"), where={"plate": ("1", "2", "3")}, models=("svm",))
+
+
+def measure():
+    kind, auditing, held = plate_type(384), Progress(), []
+    plate = Layout(name="p", kind=kind, wells=dict.fromkeys(kind.wells, Well(labels={"s": "x"})))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_demo(Path(folder, "soak.h5"), 0, Progress()) as project,
+        closing(Instrument(FAST)) as instrument,
+    ):
+
+        def keep_auditing():
+            with suppress(Cancelled):
+                while True:
+                    run_audit(project, _AUDIT, auditing)
+
+        run_audit(project, _AUDIT, auditing)
+        begin(project, instrument, plate, prescan=False, pause_after=0)
+        auditor, start, process = (
+            threading.Thread(target=keep_auditing),
+            time.time(),
+            psutil.Process(),
+        )
+        auditor.start()
+        runner = Runner(project, 0, instrument, lambda _: held.append(process.memory_info().rss))
+        ending = runner.run(Progress())
+        auditing.cancel()
+        auditor.join()
+        sites, audits = stored_sites(project.path), len(project.contents.analyses) - 1
+        wanted = sorted((well, site) for well in kind.wells for site in range(1, 26))
+        yield (
+            f"{ending.state} in {time.time() - start:.0f} s, beside {audits} audits: "
+            f"{len(sites):,} sites stored, {'each once' if sites == wanted else 'NOT AS PLANNED'}"
+        )
+        project.save()
+        size = project.path.stat().st_size / 2**20
+    eighths = np.array_split(np.array(held) / 2**20, 8)
+    yield f"median MiB held in each eighth: {', '.join(f'{np.median(e):.0f}' for e in eighths)}"
+    yield f"the project's file has {size:.0f} MiB"
