@@ -17,7 +17,6 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.hardware.simulator import macrophage_study, spectrometer, yeast_study
 
 YEAST, MACROPHAGE = STUDIES = ("yeast", "macrophage")
@@ -50,9 +49,8 @@ def open_demo(path: Path | None, seed: int, progress: Progress, study: str = YEA
 
 
 def audits_to_run(contents: Contents, seed: int, study: str = YEAST) -> list[Settings]:
-    """Those of the demo's audits that the project has no whole and current result for."""
-    current = [a for a in contents.analyses if a.complete and not is_out_of_date(a, contents)]
-    done = {analysis.settings.roles.target for analysis in current}
+    """Those of the demo's audits that have never been run to their end."""
+    done = {each.settings.roles.target for each in contents.analyses if each.complete}
     wanted = [
         Settings(roles=roles, seed=seed) for roles in _ROLES[study] if roles.target not in done
     ]
@@ -62,7 +60,7 @@ def audits_to_run(contents: Contents, seed: int, study: str = YEAST) -> list[Set
 def comparisons_to_run(
     contents: Contents, seed: int, study: str
 ) -> list[tuple[Settings, Question]]:
-    done = {c.question.classes for c in contents.contrasts if not is_out_of_date(c, contents)}
+    done = {c.question.classes for c in contents.contrasts}
     pairs = [pair for pair in _PAIRS if study == MACROPHAGE and pair not in done]
     return [(Settings(roles=_ROLES[study][0], seed=seed), Question(classes=pair)) for pair in pairs]
 

@@ -62,7 +62,8 @@ def clean_value(name: str, value: str) -> str:
 
 def distinct(values: Iterable[str]) -> list[str]:
     """The values that occur, in the order that people sort them: 2 before 10."""
-    return natsorted(sorted(set(values) - {""}))
+    found = set(values.unique() if isinstance(values, pd.Series) else values)
+    return natsorted(sorted(found - {""}))
 
 
 def counts(labels: pd.DataFrame) -> dict[str, dict[str, int]]:

@@ -21,6 +21,7 @@ from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Rule, S
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, Decision
 from ramanplate.engine.quality.rules import is_invalid
+from ramanplate.engine.quality.summary import spared_notes
 from ramanplate.engine.roles import Roles, neighbours
 from ramanplate.engine.spectra import Spectra, stack
 from ramanplate.engine.wording import span
@@ -170,6 +171,8 @@ class Pipeline:
         self._known = used
         final = self._finished(parts)
         flags = flags.mask(is_invalid(final), INVALID)
+
+        notes += spared_notes(flags, scores, recipe)
 
         def at_stage(stage: str) -> Spectra:
             if stage != "processed" and stage not in stages:

@@ -13,7 +13,7 @@ from ramanplate.engine.labels import column, distinct, find_label, require_label
 
 _BATCH_NAMES = (
     *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),
-    *("patient", "donor", "subject", "animal", "mouse"),
+    *("patient", "donor", "subject", "animal", "mouse", "session", "instrument"),
 )
 _PLACE_NAMES = ("well", "site", "culture", "control", "file", "name", "id")
 
@@ -81,8 +81,9 @@ def batch_names(labels: pd.DataFrame, batch: str | None) -> pd.Series:
     trained the model, nothing would be held out.
     """
     values = column(labels, batch)
-    spelling = {name.casefold(): name for name in distinct(values)}
-    return values.map(lambda name: spelling.get(name.casefold(), "")).astype(str)
+    names = values.unique()
+    spelling = {name.casefold(): name for name in distinct(names)}
+    return values.map({name: spelling.get(name.casefold(), "") for name in names}).astype(str)
 
 
 def group_codes(*columns: pd.Series) -> np.ndarray:

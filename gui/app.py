@@ -1,5 +1,6 @@
 """Starting Qt."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -21,6 +22,8 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     app.setStyle("Fusion")  # It follows light and dark on every system.
     # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
     collector = GarbageCollector()
+    gc.freeze()  # What was imported never dies, and looking through it stalls the window.
+    sys.setswitchinterval(0.001)  # The window waits this long for a job at every call into Python.
     notifier.start_log()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: notifier.report(window, error)

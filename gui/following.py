@@ -1,10 +1,12 @@
-"""Keeping a view up to date only while it can be seen."""
+"""Building a view, and keeping it up to date, only while it can be seen."""
 
 import sys
 from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, SignalInstance
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 
 class Follower(QObject):
@@ -41,3 +43,19 @@ def follow(view: QWidget, update: Callable[[], object], *signals: SignalInstance
     for signal in signals:
         signal.connect(follower.poke)
     return follower
+
+
+class Later(QWidget):
+    """Holds a view that is built when it first shows. All at once, they would stall the window."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build, self._layout = build, QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        follow(self, lambda: self.view)
+
+    @cached_property
+    def view(self) -> Any:
+        self._layout.addWidget(view := self._build())
+        view.show()
+        return view

@@ -151,7 +151,7 @@ class MainWindow(QMainWindow):
         self._open("Opening the demo", partial(demo.open_demo, path, seed, study=study), audit)
 
     def import_spectra(self, paths: list[Path] | None = None) -> None:
-        dialog = ImportDialog(self, self.workspace.document.contents if self.workspace else None)
+        dialog = ImportDialog(self, self.workspace.document.project if self.workspace else None)
         dialog.confirmed.connect(partial(self._import, dialog))
         present(dialog)
         if paths:
@@ -174,6 +174,8 @@ class MainWindow(QMainWindow):
             if self.workspace:
                 self.workspace.document.refresh()
 
+        if new_path and not self.is_free():
+            return
         dialog.setEnabled(False)
         if self.workspace and new_path is None:
             project = self.workspace.document.project
@@ -198,6 +200,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         def work(progress: Progress) -> Project:
             self._arriving.append(project := opener(progress))
+            _ = project.contents.sample_labels  # Worked out here, rather than in the window.
             return project
 
         def show(project: Project) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import QObject, Signal
 
 from ramanplate.engine.acquisition import layouts, positioning, summary
+from ramanplate.engine.acquisition.imported import imported_plates
 from ramanplate.engine.acquisition.plan import Design, Layout
 from ramanplate.engine.acquisition.registration import register
 from ramanplate.engine.acquisition.relabelling import redesign
@@ -81,6 +82,10 @@ class Planner(QObject):
 
     def edit_plate(self, title: str, change: Callable[[Layout], Layout]) -> None:
         self.edit(title, lambda: self.design.with_plate(change(self.plate)))
+
+    @property
+    def imported(self) -> list[Layout]:
+        return imported_plates(self.design, self.document.contents)
 
     def unregistered(self) -> str:
         """Why the stage cannot find this plate's wells, or ""."""

@@ -1,8 +1,11 @@
 """The saved model that is in use, and what it makes of the open project."""
 
+import os
+from functools import partial
+from hashlib import sha1
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.saved.model import SavedModel, check_target, load_model, save_model
@@ -21,14 +24,26 @@ class Predictor(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
+        self.path: Path | None = None
         self.model: SavedModel | None = None
         self.predictions: Predictions | None = None
         self.problem = ""
         self._predicted: object = None
         document.changed.connect(self._update)
 
+    @property
+    def _setting(self) -> str:
+        return f"models/{sha1(os.fsencode(self._document.project.path)).hexdigest()}"
+
+    def reopen(self) -> None:
+        """The model that was in use with this project last time, if it is still there."""
+        if (path := Path(str(QSettings().value(self._setting, "")))).is_file():
+            self.open(path)
+
     def open(self, path: Path) -> None:
-        self._document.jobs.start(f"Opening {path.name}", lambda _: load_model(path), self.use)
+        self._document.jobs.start(
+            f"Opening {path.name}", lambda _: load_model(path), partial(self.use, path)
+        )
 
     def train(self, settings: Settings, path: Path) -> None:
         contents = self._document.contents
@@ -38,11 +53,12 @@ class Predictor(QObject):
             save_model(model := train(contents, settings, progress), path)
             return model
 
-        self._document.jobs.start("Training", work, self.use, key="train")
+        self._document.jobs.start("Training", work, partial(self.use, path), key="train")
 
-    def use(self, model: SavedModel | None) -> None:
+    def use(self, path: Path | None, model: SavedModel | None) -> None:
         self._document.jobs.cancel("predict")
-        self.model, self._predicted = model, None
+        self.path, self.model, self._predicted = path, model, None
+        QSettings().setValue(self._setting, str(path or ""))
         self._show(None)
         self._update()
         if model:

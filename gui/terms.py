@@ -13,6 +13,7 @@ TERMS = {
     "probe": "How well spectra give away something that should not matter, such as position.",
     "learning": "Would more data help? It refits each model 100 times, which takes minutes.",
     "tuning": "As published. It tends to keep bands that only mark the samples at hand.",
+    "leave out": "Keep one batch out of training, to see the model predict it as a new one.",
     "t": "As published. It treats spectra of one sample as independent, which inflates t.",
     "strength": "How far one SD at this band moves the log-odds.",
     "chosen in folds": "How often the band came back when a batch was left out.",

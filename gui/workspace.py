@@ -1,5 +1,7 @@
 """An open project: the steps, the controls of the current one, and the three panes."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ramanplate.gui.document import Document
+from ramanplate.gui.following import Later
 from ramanplate.gui.panes.layout_map import LayoutMap
 from ramanplate.gui.panes.live import LivePane
 from ramanplate.gui.panes.plate_map import PlateMapPane
@@ -40,16 +43,16 @@ class Workspace(QWidget):
         self.predictor = predictor = Predictor(document)
         self.plate_map = PlateMapPane(document, predictor)
         self.layout_map = LayoutMap(self.planner, predictor)
-        self.spectrum, self.live = SpectrumPane(document), LivePane(self.planner)
+        self.spectrum, self.live = SpectrumPane(document), Later(partial(LivePane, self.planner))
         self.results = ResultsPane(self.planner, predictor)
-        self.results.bands.band_picked.connect(self.spectrum.mark)
+        self.results.band_picked.connect(self.spectrum.mark)
         self.design = DesignPanel(self.planner)
         self.acquire = AcquirePanel(self.planner)
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
         self.model = ModelPanel(document, predictor, lambda: self.analyse.controls.value)
         self.report = ReportPanel(document, predictor)
-        self.results.history.restored.connect(self.analyse.take_settings)
+        self.results.settings_restored.connect(self.analyse.take_settings)
         self._panels: tuple[Panel, ...] = (
             self.design,
             self.acquire,
@@ -103,12 +106,13 @@ class Workspace(QWidget):
         self.steps.currentChanged.connect(self._enter_step)
         document.changed.connect(self._mark_simulated)
         self._mark_simulated()
-        self.review.take_keys_while(self.results.quality)
+        predictor.reopen()
+        self.review.take_keys_while(self.results.pages["Quality"])
         self.review.blind.toggled.connect(self._set_triage)
         self.results.currentChanged.connect(self._set_triage)
 
     def _set_triage(self) -> None:
-        triaging = self.results.currentWidget() is self.results.quality
+        triaging = self.results.currentWidget() is self.results.pages["Quality"]
         self.document.set_triage(triaging, self.review.blind.isChecked())
 
     def go_to(self, title: str) -> None:
@@ -131,7 +135,7 @@ class Workspace(QWidget):
         """Each step has its own layout: as the user left it, or else the one that suits it."""
         panel = self._panels[self.steps.currentIndex()]
         self._controls.setCurrentIndex(self.steps.currentIndex())
-        self.results.offer(panel.tabs)
+        self.results.offer(panel.tabs, panel.first_tab)
         at_bench = panel in (self.design, self.acquire)
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)

@@ -88,3 +88,8 @@ class Setup(BaseModel):
     @property
     def all_simulated(self) -> bool:
         return set(self.drivers.values()) == {"simulator"}
+
+    @property
+    def pace(self) -> float:
+        """How many times faster than life the instrument's clock runs."""
+        return self.speed if self.all_simulated else 1

@@ -153,4 +153,4 @@ class Driver:
             self.showing(QMessageBox)
             self.press(answer)
         self.settle()
-        return self.workspace.results.audit
+        return self.workspace.results.pages["Audit"].view

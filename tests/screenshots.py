@@ -14,7 +14,7 @@ def pictures(window, scratch):
     window.open_demo(scratch / "Demo.h5")
     settle(window)
     space = window.workspace
-    audit = space.results.audit
+    audit = space.results.pages["Audit"].view
     audit.picker.setCurrentIndex(next(at for at in (0, 1) if "strain" in audit.picker.itemText(at)))
     audit.picker.activated.emit(0)
     audit.pages.setCurrentIndex(2)
@@ -24,11 +24,11 @@ def pictures(window, scratch):
     yield "review"
     space.results.turn_to("Recipe")
     space.document.select(space.document.excluded.index[space.document.excluded == ""][:1])
-    space.results.recipe.steps.setCurrentRow(7)
+    space.results.pages["Recipe"].view.steps.setCurrentRow(7)
     yield "recipe"
     window.open_demo(scratch / "Bands.h5", study="macrophage")
     settle(window)
-    window.workspace.results.bands.bands.selectRow(0)
+    window.workspace.results.pages["Bands"].view.bands.selectRow(0)
     yield "bands"
 
 

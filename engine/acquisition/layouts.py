@@ -1,7 +1,7 @@
 """Editing plates, and finding the faults of a design before any time is spent on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -121,17 +121,18 @@ def label_names(plates: Iterable[Layout]) -> list[str]:
     return list(dict.fromkeys(name for well in wells for name in well.labels))
 
 
-def faults(design: Design) -> list[str]:
+def faults(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
     """What would keep this design from giving an answer that can be trusted."""
     plates = [plate for plate in design.plates if _samples(plate)]
     if not plates:
         return ["No well has a sample yet. Select wells on the map and give them a label."]
-    found = []
+    bare = [p.name for p in plates if all(well.role != BLANK for well in p.wells.values())]
+    plates, found = [*plates, *imported], []
     if len(plates) < FEWEST_REPLICATES:
         found.append(
             f"There {'is' if len(plates) == 1 else 'are'} only {count(len(plates), 'plate')}. "
             f"At least {FEWEST_REPLICATES} replicates, grown separately, are needed to show that "
-            "a result carries over. Press Make replicates."
+            "a result carries over. Press Make replicates, in Design."
         )
     if len(plates) > 1:
         if tied := [name for name, places in _places(plates).items() if len(places) == 1]:
@@ -144,7 +145,7 @@ def faults(design: Design) -> list[str]:
                 f"In the same wells on every plate: {listing(fixed)}. A well's position could "
                 "pass for a difference. Make replicates gives each plate its own layout."
             )
-    if bare := [p.name for p in plates if all(well.role != BLANK for well in p.wells.values())]:
+    if bare:
         found.append(f"No blank on plate {listing(bare)}. Mark an empty well as the blank.")
     return found
 

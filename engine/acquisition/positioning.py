@@ -34,9 +34,8 @@ def _mount(instrument: Instrument, plate: Layout, lies: Registration) -> None:
         classes = sorted(pair for pair in well.labels.items() if pair[0].casefold() != "culture")
         kind = f"cells {classes}" if well.holds_cells else ""
         radius_um = 500 * plate.kind.diameter_mm
-        contents.append(
-            Content(at.x_um, at.y_um, radius_um, kind, STANDARD_BANDS.get(well.role, ()))
-        )
+        bands, names = STANDARD_BANDS.get(well.role, ()), list(well.labels.values())
+        contents.append(Content(at.x_um, at.y_um, radius_um, kind, bands, names))
     instrument.bench.mount(plate.name, contents)
 
 

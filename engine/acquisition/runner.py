@@ -15,6 +15,7 @@ from ramanplate.engine.acquisition.summary import run_rows
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.wording import duration
 from ramanplate.hardware.devices import DeviceError
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.hardware.laser_guard import UNKNOWN
@@ -128,7 +129,7 @@ class Runner:
 
     def _prepare(self) -> None:
         instrument, method = self._instrument, self._method
-        self._say("Warming up")
+        self._say(f"Warming the laser up for {duration(method.warm_up_s / instrument.setup.pace)}")
         instrument.laser.off()
         dark = glimpse(instrument.frame(method.prescan_ms, self._check), instrument.detector)
         self._scout = Scout(instrument.detector, dark.level)

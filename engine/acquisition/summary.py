@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import DARK, SAMPLE
+from ramanplate.engine.acquisition.plan import CONTROL, DARK, SAMPLE, Layout
 from ramanplate.engine.bundled import STANDARD_BANDS
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.wording import count, duration
+from ramanplate.engine.wording import count, duration, listing
 
 _NUMBERS = ("visit", "site", "exposure_ms", "instrument_s")
 
@@ -34,6 +34,20 @@ def measured_plates(contents: Contents) -> set[str]:
     }
 
 
+def visited(contents: Contents, plate: str) -> set[str]:
+    """The wells of this plate that a run has been all through."""
+    runs = (run for run in contents.runs if run.plate.name == plate)
+    return {visit.well for run in runs for visit in run.visits[: run.visits_done]}
+
+
+def wells_left(contents: Contents, plate: Layout) -> list[str]:
+    """Its samples that were not measured yet, with its blank and standards. Or none at all."""
+    done = {name for name, well in plate.wells.items() if well.holds_cells}
+    done &= visited(contents, plate.name)
+    left = [name for name in plate.wells if name not in done]
+    return left if any(plate.wells[name].holds_cells for name in left) else []
+
+
 def qualities(contents: Contents, plate: str) -> dict[str, list[str]]:
     """The quality, as judged during the run, of each spectrum of each well."""
     quality = column(contents.origin, "quality")
@@ -50,6 +64,12 @@ def describe(contents: Contents, number: int) -> str:
         f"Run {number + 1}, of plate {run.plate.name}, {state}: {count(len(quality))}, "
         f"{(quality == 'good').sum():,} good, in {duration(seconds)}."
     ]
+    if run.state != "finished":
+        said.append(f"It got through {run.visits_done} of {count(len(run.visits), 'stop')}.")
+    taken = rows["well"].value_counts()
+    done = (v.well for v in run.visits[: run.visits_done] if v.role in (SAMPLE, CONTROL))
+    if short := distinct(well for well in done if taken.get(well, 0) < run.method.sites):
+        said.append(f"The pre-scan found too few sites with sample in {listing(short)}.")
     return " ".join(filter(None, [*said, run.message, *drift(contents, number)]))
 
 

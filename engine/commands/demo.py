@@ -11,6 +11,7 @@ from ramanplate.engine.report.sparse_content import latest_contrasts
 from ramanplate.engine.sparse.comparing import run_comparison
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.engine.validation.sentences import headline, remarks
 
 
@@ -29,7 +30,8 @@ def run(args: Namespace) -> int:
         say([*project.notes, f"The demo is in {project.path}. Its numbers are not the paper's."])
         for analysis in project.contents.analyses:
             if analysis.complete:
-                show(f"{headline(analysis)}\n{details(analysis)}\n")
+                stale = "Out of date. " * is_out_of_date(analysis, project.contents)
+                show(f"{stale}{headline(analysis)}\n{details(analysis)}\n")
         for settings in audits_to_run(project.contents, args.seed, args.study):
             run_audit(project, settings, progress, show_outcome)
         for settings, question in comparisons_to_run(project.contents, args.seed, args.study):

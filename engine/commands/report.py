@@ -21,6 +21,7 @@ def run(args: Namespace) -> int:
     contents = read_project(args.project, say)
     with progress_bar() as progress:
         predictions = predict(load_model(args.model), contents, progress) if args.model else None
-        write_report(args.project.stem, content.parts(contents, predictions), args.out, progress)
+        parts = content.parts(contents, content.sections(contents, predictions).values())
+        write_report(args.project.stem, parts, args.out, progress)
     show(f"Wrote {args.out}.")
     return 0

@@ -7,10 +7,20 @@ from ramanplate.engine.imports.plan import FilePlan, Plan
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.wording import count, listing
 
+# These name single spectra, so not every spectrum needs one.
+_OWN = ("file", "name")
+
 
 def summary(planned: Plan) -> str:
     left = [f for f in planned.files if not f.blocks and (f.problem or f.file.readings)]
     said = f"{count(planned.spectra)} from {count(planned.files_used, 'file')}."
+    samples = [e for file in planned.files for e in file.entries if e.role == SAMPLE]
+    names = dict.fromkeys(name for entry in samples for name in entry.labels if name not in _OWN)
+    lacking = {name: [e for e in samples if not e.labels.get(name)] for name in names}
+    if patchy := [name for name, entries in lacking.items() if entries]:
+        most = max(lacking.values(), key=len)
+        folders = listing(distinct(entry.path.parent.name for entry in most), 2)
+        said += f" ⚠ No {listing(patchy, 3)} yet for up to {len(most):,} of them, in {folders}."
     if left:
         reason = f"{left[0].file.path.name}: {left[0].problem or left[0].skipped}"
         said += f" {count(len(left), 'file')} will be left out. {reason}"

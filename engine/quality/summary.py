@@ -6,6 +6,7 @@ import pandas as pd
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.preprocessing.step import Rule
+from ramanplate.engine.quality.rules import Outlier
 from ramanplate.engine.roles import Roles, batch_names, units
 from ramanplate.engine.wording import count, listing
 
@@ -81,3 +82,14 @@ def worst_first(flags: pd.Series, scores: pd.DataFrame, recipe: Recipe) -> np.nd
             badness = np.fmax(badness, limit / score if rule.flags_low else score / limit)
     badness[flags.isin(["invalid", "saturated"])] = np.inf
     return flags.index.to_numpy()[np.lexsort((-badness, flags == ""))]
+
+
+def spared_notes(flags: pd.Series, scores: pd.DataFrame, recipe: Recipe) -> list[str]:
+    """Why some spectra are past the outlier rule's threshold and yet not flagged."""
+    rules = [step for _, step in recipe.active if isinstance(step, Outlier)]
+    spared = int(((scores["outlier"] > rules[-1].threshold) & (flags == "")).sum()) if rules else 0
+    said = (
+        f"{spared:,} past the distance threshold are kept: they resemble each other, so they may "
+        "be a second kind of sample."
+    )
+    return [said] if spared else []

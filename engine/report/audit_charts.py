@@ -66,7 +66,7 @@ def scores_chart(analysis: Analysis) -> Chart:
             [method_title(*each) + " (descriptive)" * (each in descriptive) for each in methods],
         )
         figure.supxlabel(
-            f"● median    | a fold    ▼ vote of each {analysis.voter}    number: all folds pooled",
+            f"● all folds pooled    | one fold    ◇ their median    ▼ one call a {analysis.voter}",
             fontsize=8,
         )
         return regions
@@ -94,9 +94,9 @@ def _draw_scores(axes: Axes, row: int, cell: Cell, is_headline: bool, theme: The
     text = f"{method_title(cell.model, cell.correction)}: pooled MCC {score_text(cell.pooled_mcc)}"
     if cell.median_mcc is not None:
         axes.plot(cell.fold_scores, [row] * len(cell.fold_scores), "|-", color=colour)
-        face = theme.paper if cell.descriptive else colour
-        axes.plot(cell.median_mcc, row, "o", color=colour, markerfacecolor=face)
+        axes.plot(cell.median_mcc, row, "D", color=colour, markerfacecolor=theme.paper, ms=4)
         text += f", median {score_text(cell.median_mcc)}, folds {range_text(cell)}"
+    axes.plot(cell.pooled_mcc or 0, row, "o", color=colour, alpha=0.4 if cell.descriptive else 1)
     weight = "bold" if is_headline else "normal"
     axes.text(1.32, row, score_text(cell.pooled_mcc), ha="right", va="center", weight=weight)
     return text

@@ -143,6 +143,8 @@ def _drawn(
         figure = Figure(inches, dpi, layout="constrained")
         regions = chart.draw(figure, theme)
         if chart.simulated:
+            strip = min(0.14 / inches[1], 0.2)
+            figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
             figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
         yield figure, regions
 

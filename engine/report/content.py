@@ -1,5 +1,7 @@
 """What the report says, apart from how it is laid out."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -16,28 +18,44 @@ from ramanplate.engine.report.sparse_content import (
     prediction_parts,
 )
 from ramanplate.engine.saved.predicting import Predictions
+from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation import history, sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
 from ramanplate.engine.validation.evidence import design_table, vote_mcc
 from ramanplate.engine.validation.inputs import is_out_of_date
 
 # More batches than this would not fit across a page.
-_MOST_COLUMNS = 12
+_MOST_COLUMNS = 10
+_STALE = " (out of date)"
 
 
-def latest(contents: Contents) -> list[Analysis]:
-    """The last analysis with a verdict, for each target."""
-    return list({a.settings.roles.target: a for a in contents.analyses if a.verdict}.values())
+Section = Analysis | Contrast | Predictions
 
 
-def parts(contents: Contents, predictions: Predictions | None = None) -> list[Part]:
-    result = [part for analysis in latest(contents) for part in _analysis(contents, analysis)]
-    result += [
-        part for each in latest_contrasts(contents) for part in contrast_parts(contents, each)
-    ]
-    result += prediction_parts(predictions) if predictions else []
-    if not result:
+def sections(contents: Contents, predictions: Predictions | None = None) -> dict[str, Section]:
+    """By title: the last verdict on each target, and the last comparison of each pair."""
+    found: dict[str, Section] = {}
+    for analysis in {a.settings.roles.target: a for a in contents.analyses if a.verdict}.values():
+        title = "{target}: {verdict}, {when}".format(**history.facts(analysis))
+        found[title + _STALE * is_out_of_date(analysis, contents)] = analysis
+    for contrast in latest_contrasts(contents):
+        title = f"Bands of {contrast.settings.roles.target} {contrast.title}"
+        found[title + _STALE * is_out_of_date(contrast, contents)] = contrast
+    return found | ({"The predictions of the model in use": predictions} if predictions else {})
+
+
+def parts(contents: Contents, chosen: Collection[Section]) -> list[Part]:
+    """Whatever is chosen, it ends on the list of all audits, so that none can be hidden."""
+    if not chosen:
         raise UserError("The project has no finished audit or comparison to report. Run one first.")
+    result: list[Part] = []
+    for section in chosen:
+        if isinstance(section, Analysis):
+            result += _analysis(contents, section)
+        elif isinstance(section, Contrast):
+            result += contrast_parts(contents, section)
+        else:
+            result += prediction_parts(section)
     if tried := [dict(list(history.facts(each).items())[:9]) for each in contents.analyses]:
         result += [Part("title", "Every audit of this project"), table(pd.DataFrame(tried))]
     return result

@@ -9,7 +9,7 @@ import numpy as np
 
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.report.chart import SHIFT_AXIS, Chart, Region, say, short
-from ramanplate.engine.report.colours import NO_VALUE, PALETTE, Theme
+from ramanplate.engine.report.colours import NO_VALUE, Theme
 from ramanplate.engine.sparse.contrast import Contrast, TTest
 from ramanplate.engine.spectra import pieces
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Of the contrast itself, and of its overlay.
-_COLOURS = (PALETTE[4], PALETTE[6])
+# No class has it: the palette has no green. The contrast itself is drawn in ink.
+_OVERLAY = "#1a9850"
 
 
 def difference_chart(
@@ -39,7 +39,7 @@ def difference_chart(
             means.fill_between(shift, low, high, color=colour, alpha=0.2, linewidth=0)
             lines += means.plot(*_broken(main, mean), color=colour)
         apart.axhline(0, color=theme.faint, linewidth=0.5)
-        for contrast, colour in zip(contrasts, _COLOURS, strict=False):
+        for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
             lines += apart.plot(*_broken(contrast, contrast.difference), color=colour)
             names.append(short(contrast.title, 30))
             if test := test_of(contrast):
@@ -52,7 +52,7 @@ def difference_chart(
             for name, (height, style) in limits.items():
                 if height is not None:
                     lines.append(
-                        tests.axhline(height, color=theme.ink, linestyle=style, linewidth=0.8)
+                        tests.axhline(height, color=theme.faint, linestyle=style, linewidth=0.8)
                     )
                     names.append(name)
         else:
@@ -85,7 +85,7 @@ def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
         rows, lines = figure.subplots(len(main.outcomes), sharex=True), {}
         for axes, model in zip(rows, main.outcomes, strict=True):
             _mean_behind(axes, main, theme)
-            for contrast, colour in zip(contrasts, _COLOURS, strict=False):
+            for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
                 weights = np.array(contrast.outcomes[model].weights)
                 scale = np.abs(weights).max() or 1
                 if model == "pca_lasso":

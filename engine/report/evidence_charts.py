@@ -60,8 +60,8 @@ def pairs_chart(analysis: Analysis) -> Chart:
             return []
         below = np.where(np.tri(len(names), k=-1, dtype=bool), 100 * shares, np.nan)
         image = axes.imshow(below, cmap="Oranges", vmin=0, vmax=50, aspect="auto")
-        figure.colorbar(image, label="0% told apart, 50% guessing", aspect=14)
-        axes.set_title("How often two classes are taken for each other, on held-out batches")
+        figure.colorbar(image, label="Mixed up: 0% never, 50% as by guessing", aspect=14)
+        axes.set_title("How often two classes are mixed up, or given the same call, when held out")
         numbered, regions = name_ticks(axes, names), []
         for a, b in pairs:
             if numbered:

@@ -34,6 +34,5 @@ def methods(text: str, references: list[str], versions: dict[str, str], time: st
         Part("heading", "Methods"),
         Part("text", text),
         *(Part("bullet", f"[{n}] {each}") for n, each in enumerate(references, 1)),
-        Part("heading", "Versions"),
-        Part("text", f"{versions_text(versions)}. Run on {time[:10]}."),
+        Part("text", f"Versions: {versions_text(versions)}. Run on {time[:10]}."),
     ]

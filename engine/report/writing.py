@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import replacing
 from ramanplate.engine.progress import Progress
@@ -15,6 +17,12 @@ from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
 from ramanplate.engine.report.parts import Part
 
 REPORT_TYPES = ("html", "pdf")
+_MOST_ROWS_UNBROKEN = 20
+_LINES = [
+    ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#c8c8c8"),
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    *((side, (0, 0), (-1, -1), 3) for side in ("LEFTPADDING", "RIGHTPADDING")),
+]
 
 
 def write_report(title: str, parts: Sequence[Part], path: Path, progress: Progress) -> None:
@@ -52,34 +60,43 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
     def words(text: str, style: str) -> Any:
         return page.Paragraph(escape(text), styles[style], "•" if style == "bullet" else None)
 
-    story = [words(title, "small")]
+    def footer(canvas: Any, _: object) -> None:
+        canvas.setFont(styles["small"].fontName, 7)
+        canvas.drawCentredString(A4[0] / 2, 26, f"{title}, page {canvas.getPageNumber()}")
+
+    story: list[Any] = []
     for at, part in enumerate(parts):
         if part.chart:
-            picture = page.Image(
-                io.BytesIO(pictures[at]), width, width * part.chart.height / PAGE_WIDTH
-            )
-            story.append(
-                page.KeepTogether([picture, words(part.text, "small"), page.Spacer(0, 10)])
-            )
+            height = width * part.chart.height / PAGE_WIDTH
+            block = [page.Image(io.BytesIO(pictures[at]), width, height), words(part.text, "small")]
         elif part.rows:
-            longest = [min(max(map(len, texts)), 32) + 4 for texts in zip(*part.rows, strict=True)]
-            widths = [each * min(width / sum(longest), 6) for each in longest]
             cells = [
                 [words(text, "small" if n else "cell heading") for text in row]
                 for n, row in enumerate(part.rows)
             ]
-            lines = [
-                ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#c8c8c8"),
-                ("VALIGN", (0, 0), (-1, -1), "TOP"),
-            ]
-            story += [
-                page.Table(cells, widths, style=lines, repeatRows=1, hAlign="LEFT"),
-                page.Spacer(0, 8),
-            ]
+            widths = _column_widths(part.rows, width)
+            block = [page.Table(cells, widths, style=_LINES, repeatRows=1, hAlign="LEFT")]
         else:
             story.append(words(part.text, part.kind))
-    document.build(story)
+            continue
+        if len(part.rows) <= _MOST_ROWS_UNBROKEN:
+            # reportlab keeps no heading with a block that is itself kept together.
+            while story and story[-1].getKeepWithNext():
+                block.insert(0, story.pop())
+            block = [page.KeepTogether(block)]
+        story += [*block, page.Spacer(0, 9)]
+    document.build(story, onFirstPage=footer, onLaterPages=footer)
     return data.getvalue()
+
+
+def _column_widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
+    """Each column first gets what its longest word needs, and then a share of the rest."""
+    columns = list(zip(*rows, strict=True))
+    words = np.array([max(map(len, " ".join(texts).split()), default=0) for texts in columns])
+    least = 5.0 * words.clip(0, 20) + 8
+    wanted = np.maximum(5.0 * np.array([max(map(len, texts)) for texts in columns]) + 14, least)
+    share = np.clip((room - least.sum()) / ((wanted - least).sum() or 1), 0, 1)
+    return ((least + share * (wanted - least)) * min(room / least.sum(), 1)).tolist()
 
 
 def _styles() -> dict[str, Any]:

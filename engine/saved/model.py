@@ -16,7 +16,7 @@ from ramanplate.engine.saved.familiarity import Familiarity
 from ramanplate.engine.saved.preparation import Preparation
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.sentences import score_text
+from ramanplate.engine.validation.sentences import grade, is_weak, score_text
 from ramanplate.engine.wording import count, listing, span
 
 FORMAT = Format(
@@ -61,6 +61,14 @@ class SavedModel:
     control_level: np.ndarray
     familiarity: Familiarity
     fitted: Fitted
+
+    @property
+    def warning(self) -> str:
+        score = self.about.held_out.pooled_mcc
+        if score is None:
+            return "This model was never tested, so do not rely on it."
+        weak = f"This model is often wrong: in its test it told the classes apart {grade(score)}."
+        return weak * is_weak(score)
 
     def describe(self) -> str:
         about, roles, scores = self.about, self.about.settings.roles, self.about.held_out

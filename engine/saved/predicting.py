@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from natsort import natsorted
 
 from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.errors import UserError
@@ -45,19 +46,32 @@ class Predictions:
         return self.labels.rename(columns=clash).join(ours)
 
     def by_well(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
-        """The vote of each well, or else of each sample, and the ids in each."""
+        """The vote of each well, or else of each sample, and the ids in each. New ones first."""
         roles = self.model.about.settings.roles
         has_wells = (column(self.labels, "well") != "").any()
-        names = (roles.batch, "plate", "well" if has_wells else roles.unit, roles.target)
-        keys = {n: values for n in names if n and ((values := column(self.labels, n)) != "").any()}
+        wanted = (roles.batch, "plate", "well" if has_wells else roles.unit, roles.target)
+        keys = {n: values for n in wanted if n and ((values := column(self.labels, n)) != "").any()}
         keys = keys or {"samples": pd.Series("all", self.labels.index)}
+        true, classes = column(self.labels, roles.target), self.model.about.classes
         rows, members = [], []
         for key, calls in self.predicted.groupby(list(keys.values()), sort=False):
-            winner, made = vote(calls.to_numpy()), int((calls != "").sum())
-            agree = f"{(calls == winner).sum() / made:.0%}" if made else ""
-            rows.append((*key, winner, agree, made, len(calls) - made))
+            made = calls[calls != ""].value_counts()
+            winner, total = vote(calls.to_numpy()), int(made.sum())
+            if self.seen[calls.index].any():
+                outcome = "trained on it"
+            elif winner and (truth := true[calls.index[0]]) in classes:
+                outcome = "right" if winner == truth else "WRONG"
+            else:
+                outcome = ""
+            agree = f"{made.max() / total:.0%}" if total else ""
+            winner = winner or "tie" * bool(total)
+            rows.append((*key, winner, outcome, agree, total, len(calls) - total))
             members.append(calls.index.to_numpy())
-        return pd.DataFrame(rows, columns=[*keys, "vote", "agree", "spectra", "left out"]), members
+        order = natsorted(
+            range(len(rows)), lambda at: (rows[at][-4] == "trained on it", rows[at][: len(keys)])
+        )
+        names = (*keys, "vote", "check", "agree", "spectra", "left out")
+        return pd.DataFrame([rows[n] for n in order], columns=names), [members[n] for n in order]
 
     def calls_on(self, plate: str) -> dict[str, list[str]]:
         """For each well of this plate, the call at each of its sites."""
@@ -66,7 +80,8 @@ class Predictions:
 
     def summary(self) -> str:
         made, about = self.predicted != "", self.model.about
-        said = [f"Predicted {made.sum():,} of {count(len(made))}."]
+        said = [self.model.warning] * bool(self.model.warning)
+        said += [f"Predicted {made.sum():,} of {count(len(made))}."]
         said += [f"Left out: {tally(self.excluded)}."] * (not made.all())
         true = column(self.labels, about.settings.roles.target)
         known, names = made & true.isin(about.classes), pd.Index(about.classes)
@@ -87,7 +102,8 @@ class Predictions:
         if (known & akin).any():
             said.append(f"Not scored: {(known & akin).sum():,} from batches that it learned from.")
         if strangers := distinct(true[made & ~true.isin(about.classes)]):
-            said.append(f"It never learned {listing(strangers)}, so those calls are all wrong.")
+            named = listing(f'"{name}"' for name in strangers)
+            said.append(f"It never learned {named}, and calls those by its nearest class.")
         return " ".join(said)
 
 

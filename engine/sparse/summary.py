@@ -8,6 +8,7 @@ from ramanplate.engine.models.tuning import cross_entropy
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import UNTESTED
 from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.sentences import is_weak
 from ramanplate.engine.wording import count
 
 
@@ -55,7 +56,7 @@ def headline(contrast: Contrast) -> str:
     lasso, batch = contrast.outcomes["lasso"], contrast.settings.roles.batch
     said = f"{'Simulated data. ' * contrast.simulated}{contrast.title}: "
     if not lasso.variables:
-        return said + "the Lasso is empty. No band told the two apart reliably in its tuning."
+        return said + "the Lasso is empty. It kept no band, since none told them apart reliably."
     said += (
         f"the Lasso uses {lasso.variables} of {len(contrast.shift):,} points, in "
         f"{count(len(contrast.bands), 'band')}. "
@@ -68,9 +69,8 @@ def headline(contrast: Contrast) -> str:
         )
     if found["cross_entropy"] >= guessing(contrast):
         return said + f"On a new {batch} it is no better than guessing, so do not interpret them."
-    return (
-        said + f"On a new {batch} it is right for {found['accuracy']:.0%} (AUC {found['auc']:.2f})."
-    )
+    said += f"On a new {batch} it is right for {found['accuracy']:.0%} (AUC {found['auc']:.2f})."
+    return said + " That is weak, so do not trust these bands." * is_weak(found["pooled_mcc"] or 0)
 
 
 def guessing(contrast: Contrast) -> float:

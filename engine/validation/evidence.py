@@ -6,7 +6,8 @@ import pandas as pd
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.spectra import rows_by_group
 from ramanplate.engine.validation.analysis import UNTESTED, Analysis, Cell
-from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.metrics import mcc, row_shares
+from ramanplate.engine.wording import count
 
 SOURCES = ("class", "batch", "unit", "noise")
 
@@ -28,11 +29,15 @@ def vote_mcc(analysis: Analysis, cell: Cell) -> float | None:
 def confused_shares(counts: np.ndarray) -> np.ndarray:
     """For each pair of classes: of the calls that named either, the share that named the wrong one.
 
-    Averaged over the two, so 0 is told apart and 0.5 is guessing. NaN where there were none.
+    Averaged over the two, so 0 is told apart and 0.5 is guessing. Two that are both taken for a
+    third are not told apart either, so it is at least half the overlap of what each was called.
     """
     between = counts + np.diag(counts)[:, None]
     wrong = counts / np.where(between, between, np.nan)
     both = np.ma.masked_invalid([wrong, wrong.T]).mean(axis=0).filled(np.nan)
+    shares, tested = row_shares(counts), counts.any(axis=1)
+    overlap = np.array([np.minimum(row, shares).sum(axis=1) for row in shares]) / 2
+    both = np.fmax(both, np.where(np.outer(tested, tested), overlap, np.nan))
     np.fill_diagonal(both, np.nan)
     return both
 
@@ -64,7 +69,7 @@ def design_table(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> p
     cells = (
         pd.Series(units).groupby([classes.to_numpy(), batches.to_numpy()]).agg(["size", "nunique"])
     )
-    texts = cells["size"].astype(str) + " in " + cells["nunique"].astype(str)
+    texts = cells["size"].astype(str) + " in " + cells["nunique"].map(lambda n: count(n, "unit"))
     table = texts.unstack(fill_value="–").reindex(
         distinct(classes), columns=distinct(batches) or [""]
     )

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from ramanplate.engine.project.edits import SetRecipe, SetRoles, Several
 from ramanplate.engine.validation.analysis import Analysis
-from ramanplate.engine.validation.sentences import method_title, score_text
+from ramanplate.engine.validation.sentences import grade, method_title, score_text
 from ramanplate.engine.wording import versions_text
 
 CODES = {
@@ -18,6 +18,9 @@ CODES = {
 def facts(analysis: Analysis) -> dict[str, str]:
     """Its outcome, settings and inputs, in words."""
     settings, verdict, cell = analysis.settings, analysis.verdict, analysis.cell("held_out")
+    outcome = CODES[verdict.code] if verdict else "Unfinished"
+    if verdict and verdict.code == "generalises" and cell and cell.pooled_mcc:
+        outcome += f" {grade(cell.pooled_mcc)}"
     steps = (
         " ".join(map(str, step.model_dump(exclude={"enabled"}).values()))
         for _, step in analysis.recipe.active
@@ -25,7 +28,7 @@ def facts(analysis: Analysis) -> dict[str, str]:
     return {
         "when": datetime.fromisoformat(analysis.time).strftime("%d %b %Y %H:%M"),
         "target": settings.roles.target or "",
-        "verdict": CODES[verdict.code] if verdict else "Unfinished",
+        "verdict": outcome,
         "MCC": score_text(cell.pooled_mcc if cell else None),
         "p": f"{verdict.test.p:.3g}" if verdict and verdict.test else "none",
         "batch": settings.roles.batch or "none",

@@ -31,7 +31,7 @@ def caveats(contents: Contents, design: Design, target: str) -> list[str]:
             [_order(origin, design.batch_of, len(design.classes))],
             "kept the same place in every run, so drift",
         ),
-        ([axis_of[ids]], "had an axis of its own in every batch, so that difference in axis"),
+        ([axis_of[ids]], "came with its own Raman-shift axis in every batch, so the axis"),
         ([settings.str.strip()], "had instrument settings of its own in every batch, so those"),
     ):
         if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
@@ -43,13 +43,15 @@ def caveats(contents: Contents, design: Design, target: str) -> list[str]:
 
 
 def earlier_tries(contents: Contents, target: str) -> list[str]:
-    earlier = [each.settings for each in contents.analyses] + [
-        c.settings for c in contents.contrasts
-    ]
+    """Audits and comparisons that showed a held-out score."""
+    audits = (a for a in contents.analyses if (cell := a.cell("held_out")) and not cell.declined)
+    earlier = [a.settings for a in audits] + [c.settings for c in contents.contrasts if c.folds]
     tries = sum(settings.roles.target == target for settings in earlier)
-    return [f"{target} was analysed {count(tries, 'time')} before, and trying again flatters"] * (
-        tries > 0
+    said = (
+        f"{target} was analysed {count(tries, 'time')} before, by audit or comparison, and the "
+        "best of several tries flatters"
     )
+    return [said] if tries else []
 
 
 def probe_choices(contents: Contents) -> list[str]:

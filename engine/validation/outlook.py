@@ -1,10 +1,12 @@
 """What a design can show, before any spectrum is looked at, or even measured."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ramanplate.engine.acquisition.layouts import label_names
-from ramanplate.engine.acquisition.plan import SAMPLE, Design
+from ramanplate.engine.acquisition.plan import SAMPLE, Design, Layout
 from ramanplate.engine.labels import find_label
 from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.roles import group_codes
@@ -32,11 +34,11 @@ def outlook(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> str:
     return f"Too thin: even a perfect score would have {p_text(least)}. It needs {more}."
 
 
-def planned_outlooks(design: Design) -> list[str]:
+def planned_outlooks(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
     """For each label that is planned, by the arithmetic of the verdict."""
     rows = [
         well.labels | {"plate": plate.name, "well": name}
-        for plate in design.plates
+        for plate in (*design.plates, *imported)
         for name, well in plate.wells.items()
         if well.role == SAMPLE
     ]

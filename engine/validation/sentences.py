@@ -38,6 +38,10 @@ def grade(score: float) -> str:
     return next(words for least, words in _GRADES if round(score, 2) >= least)
 
 
+def is_weak(score: float) -> bool:
+    return grade(score) in ("poorly", "barely")
+
+
 def cell_text(cell: Cell | None) -> str:
     if cell is None or cell.declined:
         return "declined" if cell else ""
@@ -65,6 +69,8 @@ def explanation(analysis: Analysis) -> str:
     honest, naive, probe = (
         cell.pooled_mcc if (cell := analysis.cell(scheme)) else None for scheme in SCHEME_TITLES
     )
+    if honest is not None or naive is not None:
+        sentences.append("MCC is 0 for guessing and 1 for perfect.")
     if naive is not None:
         if honest is None:
             comment = "which is no evidence, since a model can score that by knowing each sample"
@@ -78,7 +84,7 @@ def explanation(analysis: Analysis) -> str:
         sentences.append(f"The {batch} itself is {ease} to predict (MCC {score_text(probe)}).")
     if honest is not None and (cell := analysis.cell("held_out")):
         vote = score_text(vote_mcc(analysis, cell))
-        sentences.append(f"By the vote of each {analysis.voter}, the held-out MCC is {vote}.")
+        sentences.append(f"Calling each {analysis.voter} by most of its spectra gives {vote}.")
     for name, score in analysis.probes.items():
         outcome = (
             "cannot be probed" if score is None else f"is predicted with MCC {score_text(score)}"

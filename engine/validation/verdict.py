@@ -14,8 +14,8 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
         return Verdict(
             code="confounded",
             text=f"These data cannot show whether {target} carries over. {cell.declined}",
-            next_step="Grow and measure every class in three or more separate replicates, and "
-            "choose the label of those replicates as the batch.",
+            next_step="If a label marks replicates or days, choose it as the batch. Otherwise grow "
+            "and measure every class in three or more separate replicates.",
         )
     score = f"MCC {score_text(cell.pooled_mcc)}"
     if test.basis:
@@ -28,7 +28,10 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
             f"({score}): even a perfect score would have {p_text(test.smallest_p)}. It would take "
             f"{more}."
         )
-        step = f"Add at least {more} like these, or grow several cultures of each class for each."
+        step = (
+            f"Add at least {more}, each a new {batch}. Or, if there are separate cultures of each "
+            "class, choose their label as the unit."
+        )
     elif test.p <= LEVEL and min(cell.pooled_mcc, test.observed) > 0:
         code, joined = "generalises", "and" if grade(cell.pooled_mcc) == "well" else "but"
         text = (

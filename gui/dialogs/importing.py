@@ -24,6 +24,7 @@ from ramanplate.engine.imports import preview
 from ramanplate.engine.imports.plan import Options, Plan, plan
 from ramanplate.engine.imports.scan import ScannedFile, scan
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.wording import count, listing
@@ -52,15 +53,19 @@ _MOST_CURVES = 12
 
 
 class ImportDialog(QDialog):
-    """`confirmed` gives the plan, and the new project's path unless one was open already."""
+    """`confirmed` gives the plan, and the new project's path unless they go into the open one."""
 
     confirmed = Signal(object, object)
 
-    def __init__(self, parent: QWidget, contents: Contents | None) -> None:
+    def __init__(self, parent: QWidget, project: Project | None) -> None:
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
         self.resize(1160, 600)
-        self._contents, self._is_new = contents or Contents(), contents is None
+        self._open_contents = project.contents if project else Contents()
+        self.into = Choice(self._destination_chosen, "Where they go", 24)
+        existing = [(f"Add to the open project, {project.path.stem}", False)] if project else []
+        self.into.offer([*existing, ("Start a new project", True)], None)
+        self._change = button("Change…", self._choose_project)
         self._paths: list[Path] = []
         self._scanned: list[ScannedFile] = []
         self.plan: Plan | None = None
@@ -125,10 +130,21 @@ class ImportDialog(QDialog):
         layout.addLayout(line(self._which, self.role, None))
         layout.addWidget(self.summary)
         layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
-        if self._is_new:
-            change = button("Change…", self._choose_project)
-            layout.addLayout(line(label("New project", wrap=False), self.project, change))
+        self.into.setSizeAdjustPolicy(self.into.SizeAdjustPolicy.AdjustToContents)
+        destination = line(self.into, self.project, self._change, None)
+        destination.setStretch(1, 100)
+        layout.addLayout(destination)
+        self._destination_chosen()
         layout.addLayout(line(self._bar, None, button("Cancel", self.reject), self.confirm))
+
+    @property
+    def _is_new(self) -> bool:
+        return self.into.value
+
+    def _destination_chosen(self) -> None:
+        for widget in (self.project, self._change):
+            widget.setVisible(self._is_new)
+        self._replan()
 
     def _choose(self, mode: str) -> None:
         choose(self, "Spectra to import", QFileDialog.FileMode[mode], self.add_paths)
@@ -199,7 +215,8 @@ class ImportDialog(QDialog):
             table=self._tables.get("Sample table"),
             plate_map=self._tables.get("Plate map"),
         )
-        work = partial(plan, self._scanned, options, self._contents)
+        contents = Contents() if self._is_new else self._open_contents
+        work = partial(plan, self._scanned, options, contents)
         enable(self.confirm, "The preview is being updated.")
         self.jobs.start("", lambda progress: work(), self._show, key="plan", failed=self._failed)
 

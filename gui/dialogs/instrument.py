@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from ramanplate.engine.declared import changed
 from ramanplate.engine.wording import span
+from ramanplate.gui import notifier
 from ramanplate.gui.form import Form
 from ramanplate.gui.sharing import choose
 from ramanplate.gui.station import Station
@@ -38,7 +39,7 @@ class InstrumentDialog(QDialog):
     def __init__(self, parent: QWidget, station: Station) -> None:
         super().__init__(parent)
         self.setWindowTitle("Instrument")
-        self._station, self._setup = station, station.setup
+        self._window, self._station, self._setup = parent, station, station.setup
         self.parts = having(Form(self._setup, _PARTS), minimumWidth=270)
         self.states = {part: having(label(), minimumWidth=470) for part in _PARTS}
         devices = QGridLayout()
@@ -83,6 +84,18 @@ class InstrumentDialog(QDialog):
         for form in (self.parts, *self.forms.values()):
             form.value = setup
         self._show()
+
+    def done(self, result: int) -> None:
+        """No change is dropped without a word."""
+        station, setup = self._station, self._setup
+        if setup != station.setup and not station.runner:
+            if station.instrument:
+                question = "Connect again now, to use the changed settings?"
+                notifier.ask(self._window, question, lambda: station.connect_to(setup))
+            else:
+                station.setup = setup
+                station.changed.emit()
+        super().done(result)
 
     def _choose_config(self) -> None:
         def chosen(paths: list) -> None:

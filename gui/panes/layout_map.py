@@ -20,7 +20,9 @@ from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import offer, offer_picture
 from ramanplate.gui.widgets import Choice, Tabs, having, label, line
 
-_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1], "to do": "#d8dde3"}
+_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1]}
+_NO_SPECTRUM = {"no sample": "#303030", "to do": "#eef1f4"}
+_QUALITIES |= _NO_SPECTRUM
 _NOT_CELLS = "#e8e8e8"
 _SLICES = 25
 
@@ -32,7 +34,7 @@ class LayoutMap(QWidget):
         # For each well, the quality or the predicted class of its sites, and the colour of each.
         self._qualities: dict[str, list[str]] = {}
         self._key = _QUALITIES
-        self._probe = ""
+        self._probe, self._visited = "", set[str]()
         self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(
             lambda at: planner.turn_to(planner.design.plates[at].name)
@@ -101,12 +103,13 @@ class LayoutMap(QWidget):
         self.predicted.setVisible(planner.measuring and self._predictor.model is not None)
         if planner.measuring:
             self._qualities = summary.qualities(planner.document.project.contents, plate.name)
+            self._visited = summary.visited(planner.document.project.contents, plate.name)
             self._key = _QUALITIES
             if found and self.predicted.isChecked():
                 self._qualities |= found.calls_on(plate.name)
                 shades = self._predictor.colours()
                 self._key = {name: shades[name] for name in found.model.about.classes}
-                self._key |= {NO_CALL: shades[""], "to do": _QUALITIES["to do"]}
+                self._key |= {NO_CALL: shades[""]} | _NO_SPECTRUM
             self.legend.show_entries(self._key)
         else:
             values = {well.labels.get(planner.label) for well in plate.wells.values()}
@@ -129,11 +132,13 @@ class LayoutMap(QWidget):
             bool(planner.station.runner) and name == self._probe,
         )
         if not well.holds_cells:
-            colour = _QUALITIES["good" if done else "to do"]
+            colour = self._key.get("good", _NOT_CELLS) if done else _NO_SPECTRUM["to do"]
             return Look((colour,), text="B" if well.role == BLANK else "S", ringed=ringed)
         # A site that is measured but not yet predicted still counts as to do.
         shown = [each for each in self._key for _ in range(done.count(each))]
-        shown += ["to do"] * (planner.design.method.sites - len(shown))
+        shown += ["to do"] * (len(done) - len(shown))
+        rest = "no sample" if name in self._visited else "to do"
+        shown += [rest] * (planner.design.method.sites - len(shown))
         slices = [self._key[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
         return Look(tuple(slices[:1] if len(set(slices)) == 1 else slices), ringed=ringed)
 

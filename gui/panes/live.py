@@ -41,11 +41,12 @@ class LivePane(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(2, 2, 2, 2)
         layout.setSpacing(3)
-        layout.addLayout(line(self.toggle, self.lit, self.dark, None, self.exposure))
+        layout.addLayout(
+            line(self.toggle, self.lit, self.dark, None, label("Live", wrap=False), self.exposure)
+        )
         layout.addWidget(self.plot, 1)
         layout.addLayout(line(self.caption, self.meter, self.saturated, self.suggestion))
         self.saturated.hide()
-        self.plot.say("Connect, and press Start live.")
         planner.changed.connect(self._enable)
         self._station.spectrum_arrived.connect(self._draw)
         self._enable()
@@ -77,6 +78,10 @@ class LivePane(QWidget):
         if live:
             live.power_percent = power
         self.meter.setVisible(bool(live))
+        if not self.frames_drawn:
+            first = "Press" if self._station.instrument else "Connect, and press"
+            waiting = live or self._station.runner
+            self.plot.say("Waiting for a spectrum…" if waiting else f"{first} Start live.")
         self.suggestion.setVisible(bool(live and live.lit and self._suggested_ms))
 
     def _draw(self, latest: LiveFrame | Saved) -> None:
@@ -91,7 +96,9 @@ class LivePane(QWidget):
         if isinstance(latest, Saved):
             self.saturated.setVisible(latest.quality == "saturated")
             what = latest.quality if latest.role in ("sample", "control") else latest.role
-            self.caption.setText(f"Last saved: {latest.well} site {latest.site}, {what}{mark}")
+            self.caption.setText(
+                f"Last saved: {', '.join(filter(None, (latest.well, what)))}{mark}"
+            )
             return
         self.saturated.setVisible(latest.saturated)
         self.caption.setText(f"Live{', less dark' * latest.dark_subtracted}{mark}")

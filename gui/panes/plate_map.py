@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from ramanplate.engine import plate_map
@@ -67,6 +68,7 @@ class PlateMapPane(QWidget):
         offer_picture(self, "plate map")
 
         self._arranged: object = None
+        self._turn_to_new = False
         document.band_changed.connect(self._band_changed)
         self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
         predictor.changed.connect(self._update.poke)
@@ -74,7 +76,7 @@ class PlateMapPane(QWidget):
         follow(self, self._follow_selection, document.selection_changed)
 
     def _show_predictions(self) -> None:
-        self._measure = _PREDICTION
+        self._measure, self._turn_to_new = _PREDICTION, True
         self._update.poke()
 
     def _band_changed(self) -> None:
@@ -113,6 +115,10 @@ class PlateMapPane(QWidget):
             (False, self._showing) if self._showing else (True, document.colour_label),
         )
         if predictions and self._showing == _PREDICTION:
+            if self._turn_to_new:
+                self._turn_to_new = False
+                with QSignalBlocker(self.plates):
+                    self.plates.setCurrentIndex(self._first_new(predictions.seen))
             self._values = predictions.predicted.reindex(document.labels.index, fill_value="")
             self._colours = self._predictor.colours()
             self.legend.show_entries({v: self._colours[v] for v in predictions.model.about.classes})
@@ -124,6 +130,16 @@ class PlateMapPane(QWidget):
             self._colours = document.colours(document.colour_label)
             self.legend.show_entries({v: self._colours[v] for v in distinct(self._values.unique())})
         self._paint()
+
+    def _first_new(self, seen: pd.Series) -> int:
+        """The first plate that the model did not learn from."""
+        learned = set(seen.index[seen].tolist())
+        new = (
+            at
+            for at, sheet in enumerate(self._sheets)
+            if all(learned.isdisjoint(tile.ids.tolist()) for tile in sheet.tiles.values())
+        )
+        return next(new, self.plates.currentIndex())
 
     def _measured(self) -> tuple[pd.Series, Scale]:
         document = self._document

@@ -1,9 +1,13 @@
 """The results pane. Each step shows the tabs that go with it."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
+from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.gui.following import Later
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.results.audit import AuditTab
@@ -23,29 +27,51 @@ from ramanplate.gui.results.stage import StageTab
 
 
 class ResultsPane(QTabWidget):
+    band_picked = Signal(object)
+    settings_restored = Signal(object)
+
     def __init__(self, planner: Planner, predictor: Predictor) -> None:
         super().__init__(documentMode=True)
-        document = planner.document
-        self.plan, self.stage, self.run = PlanTab(planner), StageTab(planner), RunTab(planner)
-        self.audit, self.quality = AuditTab(document), QualityTab(document)
-        self.losses, self.explore = LossesTab(document), ExploreTab(document)
-        self.calibration = CalibrationTab(document)
-        self.classes, self.history = ClassesTab(document), HistoryTab(document)
-        self.recipe, self.labels = RecipeTab(document), LabelsTab(document)
-        self.bands, self.predictions = BandsTab(document), PredictionsTab(document, predictor)
-        self._names = ["Plan", "Stage", "Run", "Audit", "Classes", "Quality", "Losses", "Explore"]
-        self._names += ["Recipe", "Calibration", "Labels", "Bands", "Predictions", "History"]
-        for name in self._names:
-            self.addTab(getattr(self, name.lower()), name)
-        self.history.shown.connect(self.audit.turn_to)
-        self.history.shown.connect(lambda: self.turn_to("Audit"))
+        self._document = document = planner.document
+        self.pages = {
+            "Plan": Later(partial(PlanTab, planner)),
+            "Stage": Later(partial(StageTab, planner)),
+            "Run": Later(partial(RunTab, planner)),
+            "Audit": Later(partial(AuditTab, document)),
+            "Classes": Later(partial(ClassesTab, document)),
+            "Quality": Later(partial(QualityTab, document)),
+            "Losses": Later(partial(LossesTab, document)),
+            "Explore": Later(partial(ExploreTab, document)),
+            "Recipe": Later(partial(RecipeTab, document)),
+            "Calibration": Later(partial(CalibrationTab, document)),
+            "Labels": Later(partial(LabelsTab, document)),
+            "Bands": Later(self._bands),
+            "Predictions": Later(partial(PredictionsTab, document, predictor)),
+            "History": Later(self._history),
+        }
+        for name, page in self.pages.items():
+            self.addTab(page, name)
 
-    def offer(self, names: Sequence[str]) -> None:
-        """Show only these tabs, and turn to the first."""
-        self.turn_to(names[0])
-        for at, name in enumerate(self._names):
+    def offer(self, names: Sequence[str], current: str) -> None:
+        self.turn_to(current)
+        for at, name in enumerate(self.pages):
             self.setTabVisible(at, name in names)
 
     def turn_to(self, name: str) -> None:
-        self.setTabVisible(self._names.index(name), True)
-        self.setCurrentIndex(self._names.index(name))
+        self.setTabVisible(self.indexOf(self.pages[name]), True)
+        self.setCurrentWidget(self.pages[name])
+
+    def _bands(self) -> BandsTab:
+        tab = BandsTab(self._document)
+        tab.band_picked.connect(self.band_picked)
+        return tab
+
+    def _history(self) -> HistoryTab:
+        tab = HistoryTab(self._document)
+        tab.shown.connect(self._show_audit)
+        tab.restored.connect(self.settings_restored)
+        return tab
+
+    def _show_audit(self, analysis: Analysis) -> None:
+        self.pages["Audit"].view.turn_to(analysis)
+        self.turn_to("Audit")

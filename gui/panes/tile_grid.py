@@ -102,7 +102,7 @@ class TileGrid(QWidget):
         metrics = self.fontMetrics()
         for names, room, needed, place in (
             (self.sheet.rows, layout[3], metrics.ascent() - 1, lambda at: (at, -1)),
-            (self.sheet.columns, layout[2], metrics.horizontalAdvance("00"), lambda at: (-1, at)),
+            (self.sheet.columns, layout[2], metrics.horizontalAdvance("00 "), lambda at: (-1, at)),
         ):
             for at in range(0, len(names), int(needed // room) + 1):
                 box = _box(layout, place(at))
@@ -142,12 +142,17 @@ class TileGrid(QWidget):
         elif look and (name := look.text if self.sheet.is_plate else self.sheet.tiles[place].name):
             painter.setPen(ink_on(QColor(colours[len(colours) // 2])))
             room = int(box.width()) - 2
-            text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            if (wide := self.fontMetrics().horizontalAdvance(name)) > room:
+                font = self.font()
+                font.setPointSizeF(font.pointSizeF() * max(0.95 * room / wide, 0.7))
+                painter.setFont(font)
+            text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
             painter.drawText(
                 box,
                 Qt.AlignmentFlag.AlignCenter,
                 text if len(text) > 2 or text == name else name[0],
             )
+            painter.setFont(self.font())
         if look and look.ringed:
             painter.setPen(QPen(QColor("#e0301e"), 3))
             outline(box)

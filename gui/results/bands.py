@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
 
+from ramanplate.engine.labels import column
 from ramanplate.engine.models import COMPARED, MODELS
 from ramanplate.engine.report import contrast_charts, model_charts
 from ramanplate.engine.report.methods import contrast_methods
@@ -124,7 +125,9 @@ class BandsTab(QWidget):
         self._stack.setCurrentWidget(others.get(page, self.chart))
         self.chart.show_chart(charts[page]() if page in charts else None)
         self.explanation.setText(
-            bands.CAUTION if page == "Table" else summary.explanation(contrast)
+            f"{bands.CAUTION} Their sources are under Notes."
+            if page == "Table"
+            else summary.explanation(contrast)
         )
         self.by_spectrum.setVisible(page == "Difference")
         self.overlay.setVisible(page in ("Difference", "Vectors") and self.overlay.count() > 1)
@@ -136,4 +139,8 @@ class BandsTab(QWidget):
 
     def _pick(self, rows: np.ndarray) -> None:
         band = self.contrast.bands[rows[0]] if self.contrast and len(rows) else None
+        if band and self.contrast:
+            values = column(self._document.labels, self.contrast.settings.roles.target)
+            kept = values.isin(self.contrast.question.classes) & (self._document.excluded == "")
+            self._document.select(values.index[kept])
         self.band_picked.emit(band and (band.low, band.high))

@@ -41,6 +41,7 @@ class PlanTab(QWidget):
             spectra = count(samples * design.method.sites)
             text = f"Plate {plate.name}: {spectra} in about {length}."
         self.length.setText(text)
-        faults = [f"⚠ {fault}" for fault in layouts.faults(design)]
+        imported = self._planner.imported
+        faults = [f"⚠ {fault}" for fault in layouts.faults(design, imported)]
         good = ["✓ No class is tied to a plate or a well, and every plate has a blank."]
-        self.faults.setText("\n\n".join((faults or good) + planned_outlooks(design)))
+        self.faults.setText("\n\n".join((faults or good) + planned_outlooks(design, imported)))

@@ -29,8 +29,7 @@ class RunTab(QWidget):
 
     def _progressed(self, latest: object) -> None:
         if isinstance(latest, Saved):
-            setup = self._station.setup
-            seconds = latest.seconds_left / (setup.speed if setup.all_simulated else 1)
+            seconds = latest.seconds_left / self._station.setup.pace
             end = datetime.now() + timedelta(seconds=seconds)
             self._left = f" About {duration(seconds)} left, until {end:%a %H:%M}."
             self._show_progress()

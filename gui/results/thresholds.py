@@ -31,9 +31,7 @@ class Thresholds(QWidget):
         self.signal.setToolTip("Drag the line to move the threshold, or drag across bars to select")
         self.signal.use_tool("line")
         self.signal.drawn.connect(self._select_bars)
-        self.signal.getAxis("bottom").setLogMode(True)
         self.distance = Points("Rank", "Distance score")
-        self.distance.getAxis("left").setLogMode(True)
         self.distance.picked.connect(document.select)
         self._bars = pg.BarGraphItem(x=[], height=[], width=1, pen=None, brush=PALETTE[0])
         self.signal.addItem(self._bars)
@@ -69,6 +67,8 @@ class Thresholds(QWidget):
             self.lines[reason].setVisible(bool(limit))
             self.lines[reason].setValue(np.log10(max(limit or 1, _LOWEST)))
             plot.say("" if len(ids) else "No scores" if found else f"No {reason} rule")
+            ticks = _ticks(np.append(logs, self.lines[reason].value()))
+            plot.getAxis("bottom" if reason == "dim" else "left").setTicks([ticks])
             if reason == "dim":
                 heights, edges = np.histogram(logs, 40)
                 self._bars.setOpts(x0=edges[:-1], x=None, width=np.diff(edges), height=heights)
@@ -94,3 +94,10 @@ class Thresholds(QWidget):
     def _select_bars(self, path: list[QPointF]) -> None:
         (ids, logs), (low, high) = self._logs("dim"), sorted(point.x() for point in path)
         self._document.select(ids[(logs >= low) & (logs <= high)])
+
+
+def _ticks(logs: np.ndarray) -> list[tuple[float, str]]:
+    """Few enough not to run into each other, which pyqtgraph's own do on a small log axis."""
+    firsts = (1, 2, 5) if np.ptp(logs) < 2.2 else (1, 3) if np.ptp(logs) < 3 else (1,)
+    powers = range(int(np.floor(logs.min())) - 1, int(logs.max()) + 2)
+    return [(np.log10(f) + power, f"{f * 10.0**power:g}") for power in powers for f in firsts]

@@ -14,7 +14,7 @@ from ramanplate.gui import notifier
 from ramanplate.gui.following import follow
 from ramanplate.gui.planner import Planner
 from ramanplate.gui.steps.panel import Panel
-from ramanplate.gui.widgets import button, enable, label
+from ramanplate.gui.widgets import button, caption, enable, label
 
 # The other panes catch up with a run this often.
 _CATCH_UP_MS = 5000
@@ -36,7 +36,7 @@ class AcquirePanel(Panel):
             "Connect", lambda: self._station.connect_to(self._station.setup)
         )
         self.selection = button("Measure selected wells", lambda: self._start(planner.selected))
-        self.main = button("Start run", self._main_pressed, main=True)
+        self.main = button("Start run", lambda: self._next()[1](), main=True)
         self.heading("Instrument")
         self.add(self.instrument)
         self.add(button("Set up…", self.instrument_wanted.emit), self.connect_button)
@@ -56,40 +56,56 @@ class AcquirePanel(Panel):
         return summary.unfinished(self.document.contents, self._planner.plate.name)
 
     def _show(self) -> None:
-        planner, station, plate = self._planner, self._station, self._planner.plate
+        planner, station = self._planner, self._station
         drivers = ", ".join(dict.fromkeys(station.setup.drivers.values()))
         state = "Connecting" if station.connecting else "Connected" if station.instrument else ""
         self.instrument.setText(f"{state or 'Not connected'}: {drivers}")
         enable(self.connect_button, station.busy if station.connecting or station.runner else "")
 
-        samples = sum(well.holds_cells for well in plate.wells.values())
-        said = [f"Plate {plate.name}: {count(samples, 'well')} of samples."]
-        if samples and not station.runner:
-            number = self._resumable
-            fresh = route.plan_run(plate, planner.design.method, False)
-            run = fresh if number is None else self.document.contents.runs[number]
-            said[0] += f" About {duration(route.run_seconds(run))} to go."
-            said += [f"⚠ {fault}" for fault in layouts.faults(planner.design)]
-        self.about.setText("\n\n".join(said))
-
+        self.connect_button.setText("Reconnect" if station.instrument else "Connect")
+        self.about.setText(self._about())
         why_not = station.busy or planner.unregistered()
         enable(self.selection, why_not or ("" if planner.selected else "Select wells on the map."))
-        if station.runner:
-            self.main.setText("Pause")
-            why_not = "Pausing after this site." if station.runner.pause_wanted else ""
-        else:
-            self.main.setText("Start run" if self._resumable is None else "Resume run")
-            why_not = why_not or ("" if samples else "Give some wells a label in Design first.")
+        text, _, why_not = self._next(why_not)
+        self.main.setText(caption(text))
         enable(self.main, why_not)
         self.hint.setText(why_not)
 
-    def _main_pressed(self) -> None:
-        if self._station.runner:
-            self._station.pause()
-        elif (number := self._resumable) is None:
-            self._start(None)
+    def _about(self) -> str:
+        planner, contents, plate = self._planner, self.document.contents, self._planner.plate
+        samples = sum(well.holds_cells for well in plate.wells.values())
+        said = f"Plate {plate.name}: {count(samples, 'well')} of samples."
+        if not samples or self._station.runner:
+            return said
+        number, left = self._resumable, summary.wells_left(contents, plate)
+        if number is None and not left:
+            return f"{said} It is finished. To measure wells again, select them."
+        if number is None:
+            run = route.plan_run(plate, planner.design.method, False, left)
+            if done := len(plate.wells) - len(left):
+                said += f" {done} of them are measured already."
         else:
-            self._once_connected(partial(self._resume, number))
+            run = contents.runs[number]
+        said += f" About {duration(route.run_seconds(run) / self._station.setup.pace)} to go."
+        faults = layouts.faults(planner.design, planner.imported)
+        return "\n\n".join([said, *(f"⚠ {fault}" for fault in faults)])
+
+    def _next(self, cannot_run: str = "") -> tuple[str, Callable[[], object], str]:
+        """What the main button says and does, and why it cannot be pressed."""
+        planner, contents, runner = self._planner, self.document.contents, self._station.runner
+        if runner:
+            return "Pause", self._station.pause, "Pausing after this site." * runner.pause_wanted
+        if (number := self._resumable) is not None:
+            resume = partial(self._once_connected, partial(self._resume, number))
+            return "Resume run", resume, cannot_run
+        if left := summary.wells_left(contents, planner.plate):
+            return "Start run", partial(self._start, left), cannot_run
+        if not any(well.holds_cells for well in planner.plate.wells.values()):
+            return "Start run", lambda: None, "Give some wells a label in Design first."
+        for plate in planner.design.plates:
+            if summary.wells_left(contents, plate):
+                return f"Go on to plate {plate.name}", partial(planner.turn_to, plate.name), ""
+        return "Go on to Review", partial(self.step_wanted.emit, "Review"), ""
 
     def _once_connected(self, then: Callable[[], object]) -> None:
         """A device that failed gets a fresh connection, and a fresh process."""
@@ -99,7 +115,7 @@ class AcquirePanel(Panel):
         else:
             then()
 
-    def _start(self, wells: list[str] | None) -> None:
+    def _start(self, wells: list[str]) -> None:
         planner, project, instrument = (
             self._planner,
             self.document.project,

@@ -12,6 +12,7 @@ from ramanplate.engine.project.edits import SetRoles
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import HEADLINE_MODEL, Settings
 from ramanplate.engine.validation.nuisances import probe_choices
+from ramanplate.engine.wording import count
 from ramanplate.gui import notifier
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
@@ -100,7 +101,9 @@ class AnalysePanel(Panel):
             why_not = "This audit is running."
         enable(self.run, why_not)
         no_batch = "Without a batch, nothing can be held out." if roles.batch is None else ""
-        self.hint.setText(why_not or no_batch)
+        lost = int((document.excluded != "").sum())
+        left_out = f"Left out: {count(lost)}. Review shows why." * (lost > 0)
+        self.hint.setText(why_not or no_batch or left_out)
 
     def take_settings(self, settings: Settings) -> None:
         for boxes, chosen in (

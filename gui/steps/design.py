@@ -40,7 +40,7 @@ class DesignPanel(Panel):
         self.custom = Form(planner.plate.kind)
         self.custom.edited.connect(self._set_kind)
         self._wants_custom = False
-        self.selected = label()
+        self.selected = having(label(), minimumHeight=3 * self.fontMetrics().lineSpacing())
         self.name = having(QComboBox(), editable=True, currentText="strain")
         self.name.editTextChanged.connect(self._name_typed)
         self.value = having(QLineEdit(), placeholderText="such as wild type")

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
+from ramanplate.engine.declared import changed
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.limits import MOST_CLASSES
-from ramanplate.engine.models import COMPARED, MODELS
+from ramanplate.engine.models import MODELS
+from ramanplate.engine.roles import batch_names
 from ramanplate.engine.sparse.contrast import Question
-from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.analysis import HEADLINE_MODEL, Settings
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.predictor import Predictor
@@ -38,9 +41,10 @@ class ModelPanel(Panel):
         self.shuffled = having(QCheckBox("Tune on shuffled spectra"), toolTip=tip(TERMS["tuning"]))
         self.compare = button("Compare", self._compare, main=True)
         self.kind = Choice(lambda: None, "Kind of model")
-        self.kind.offer([(MODELS[n].title, n) for n in dict.fromkeys([*COMPARED, *MODELS])], None)
+        self.kind.offer([(model.title, name) for name, model in MODELS.items()], HEADLINE_MODEL)
         self.train = button("Train and save…", self._train)
-        self.put_away = button("Put it away", lambda: predictor.use(None))
+        self.put_away = button("Stop using it", lambda: predictor.use(None, None))
+        self.leave_out, self.in_use = Choice(lambda: None, "Leave out"), label()
 
         self.add(self.question)
         self.heading("Which bands differ?")
@@ -48,9 +52,13 @@ class ModelPanel(Panel):
         for widget in (self.curves, self.shuffled, self.compare):
             self.add(widget)
         self.heading("Keep a model of all classes")
-        self.form({"Kind": self.kind}, {"Kind": "\n".join(each.about for each in MODELS.values())})
+        self.form(
+            {"Kind": self.kind, "Leave out": self.leave_out},
+            {"Kind": "\n".join(m.about for m in MODELS.values()), "Leave out": TERMS["leave out"]},
+        )
         self.add(self.train)
         self.heading("Predict with a saved model")
+        self.add(self.in_use)
         self.add(button("Open a model…", self._open), self.put_away)
         self.column.addStretch()
         predictor.model_arrived.connect(
@@ -59,8 +67,18 @@ class ModelPanel(Panel):
         follow(self, self._show, document.changed)
         follow(self, self._enable, document.jobs.changed, predictor.changed)
 
+    @property
+    def first_tab(self) -> str:
+        return "Predictions" if self._predictor.model else "Bands"
+
+    @property
+    def _batches(self) -> pd.Series:
+        return batch_names(self.document.labels, self.document.roles.batch)
+
     def _show(self) -> None:
         roles = self.document.roles
+        batches = [(f"{roles.batch} {name}", name) for name in distinct(self._batches)]
+        self.leave_out.offer([("Nothing", None), *batches], self.leave_out.value)
         names = distinct(column(self.document.labels, roles.target).unique())[:MOST_CLASSES]
         first = next((name for name in names if name.casefold() in ("control", "wt")), None)
         for box in (self.first, self.second):
@@ -81,6 +99,8 @@ class ModelPanel(Panel):
         )
         enable(self.train, why_not or "It is running." * jobs.is_running("train"))
         enable(self.put_away, "" if self._predictor.model else "No model is in use.")
+        path = self._predictor.path
+        self.in_use.setText(f"In use, and saved as {path.name}." if path else "None is in use.")
         held = f"a held-out {roles.batch}" if roles.batch else "nothing, for want of a batch"
         moved = f", with {' = '.join(controls)} as controls" if controls else ""
         self.question.setText(
@@ -103,6 +123,9 @@ class ModelPanel(Panel):
 
     def _train(self) -> None:
         settings, name = self._settings(), f"{self.document.project.path.stem} model"
+        if (batch := self.document.roles.batch) and self.leave_out.value:
+            others = self.document.labels[batch][self._batches != self.leave_out.value]
+            settings = changed(settings, where={batch: tuple(distinct(others))})
         choose_to_write(
             self, name, ["h5"], lambda path: self._predictor.train(settings, path), is_model=True
         )

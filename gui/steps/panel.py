@@ -23,6 +23,10 @@ class Panel(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 6, 10, 10)
 
+    @property
+    def first_tab(self) -> str:
+        return self.tabs[0]
+
     def heading(self, text: str) -> None:
         self.column.addSpacing(8 if self.column.count() else 0)
         self.column.addWidget(label(text, bold=True))

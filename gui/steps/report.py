@@ -3,21 +3,19 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report import content
-from ramanplate.engine.report.sparse_content import latest_contrasts
 from ramanplate.engine.report.writing import write_report
-from ramanplate.engine.validation import history
-from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import choose_to_write
 from ramanplate.gui.steps.panel import Panel
-from ramanplate.gui.widgets import button, enable, label
+from ramanplate.gui.widgets import button, enable, having, label
 
 
 class ReportPanel(Panel):
@@ -29,7 +27,11 @@ class ReportPanel(Panel):
         super().__init__(document)
         self._predictor = predictor
         self._written: Path | None = None
-        self.contents, self.done = label(), label()
+        self._sections: dict[str, content.Section] = {}
+        self.contents = having(QListWidget(), accessibleName="Contents", wordWrap=True, spacing=3)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.itemChanged.connect(self._enable)
+        self.done = label()
         self.show_file = button("Open it", self._open)
         self._savers = [
             button("Save as a web page…", partial(self._save, "html")),
@@ -38,41 +40,45 @@ class ReportPanel(Panel):
         self.heading("The report")
         self.add(label("Verdict, design, losses, figures, methods and versions, in one file."))
         self.heading("It will hold")
-        self.add(self.contents)
-        self.column.addStretch()
+        self.column.addWidget(self.contents, 1)
         for widget in (self.done, self.show_file, *self._savers):
             self.add(widget)
         follow(self, self._show, document.analyses_changed, predictor.changed)
 
     def _show(self) -> None:
-        contents = self.document.contents
-        lines = [
-            "{target}: {verdict}, {when}".format(**history.facts(each))
-            + " (out of date)" * is_out_of_date(each, contents)
-            for each in content.latest(contents)
-        ]
-        lines += [
-            f"Bands of {each.title}" + " (out of date)" * is_out_of_date(each, contents)
-            for each in latest_contrasts(contents)
-        ]
-        lines += ["The predictions of the model in use"] * bool(self._predictor.predictions)
-        self.contents.setText("\n\n".join(lines) or "Nothing yet. Run an audit in Analyse.")
+        unticked = self._sections.keys() - self._ticked
+        self._sections = content.sections(self.document.contents, self._predictor.predictions)
+        with QSignalBlocker(self.contents):
+            self.contents.clear()
+            for title in self._sections:
+                state = Qt.CheckState.Unchecked if title in unticked else Qt.CheckState.Checked
+                QListWidgetItem(title, self.contents).setCheckState(state)
+        self._enable()
+
+    @property
+    def _ticked(self) -> list[str]:
+        items = map(self.contents.item, range(self.contents.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def _enable(self) -> None:
+        why_not = "Tick something to report." if self._sections else "Run an audit first."
+        why_not *= not self._ticked
         for widget in self._savers:
-            enable(widget, "" if lines else "Run an audit first.")
+            enable(widget, why_not)
         self.show_file.setVisible(self._written is not None)
-        self.done.setText(f"Saved {self._written.name}." if self._written else "")
+        self.done.setText(f"Saved {self._written.name}." if self._written else why_not)
 
     def _save(self, kind: str) -> None:
         contents, name = self.document.contents, self.document.project.path.stem
-        predictions = self._predictor.predictions
+        chosen = [self._sections[title] for title in self._ticked]
 
         def write(path: Path) -> None:
             def work(progress: Progress) -> None:
-                write_report(name, content.parts(contents, predictions), path, progress)
+                write_report(name, content.parts(contents, chosen), path, progress)
 
             def done(_: None) -> None:
                 self._written = path
-                self._show()
+                self._enable()
 
             self.document.jobs.start("Writing the report", work, done)
 

@@ -22,6 +22,7 @@ from ramanplate.hardware.simulator import spectrometer
 from ramanplate.hardware.simulator.cells import TYPICAL_AMOUNTS, band, varied
 from ramanplate.hardware.simulator.plate import Plate, Spot
 from ramanplate.hardware.simulator.spectrometer import Spectrometer
+from ramanplate.hardware.simulator.yeast_study import strains_of
 
 FAULTS = {
     "stalled stage": "The stage stops moving",
@@ -48,6 +49,8 @@ class Content:
     radius_um: float
     kind: str = ""
     bands: Sequence[float] = ()
+    # A strain of the yeast demo among these is that very strain, whatever the kind.
+    names: Sequence[str] = ()
 
 
 class FastClock(Clock):
@@ -181,11 +184,19 @@ class Bench:
         name = f"{self._name} {well.x_um:.0f} {well.y_um:.0f}"
         if at not in self._spots:
             rng = _seeded(name)
-            amounts = varied(TYPICAL_AMOUNTS, _KIND_SPREAD, _seeded(well.kind)) * self._growth
+            amounts = _composition(well) * self._growth
             self._spots[at] = self._plate.spot(varied(amounts, _CULTURE_SPREAD, rng), rng)
         # A smaller well holds a smaller pellet, with patches in proportion.
         x_mm, y_mm = offset * 3.2 / well.radius_um
         return self._plate.light(self._spots[at], x_mm, y_mm, _seeded(f"{name} {place}"))
+
+
+def _composition(well: Content) -> np.ndarray:
+    names = {name.casefold() for name in well.names}
+    for strain, _, amounts in strains_of(np.random.default_rng(0)):
+        if strain.casefold() in names:
+            return amounts
+    return varied(TYPICAL_AMOUNTS, _KIND_SPREAD, _seeded(well.kind))
 
 
 def _seeded(name: str) -> np.random.Generator:

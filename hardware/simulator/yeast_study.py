@@ -39,13 +39,19 @@ class Measurement:
     species: str = ""
 
 
-def simulate(seed: int) -> Iterator[Measurement]:
-    """Each plate has its own cultures, day, blank and random layout."""
-    rng = np.random.default_rng(seed)
+def strains_of(rng: np.random.Generator) -> list[tuple[str, str, np.ndarray]]:
+    """The name, species and composition of each."""
     strains = []
     for species, names in _STRAINS.items():
         typical = varied(TYPICAL_AMOUNTS, _SPECIES_SPREAD, rng)
         strains += [(name, species, varied(typical, _STRAIN_SPREAD, rng)) for name in names]
+    return strains
+
+
+def simulate(seed: int) -> Iterator[Measurement]:
+    """Each plate has its own cultures, day, blank and random layout."""
+    rng = np.random.default_rng(seed)
+    strains = strains_of(rng)
     for number in range(1, _PLATES + 1):
         spectrometer = Spectrometer(rng)
         plate = Plate(spectrometer.true_shift, rng)

@@ -58,7 +58,7 @@ def _live(folder):
         window.station.connect_to(Setup())
         window.workspace.go_to("Acquire")
         settle(window)
-        live, painted = window.workspace.live, set()
+        live, painted = window.workspace.live.view, set()
         live.exposure.setValue(10)
         live.toggle.click()
         live.lit.click()

@@ -23,7 +23,7 @@ def measure():
 
 def _actions(window):
     space, document = window.workspace, window.workspace.document
-    editor = space.results.recipe
+    editor = space.results.pages["Recipe"].view
 
     def timed(what, action, until=lambda: True, repeats=9):
         times = []

@@ -16,11 +16,12 @@ def measure():
 
     roles = Roles(target="strain", batch="plate", wells_share_a_culture=True)
     snapshot = hdf5.Snapshot("benchmark", 0, SetRoles(roles=roles).apply(full_plates()))
-    for _ in range(3):
+    for _ in range(4):
         with tempfile.TemporaryDirectory() as folder:
             hdf5.write(Path(folder, "p.h5"), snapshot)
             command = [sys.executable, __file__, f"{folder}/p.h5", str(time.time())]
             environment = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder}
+            environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installation is compiled.
             yield subprocess.check_output(command, env=environment, text=True).strip()
 
 
@@ -34,7 +35,7 @@ def _script(window, path):
     yield "preprocessed", lambda: document.processed
     window.workspace.analyse.run.click()
     yield "verdict", lambda: any(each.verdict for each in document.analyses)
-    yield "drawn", lambda: window.workspace.results.audit.chart.picture
+    yield "drawn", lambda: window.workspace.results.pages["Audit"].view.chart.picture
 
 
 def _watch(path, launched):

@@ -42,9 +42,9 @@ def test_mcc_equals_scikit_learn_and_is_none_for_one_class(pairs):
     assert mcc(true, predicted) == expected
 
 
-@pytest.mark.parametrize("most_precomputed", [8000, 10])
-def test_held_out_predictions_equal_a_plain_scikit_learn_script(monkeypatch, most_precomputed):
-    monkeypatch.setattr(svm, "_MOST_PRECOMPUTED", most_precomputed)
+@pytest.mark.parametrize("at_a_time", [8000, 10])
+def test_held_out_predictions_equal_a_plain_scikit_learn_script(monkeypatch, at_a_time):
+    monkeypatch.setattr(svm, "_SCORED_AT_A_TIME", at_a_time)
     intensity, labels = study(signal=0.06)
     contents = contents_of(intensity, labels)
     analysis = audited(contents)

@@ -123,7 +123,7 @@ def test_a_failing_disk_ends_the_run_safely(connect, empty, monkeypatch, fault):
         back.set()
         monkeypatch.setattr(recorder, "STALLED_DISK_S", 10)
     assert (ending.state, instrument.laser.state.on) == ("failed", False)
-    assert {"full": "free space", "stalled": "Reconnect the drive"}[fault] in ending.message
+    assert {"full": "Free some space", "stalled": "Reconnect the drive"}[fault] in ending.message
     assert carry_on(empty, instrument)[0].state == "finished"
     assert stored_sites(empty.path) == EVERY_SITE
 

@@ -103,7 +103,7 @@ def test_labels_are_scored_and_training_spectra_are_told_apart():
     model = trained(contents_of(*part(OLD)))
     contents = contents_of(INTENSITY, LABELS | {"strain": [*LABELS["strain"][:-1], "new"]})
     found = calls(model, Decide.now(np.array([100]), False).apply(contents))
-    for words in ("1 rejected", "On 22 labelled", "96 were in its training", "never learned new"):
+    for words in ("1 rejected", "On 22 labelled", "96 were in its training", 'never learned "new"'):
         assert words in found.summary()
     some = calls(trained(contents_of(*part(slice(90)))), contents).summary()
     assert "On 23 labelled" in some

@@ -16,6 +16,7 @@ from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide
 from ramanplate.engine.validation import evidence, permutation
 from ramanplate.engine.validation.arrangements import Arrangements, replicates_needed, smallest_p
+from ramanplate.engine.validation.evidence import confused_shares
 from studies import DESIGNS, PLAIN, crossed, simulated, verdict_of
 from support import DATA, SHIFT, audited, cells, contents_of, imported, needs_data, peak, study
 
@@ -118,7 +119,7 @@ def test_run_order_settings_decisions_in_view_and_earlier_analyses_are_caveats()
 def test_e_coli_has_too_few_replicates_and_media_that_differ_in_axis():
     verdict = audited(imported([DATA / "ecoli"])[1], "medium", "replicate").verdict
     assert verdict.code == "too_few_replicates"
-    assert "difference in axis" in verdict.text
+    assert "its own Raman-shift axis" in verdict.text
 
 
 def test_a_large_study_is_tested_on_means_and_says_so(monkeypatch):
@@ -211,3 +212,9 @@ def test_a_test_that_learns_from_a_subset_of_units_says_so_and_holds_its_level(m
     assert "on the mean of each unit, learning from 10 at a time" in found.text
     codes = [verdict_of(*simulated(design, seed), 19).code for seed in range(40)]
     assert codes.count("generalises") <= 5  # At 5%, more has a chance of 1.4%.
+
+
+def test_two_classes_that_are_both_taken_for_a_third_are_not_told_apart():
+    shares = confused_shares(np.array([[1, 0, 9, 0], [0, 1, 9, 0], [0, 0, 10, 0], [0, 0, 0, 10]]))
+    assert shares[0, 1] == pytest.approx(0.45)
+    assert shares[0, 3] == 0

@@ -34,7 +34,7 @@ def design(user, path):
         wells(user, (0, column), (1, column))
         user.type(panel.value, value, enter=True)
     for name in ("grid_rows", "grid_columns"):
-        user.type(user.workspace.results.plan.method.fields[name], 3, enter=True)
+        user.type(user.workspace.results.pages["Plan"].view.method.fields[name], 3, enter=True)
 
 
 def connect_simulator(user, speed):
@@ -56,10 +56,10 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
 ):
     design(user, tmp_path / "study.h5")
     space = user.workspace
-    assert "only 1 plate" in space.results.plan.faults.text()
-    assert space.results.plan.length.text() == "Plate 1: 36 spectra in about 35 min."
+    assert "only 1 plate" in space.results.pages["Plan"].view.faults.text()
+    assert space.results.pages["Plan"].view.length.text() == "Plate 1: 36 spectra in about 35 min."
     user.press("Make replicates")
-    assert space.results.plan.faults.text().startswith("✓")
+    assert space.results.pages["Plan"].view.faults.text().startswith("✓")
     for name in ("sheet.pdf", "sheet.csv"):
         user.press("Sheet for the bench…")
         user.choose_file(tmp_path / name)
@@ -69,7 +69,7 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
 
     connect_simulator(user, 1000000)
     user.press("Close")
-    stage = space.results.stage
+    stage = space.results.pages["Stage"].view
     for place, name in (((0, 0), "A1"), ((0, 2), "A3"), ((1, 0), "B1")):
         wells(user, place)
         # Once marking has begun, the stage goes only where it is jogged.
@@ -99,7 +99,8 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
         user.press("Start run")
         user.until(
             lambda: (
-                "finished" in space.results.run.headline.text() and not user.window.station.runner
+                "finished" in space.results.pages["Run"].view.headline.text()
+                and not user.window.station.runner
             ),
             60,
         )
@@ -155,7 +156,7 @@ def test_live_view_stop_button_and_leaving_the_step(user, tmp_path):
     design(user, tmp_path / "study.h5")
     connect_simulator(user, 1000)
     user.press("Close")
-    live = user.workspace.live
+    live = user.workspace.live.view
     for leave in (lambda: user.press("Stop"), lambda: user.step("Design")):
         user.press("Start live")
         user.press("Laser on")

@@ -73,7 +73,7 @@ def test_a_standard_is_marked_a_table_joined_and_a_match_corrected(user, tmp_pat
 
     user.step("Review")
     user.results("Calibration")
-    tab = user.workspace.results.calibration
+    tab = user.workspace.results.pages["Calibration"].view
     assert first_shift() == pytest.approx(SHIFT[0] + 6, abs=0.3)
     user.cell(tab.bands, 2, 0)
     user.click(tab.plot.viewport(), user.at(tab.plot, (1150, 1000)))

@@ -9,7 +9,7 @@ def test_two_classes_are_compared_and_a_click_shows_the_band(user, tmp_path):
     user.pick(space.model.second, "s2")
     user.press("Compare")
     user.settle()
-    tab = space.results.bands
+    tab = space.results.pages["Bands"].view
     assert tab.headline.text().startswith("s2 against s0: the Lasso uses")
     assert "only possibilities" in tab.explanation.text()
     user.cell(tab.bands, 0, 0)
@@ -31,7 +31,10 @@ def test_a_model_is_trained_saved_and_shown_on_the_map_of_a_new_plate(user, tmp_
     user.press("Train and save…")
     user.choose_file(tmp_path / "m.h5")
     user.until(
-        lambda: "72 were in its training" in user.workspace.results.predictions.headline.text()
+        lambda: (
+            "72 were in its training"
+            in user.workspace.results.pages["Predictions"].view.headline.text()
+        )
     )
     user.shortcut("Ctrl+W")
 
@@ -40,7 +43,7 @@ def test_a_model_is_trained_saved_and_shown_on_the_map_of_a_new_plate(user, tmp_
     user.press("Open a model…")
     user.choose_file(tmp_path / "m.h5")
     space = user.workspace
-    tab = space.results.predictions
+    tab = space.results.pages["Predictions"].view
     user.until(lambda: tab.headline.text() == "Predicted 24 of 24 spectra.")
     assert tab.table.source.frame["vote"].tolist() == ["s0", "s1", "s2"]
     assert space.plate_map.colour_by.currentText() == "Prediction"

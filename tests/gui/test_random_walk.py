@@ -86,7 +86,7 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
     def relabel():
         user.step("Review")
         user.results("Labels")
-        table = user.workspace.results.labels.table
+        table = user.workspace.results.pages["Labels"].view.table
         user.cell(table, rng.randrange(30), 0)
         user.cell(table, rng.randrange(30), 0, Qt.KeyboardModifier.ShiftModifier)
         user.press("Fill down")

@@ -31,7 +31,7 @@ def type_in(user, table, text):
 
 def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review, tmp_path):
     document, space = review.document, review.workspace
-    assert "strain" not in space.results.quality.table.source.frame
+    assert "strain" not in space.results.pages["Quality"].view.table.source.frame
     assert space.plate_map.colour_by.currentText() == "Share kept"
     assert space.plate_map.colour_by.findText("strain") == -1
     review.shortcut("N")
@@ -54,14 +54,14 @@ def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review
     assert log["reason"].tolist() == ["", "contaminated", "", "cosmic ray"]
     assert (log["class hidden"][0], log["by undo"][2]) == ("yes", "yes")
     review.press("Hide the classes meanwhile")
-    assert "strain" in space.results.quality.table.source.frame
+    assert "strain" in space.results.pages["Quality"].view.table.source.frame
     analysis = review.quick_audit().analysis
     assert "2 spectra kept or rejected by hand" in " ".join(analysis.notes)
     assert "class in view" not in analysis.verdict.text
 
 
 def test_thresholds_are_dragged_and_dots_lassoed(review):
-    plots, document = review.workspace.results.quality.thresholds, review.document
+    plots, document = review.workspace.results.pages["Quality"].view.thresholds, review.document
     top = np.log10(document.processed.scores["outlier"].max())
     review.drag(
         plots.distance, (60, top + 0.03), (75, top + 0.03), (75, top - 0.1), (60, top - 0.1)
@@ -88,12 +88,12 @@ def test_a_line_through_the_curves_selects_for_a_bulk_decision(review):
 
 def test_losses_lead_to_the_spectra(review):
     review.results("Losses")
-    review.cell(review.workspace.results.losses.table, 0, 0)
+    review.cell(review.workspace.results.pages["Losses"].view.table, 0, 0)
     assert review.document.selection.tolist() == [5, 40]
 
 
 def test_explore_before_and_after_correction_and_a_band_on_the_map(review):
-    tab, space = review.workspace.results.explore, review.workspace
+    tab, space = review.workspace.results.pages["Explore"].view, review.workspace
     review.results("Explore")
 
     def plate_gap():
@@ -116,7 +116,7 @@ def test_explore_before_and_after_correction_and_a_band_on_the_map(review):
 
 
 def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
-    tab, document = review.workspace.results.recipe, review.document
+    tab, document = review.workspace.results.pages["Recipe"].view, review.document
 
     def step(row, at=None):
         review.click(
@@ -161,7 +161,7 @@ def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
 
 
 def test_labels_are_typed_filled_pasted_filtered_and_undone(review):
-    tab, document = review.workspace.results.labels, review.document
+    tab, document = review.workspace.results.pages["Labels"].view, review.document
     review.results("Labels")
     review.type(tab.name, "note", enter=True)
     review.cell(tab.table, 0, 3)

@@ -9,8 +9,8 @@ from support import project_of, study
 def test_the_classes_tab_draws_the_design_and_says_what_it_can_show(opened):
     opened.step("Analyse")
     opened.results("Classes")
-    tab = opened.workspace.results.classes
-    assert tab.table.source.frame.to_numpy().tolist()[1] == ["s1", *["8 in 1"] * 3]
+    tab = opened.workspace.results.pages["Classes"].view
+    assert tab.table.source.frame.to_numpy().tolist()[1] == ["s1", *["8 in 1 unit"] * 3]
     assert tab.headline.text() == "This design can show a difference: it allows p = 0.028."
     opened.cell(tab.table, 1, 0)
     assert set(opened.document.labels["strain"][opened.document.selection]) == {"s1"}
@@ -37,12 +37,12 @@ def test_history_compares_two_analyses_and_restores_one(opened):
     opened.pick(opened.workspace.analyse.batch, "well")
     opened.quick_audit()
     opened.results("History")
-    tab = opened.workspace.results.history
+    tab = opened.workspace.results.pages["History"].view
     opened.cell(tab.table, 0, 0)
     opened.cell(tab.table, 1, 0, Qt.KeyboardModifier.ControlModifier)
     differences = tab.details.source.frame.to_numpy().tolist()
     assert ["batch", "plate", "well"] in differences
-    assert ["verdict", "Generalises", "Confounded"] in differences
+    assert ["verdict", "Generalises well", "Confounded"] in differences
     assert "seed" not in [row[0] for row in differences]
     opened.cell(tab.table, 1, 0)
     opened.press("Restore its settings")

@@ -67,7 +67,7 @@ def test_real_e_coli_goes_from_import_to_results(user, tmp_path):
 def test_the_demo_is_marked_shows_results_as_they_come_and_can_be_cancelled(user):
     user.press("Open the demo")
     user.until(lambda: user.workspace and len(user.document.analyses) == 2)
-    tab = user.workspace.results.audit
+    tab = user.workspace.results.pages["Audit"].view
     assert user.workspace.simulated.isVisible()
     assert tab.headline.text().startswith("Simulated data. ")
     user.press("Cancel")
@@ -103,7 +103,7 @@ def test_clicks_drags_headings_and_keys_select_wells(opened, qtbot):
 def test_map_sites_table_and_plot_share_one_selection(opened):
     space = opened.workspace
     opened.step("Review")
-    table = space.results.quality.table
+    table = space.results.pages["Quality"].view.table
     opened.press("Hide the classes meanwhile")
     opened.tab(space.plate_map.plates, "p2")
     opened.tile(0, 1)
@@ -167,7 +167,7 @@ def test_a_rejection_outdates_the_audit_is_undone_and_survives_reopening(opened)
     opened.click(recent.viewport(), recent.visualItemRect(recent.item(0)).center())
     opened.settle()
     assert "64 kept" in opened.window.status.counts.text()
-    assert opened.workspace.results.audit.state.text().startswith("Out of date")
+    assert opened.workspace.results.pages["Audit"].view.state.text().startswith("Out of date")
 
 
 def test_spectra_are_exported_by_the_chosen_recipe(opened, tmp_path):
@@ -259,7 +259,7 @@ def test_plots_follow_the_palette_and_the_window_fits_a_small_screen(opened, qap
 
 
 def test_a_fault_in_a_view_is_reported_and_does_not_end_the_program(opened, qtbot, monkeypatch):
-    monkeypatch.setattr("ramanplate.gui.results.roles.outlook", lambda *facts: 1 / 0)
+    monkeypatch.setattr("ramanplate.gui.results.classes.outlook", lambda *facts: 1 / 0)
     opened.step("Analyse")
     with qtbot.captureExceptions() as caught:
         opened.workspace.results.turn_to("Classes")

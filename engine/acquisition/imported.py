@@ -1,0 +1,20 @@
+"""Plates that were imported, seen as part of the design."""
+
+from ramanplate.engine.acquisition.layouts import label_names
+from ramanplate.engine.acquisition.plan import Design, Layout, Well
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+
+
+def imported_plates(design: Design, contents: Contents) -> list[Layout]:
+    """Those that the design lacks, with the labels that it uses. They count as replicates too."""
+    labels, names = contents.sample_labels, label_names(design.plates)
+    plates, wells = column(labels, "plate"), column(labels, "well")
+    others = (wells != "") & ~plates.isin(["", *(plate.name for plate in design.plates)])
+    firsts = labels[others & ~(plates + " " + wells).duplicated()]
+    found: dict[str, dict[str, Well]] = {}
+    columns = (column(firsts, name).tolist() for name in ("plate", "well", *names))
+    for plate, well, *values in zip(*columns, strict=True):
+        if given := {name: value for name, value in zip(names, values, strict=True) if value}:
+            found.setdefault(plate, {})[well] = Well(labels=given)
+    return [Layout(name=name, wells=filled) for name, filled in found.items()]
