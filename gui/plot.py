@@ -13,6 +13,8 @@ from ramanplate.engine.spectra import pieces
 from ramanplate.gui.sharing import offer_picture
 from ramanplate.gui.theme import current_theme, faded
 
+_MOST_POINTS_WIDE = 10_000
+
 
 class _View(pg.ViewBox):
     """While it has a tool, a drag draws a lasso or a straight line instead of panning."""
@@ -102,12 +104,14 @@ class Plot(pg.PlotWidget):
         if len(x) > 2:
             joined[..., [at.stop - 1 for at in pieces(x)]] = False
         connect = "finite" if y.ndim == 1 and joined[:-1].all() else joined.ravel()
+        # A pen of one pixel is a hair on a fine screen. Wider ones are slow, and slower if smooth.
+        width = round(self.devicePixelRatio()) if y.size <= _MOST_POINTS_WIDE and not pen else 1
         item = pg.PlotCurveItem(
             np.broadcast_to(x, y.shape).ravel(),
             y.ravel(),
-            pen=pg.mkPen(colour, **pen),
+            pen=pg.mkPen(colour, width=width, **pen),
             connect=connect,
-            antialias=True,
+            antialias=width == 1,
         )
         self.addItem(item)
         return item

@@ -4,13 +4,62 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
 
+from ramanplate.engine.acquisition.layouts import new_plate, painted, with_replicates
+from ramanplate.engine.acquisition.plan import Design
+from ramanplate.engine.plate import plate_type
+from ramanplate.engine.project.edits import SetDesign
+from ramanplate.engine.project.store import Project
+from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.hardware.wiring import Setup
+from support import study, write_columns
 from window import opened_window, settle
+
+
+def _importing(window, scratch):
+    (intensity, labels), folder = study(sites=2), scratch / "yeast" / "spectra"
+    for at, values in enumerate(intensity):
+        strain = ("wt", "ko1", "ko2")[int(labels["strain"][at][1])]
+        write_columns(folder / f"{strain}_{labels['plate'][at]}_{at + 1}.csv", values)
+    window.import_spectra([folder])
+    dialog = window.findChild(ImportDialog)
+    settle(window, lambda: dialog.plan)
+    dialog.names.parts[0].click()
+    dialog.names.name.setText("strain")
+    dialog.names.make.click()
+    dialog.names.parts[1].click()
+    dialog.names.name.setText("plate")
+    dialog.project.setText("study.h5")
+    settle(window, lambda: not dialog.jobs.busy)
+    yield "import"
+    dialog.reject()
+
+
+def _measuring(window, scratch):
+    plate = new_plate(Design(), plate_type(24))
+    strains = {well: ("wt", "ko1", "ko2")[at % 3] for at, well in enumerate(plate.kind.wells[:18])}
+    design = Design(plates=(plate := painted(plate, "strain", strains),))
+    with Project(scratch / "Plates.h5", create=True) as project:
+        design = with_replicates(design, plate, 3, set(), np.random.default_rng(0))
+        project.record(SetDesign(design=design))
+    window.open_project(project.path)
+    yield "design"
+    window.station.connect_to(Setup(speed=2000))
+    window.workspace.go_to("Acquire")
+    settle(window)
+    window.workspace.acquire.main.click()
+    settle(window, lambda: len(window.workspace.document.project.contents.origin) > 240)
+    yield "run"
+    window.station.shut_down()
 
 
 def pictures(window, scratch):
     """Sets the window up for each picture in turn, and gives its name."""
+    yield from _importing(window, scratch)
+    yield from _measuring(window, scratch)
     window.open_demo(scratch / "Demo.h5")
     settle(window)
     space = window.workspace
@@ -42,4 +91,4 @@ if __name__ == "__main__":
     ):
         for name in pictures(window, Path(scratch)):
             settle(window)
-            window.grab().save(str(folder / f"{name}.png"))
+            (QApplication.activeWindow() or window).grab().save(str(folder / f"{name}.png"))

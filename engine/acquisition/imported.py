@@ -7,8 +7,8 @@ from ramanplate.engine.project.contents import Contents
 
 
 def imported_plates(design: Design, contents: Contents) -> list[Layout]:
-    """Those that the design lacks, with the labels that it uses. They count as replicates too."""
-    labels, names = contents.sample_labels, label_names(design.plates)
+    """Those that the design lacks, with its labels and their cultures."""
+    labels, names = contents.sample_labels, [*label_names(design.plates), "culture"]
     plates, wells = column(labels, "plate"), column(labels, "well")
     others = (wells != "") & ~plates.isin(["", *(plate.name for plate in design.plates)])
     firsts = labels[others & ~(plates + " " + wells).duplicated()]

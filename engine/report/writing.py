@@ -81,6 +81,8 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
             continue
         if len(part.rows) <= _MOST_ROWS_UNBROKEN:
             # reportlab keeps no heading with a block that is itself kept together.
+            if [each.kind for each in parts[max(at - 2, 0) : at]] == ["heading", "text"]:
+                block.insert(0, story.pop())
             while story and story[-1].getKeepWithNext():
                 block.insert(0, story.pop())
             block = [page.KeepTogether(block)]

@@ -1,5 +1,6 @@
 """The manual and the log, in a window of their own."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,10 +11,27 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 from ramanplate.gui.notifier import log_path
 from ramanplate.gui.widgets import button, having, line
 
-_FRONT_PAGE = Path(str(files("ramanplate"))) / "README.md"
+_ROOT = Path(str(files("ramanplate")))
+
+
+def _page(name: str, heading: str = "") -> QUrl:
+    url = QUrl.fromLocalFile(str(_ROOT / name))
+    url.setFragment(heading)
+    return url
 
 
 class _Pages(QTextBrowser):
+    def turn_to_heading(self, url: QUrl) -> None:
+        """Qt gives the headings of Markdown no anchors."""
+        block = self.document().begin()
+        while block.isValid():
+            anchor = re.sub(r"[^\w -]", "", block.text()).lower().replace(" ", "-")
+            if block.blockFormat().headingLevel() and anchor == url.fragment():
+                self.document().size()  # Lays all of it out.
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+            block = block.next()
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """At full size, a picture of the window would be taken for the window."""
         found = super().loadResource(kind, name)
@@ -30,11 +48,11 @@ class ManualDialog(QDialog):
         self.setWindowTitle("RamanPlate manual")
         self.resize(920, 660)
         self.page = having(_Pages(), openExternalLinks=True, accessibleName="Manual")
-        self.page.setSource(QUrl.fromLocalFile(str(_FRONT_PAGE)))
+        self.page.sourceChanged.connect(self.page.turn_to_heading)
+        self.page.setSource(_page("docs/start.md"))
+        contents = button("Contents", lambda: self.page.setSource(_page("README.md", "manual")))
         layout = QVBoxLayout(self)
-        layout.addLayout(
-            line(button("Back", self.page.backward), button("Contents", self.page.home), None)
-        )
+        layout.addLayout(line(button("Back", self.page.backward), contents, None))
         layout.addWidget(self.page)
 
 

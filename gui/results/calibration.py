@@ -50,13 +50,17 @@ class CalibrationTab(QWidget):
         self.hint = label(
             "To correct a match, select its band and click the right peak.", wrap=False
         )
-        body, layout = QHBoxLayout(), QVBoxLayout(self)
+        self._body = QWidget()
+        views, body, layout = QHBoxLayout(), QVBoxLayout(self._body), QVBoxLayout(self)
         for widget, share in ((self.standards, 8), (self.bands, 5), (self.plot, 8)):
-            body.addWidget(widget, share)
+            views.addWidget(widget, share)
         layout.setContentsMargins(8, 6, 8, 4)
         layout.addWidget(self.headline)
-        layout.addLayout(body, 1)
-        layout.addLayout(line(self.used, self.leave_out, self.reset, None, self.hint))
+        body.setContentsMargins(0, 0, 0, 0)
+        body.addLayout(views, 1)
+        body.addLayout(line(self.used, self.leave_out, self.reset, None, self.hint))
+        layout.addWidget(self._body, 1)
+        layout.addStretch()
         follow(self, self._load, document.changed, self.plot.restyled)
 
     @property
@@ -89,11 +93,8 @@ class CalibrationTab(QWidget):
     def _show_standard(self) -> None:
         standard = self.current
         self.plot.clear()
-        self.plot.say("" if standard else " ")
-        for widget in (self.used, self.reset, self.leave_out):
-            enable(widget, "" if standard else "There are no standards.")
+        self._body.setVisible(standard is not None)
         if standard is None:
-            self.bands.show_frame(pd.DataFrame())
             return
         self.standards.select_keys(np.array([standard.id]))
         self.used.setChecked(self._matches(standard).used)

@@ -269,6 +269,9 @@ def test_a_fault_in_a_view_is_reported_and_does_not_end_the_program(opened, qtbo
 def test_help_opens_the_manual_and_its_links_lead_on(user):
     user.shortcut("F1")
     page = user.showing(ManualDialog).page
+    assert page.toPlainText().startswith("Quick start")
+    user.press("Contents")
+    assert page.verticalScrollBar().value() > 0
     assert page.find("The audit")
     start = page.textCursor()
     start.setPosition(start.selectionStart() + 2)
