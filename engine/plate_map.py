@@ -1,6 +1,7 @@
 """Where each spectrum goes on the map: wells of plates where there are wells, else tiles."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import sha1
 from itertools import product
 from math import ceil, sqrt
@@ -52,6 +53,7 @@ def sheets(labels: pd.DataFrame, roles: Roles, blind: bool = False) -> list[Shee
     return result
 
 
+@cache
 def empty_plate(kind: PlateType) -> Sheet:
     rows = [row_name(row) for row in range(kind.rows)]
     columns = [str(number + 1) for number in range(kind.columns)]

@@ -76,7 +76,10 @@ def pipeline_inputs(contents: Contents, roles: Roles) -> object:
     """Equal for as long as a `Pipeline` made from these would give the same values and flags."""
     rejected = np.zeros(contents.next_id, bool)
     rejected[[key for key, made in contents.decisions.items() if not made.keep]] = True
-    live = {id(b.axis): b.axis for b in contents.blocks if not rejected[b.ids].all()}
+    live: dict[int, np.ndarray] = {}
+    for block in contents.blocks:  # A run has thousands, all on one axis.
+        if id(block.axis) not in live and not rejected[block.ids].all():
+            live[id(block.axis)] = block.axis
     roles = roles.resolved(contents.sample_labels)
     grouping = (roles.batch, roles.unit, "plate", "well")
     return (

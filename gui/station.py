@@ -1,5 +1,6 @@
 """The instrument as the window uses it: one connection, and one thing at a time with the laser."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,6 +20,8 @@ from ramanplate.gui.jobs import Job, Jobs
 from ramanplate.hardware.devices import Check, DeviceError, LaserState
 from ramanplate.hardware.instrument import Instrument, PartFailed
 from ramanplate.hardware.wiring import Setup
+
+_SAVED_SHOWS_S = 0.2
 
 
 class Station(QObject):
@@ -45,6 +48,7 @@ class Station(QObject):
         self.connecting = False
         self._latest: LiveFrame | Saved | None = None
         self._shown: object = None
+        self._shown_until = 0.0
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._tick)
 
@@ -197,6 +201,7 @@ class Station(QObject):
         if self.instrument.laser.state != self.laser:
             self.laser = self.instrument.laser.state
             self.laser_changed.emit()
-        if self._latest is not self._shown:
+        if self._latest is not self._shown and time.monotonic() > self._shown_until:
             self._shown = self._latest
+            self._shown_until = time.monotonic() + _SAVED_SHOWS_S * isinstance(self._shown, Saved)
             self.spectrum_arrived.emit(self._shown)

@@ -50,9 +50,13 @@ def wells_left(contents: Contents, plate: Layout) -> list[str]:
 
 def qualities(contents: Contents, plate: str) -> dict[str, list[str]]:
     """The quality, as judged during the run, of each spectrum of each well."""
-    quality = column(contents.origin, "quality")
-    ours = (column(contents.labels, "plate") == plate) & (quality != "")
-    return quality[ours].groupby(column(contents.labels, "well")[ours]).agg(list).to_dict()
+    found: dict[str, list[str]] = {}
+    columns = [column(contents.labels, "plate"), column(contents.labels, "well")]
+    columns.append(column(contents.origin, "quality"))
+    for name, well, quality in zip(*(each.tolist() for each in columns), strict=True):
+        if name == plate and quality:
+            found.setdefault(well, []).append(quality)
+    return found
 
 
 def describe(contents: Contents, number: int) -> str:

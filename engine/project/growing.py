@@ -47,6 +47,8 @@ class GrowingTable:
                     column += [""] * (len(ids) - len(column)) + values
                 ids += more
             added = {name: each + [""] * (len(ids) - len(each)) for name, each in added.items()}
-            frame = pd.concat([frame, text_table(ids, added)]).fillna("").sort_index()
+            both = (frame, text_table(ids, added))
+            filled = [each.reindex(columns=list(names.values()), fill_value="") for each in both]
+            frame = pd.concat(filled).astype(str).sort_index()
             self._state = frame, ()
         return frame

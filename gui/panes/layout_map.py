@@ -24,7 +24,6 @@ _QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1]}
 _NO_SPECTRUM = {"no sample": "#303030", "to do": "#eef1f4"}
 _QUALITIES |= _NO_SPECTRUM
 _NOT_CELLS = "#e8e8e8"
-_SLICES = 25
 
 
 class LayoutMap(QWidget):
@@ -114,7 +113,9 @@ class LayoutMap(QWidget):
         else:
             values = {well.labels.get(planner.label) for well in plate.wells.values()}
             self.legend.show_entries({v: colour for v, colour in colours.items() if v in values})
-        self.wells.stretch = 1 if planner.measuring else 2.4
+        if self.wells.stretch != (stretch := 1 if planner.measuring else 2.4):
+            self.wells.stretch = stretch
+            self.wells.update()
         looks = {
             _place(name): self._look(name, well, colours) for name, well in plate.wells.items()
         }
@@ -139,12 +140,10 @@ class LayoutMap(QWidget):
         shown += ["to do"] * (len(done) - len(shown))
         rest = "no sample" if name in self._visited else "to do"
         shown += [rest] * (planner.design.method.sites - len(shown))
-        slices = [self._key[quality] for quality in shown[:: -(-len(shown) // _SLICES)]]
-        return Look(tuple(slices[:1] if len(set(slices)) == 1 else slices), ringed=ringed)
+        return Look(tuple(self._key[quality] for quality in shown), ringed=ringed)
 
     def _mark(self) -> None:
-        self.wells.selected = set(map(_place, self._planner.selected))
-        self.wells.update()
+        self.wells.show_selected(set(map(_place, self._planner.selected)))
 
     def _pick(self, places: set[Place], joining: bool) -> None:
         planner, wells = self._planner, {well_name(*place) for place in places}

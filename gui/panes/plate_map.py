@@ -190,13 +190,12 @@ class PlateMapPane(QWidget):
         return {at for at, tile in sheet.tiles.items() if not chosen.isdisjoint(tile.ids.tolist())}
 
     def _mark(self) -> None:
-        self.wells.selected = self._touched(self.wells.sheet)
-        self.wells.update()
+        self.wells.show_selected(self._touched(self.wells.sheet))
         opened = [self.wells.sheet.tiles[place] for place in self.wells.selected]
         one = len(opened) == 1 and len(opened[0].ids) <= _MOST_SITES
         sheet = plate_map.sites(opened[0]) if one else _NO_SHEET
         touched = self._touched(sheet)
-        self.sites.selected = touched if len(touched) < len(sheet.tiles) else set()
+        self.sites.show_selected(touched if len(touched) < len(sheet.tiles) else set())
         self.sites.show_sheet(sheet, self._looks(sheet))
 
     def _pick(self, grid: TileGrid, places: set[Place], joining: bool) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from ramanplate.engine.plate_map import Place, Sheet
+from ramanplate.engine.report.colours import Theme
 from ramanplate.gui.theme import current_theme, faded, ink_on
 from ramanplate.gui.widgets import tip
 
@@ -49,9 +50,23 @@ class TileGrid(QWidget):
         self._dragging = False
 
     def show_sheet(self, sheet: Sheet, looks: dict[Place, Look]) -> None:
+        before, looked = self.sheet, self.looks
         self.sheet, self.looks = sheet, looks
-        self.updateGeometry()
-        self.update()
+        if sheet is before:
+            self._repaint({at for at in looks | looked if looks.get(at) != looked.get(at)})
+        else:
+            self.updateGeometry()
+            self.update()
+
+    def show_selected(self, places: set[Place]) -> None:
+        changed, self.selected = places ^ self.selected, places
+        self._repaint(changed)
+
+    def _repaint(self, places: set[Place]) -> None:
+        """Beside busy jobs, painting all of 384 wells takes a second."""
+        layout = self._layout()
+        for place in places:
+            self.update(_box(layout, place).toAlignedRect().adjusted(-2, -2, 2, 2))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 22 * len(self.sheet.rows) if self._is_list else 60)
@@ -69,17 +84,16 @@ class TileGrid(QWidget):
         width = (self.width() - left - 2) / max(len(sheet.columns), 1)
         height = (self.height() - top - 2) / max(len(sheet.rows), 1)
         if self._is_list:
-            return left, top, min(width, 130), min(height, 46)
+            return left, top, max(min(width, 130), 1), max(min(height, 46), 1)
         side = max(min(width, height, 64), 1)
-        return left, top, min(width, side * self.stretch), side
+        return left, top, max(min(width, side * self.stretch), 1), side
 
     def box(self, place: Place) -> QRectF:
         """Row or column -1 is the heading."""
         return _box(self._layout(), place)
 
     def _place_at(self, point: QPointF) -> Place:
-        left, top, width, height = self._layout()
-        return max(int((point.y() - top) // height), -1), max(int((point.x() - left) // width), -1)
+        return _place(self._layout(), point)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, sheet, layout = current_theme(), self.sheet, self._layout()
@@ -87,12 +101,17 @@ class TileGrid(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), theme.paper)
             painter.setPen(theme.ink)
-            self._paint_headings(painter, layout)
+            damaged: set[Place] = set()
+            for part in event.region():  # type: ignore[attr-defined]
+                top, left = _place(layout, QPointF(part.topLeft()))
+                bottom, right = _place(layout, QPointF(part.bottomRight()) + QPointF(1, 1))
+                damaged |= set(product(range(top, bottom + 1), range(left, right + 1)))
+            if any(min(place) < 0 for place in damaged):
+                self._paint_headings(painter, layout)
             covered = _between(self._anchor, self._cursor, sheet) if self._dragging else set()
             for place in product(range(len(sheet.rows)), range(len(sheet.columns))):
-                box = _box(layout, place)
-                if box.intersects(event.rect()) and (sheet.is_plate or place in sheet.tiles):
-                    self._paint_tile(painter, place, box, place in covered)
+                if place in damaged and (sheet.is_plate or place in sheet.tiles):
+                    self._paint_tile(painter, theme, place, _box(layout, place), place in covered)
             if self.hasFocus() and sheet.tiles and min(self._cursor) >= 0:
                 painter.setPen(QPen(QColor(theme.faint), 1, Qt.PenStyle.DotLine))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -110,8 +129,10 @@ class TileGrid(QWidget):
                 text = metrics.elidedText(names[at], Qt.TextElideMode.ElideMiddle, width)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
-    def _paint_tile(self, painter: QPainter, place: Place, cell: QRectF, covered: bool) -> None:
-        theme, look = current_theme(), self.looks.get(place)
+    def _paint_tile(
+        self, painter: QPainter, theme: Theme, place: Place, cell: QRectF, covered: bool
+    ) -> None:
+        look = self.looks.get(place)
         gap = min(3, cell.height() / 8)
         box = cell.adjusted(gap, gap, -gap, -gap)
         radius = box.height() / 2 if self.sheet.is_plate else 0
@@ -121,16 +142,18 @@ class TileGrid(QWidget):
 
         painter.setPen(Qt.PenStyle.NoPen)
         colours = look.colours if look else ()
-        for at, colour in enumerate(colours):
+        start = 0.0
+        for colour, run in groupby(colours):
             painter.setBrush(faded(colour, 0.3 if look and look.crossed else 1))
-            share = 1 / len(colours)
-            if len(colours) == 1:
+            share = len(list(run)) / len(colours)
+            if share == 1:
                 outline(box)
             elif self.sheet.is_plate:
-                painter.drawPie(box, round(1440 - 5760 * share * at), -round(5760 * share) - 8)
+                painter.drawPie(box, round(1440 - 5760 * start), -round(5760 * share) - 8)
             else:
-                width = box.width() * share
-                painter.drawRect(QRectF(box.x() + at * width, box.y(), width, box.height()))
+                left = box.x() + start * box.width()
+                painter.drawRect(QRectF(left, box.y(), share * box.width(), box.height()))
+            start += share
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(faded(theme.faint, 0.5), 1))
         outline(box)
@@ -215,6 +238,11 @@ def _box(layout: tuple[float, float, float, float], place: Place) -> QRectF:
     x, across = (0, left) if place[1] < 0 else (left + place[1] * width, width)
     y, down = (0, top) if place[0] < 0 else (top + place[0] * height, height)
     return QRectF(x, y, across, down)
+
+
+def _place(layout: tuple[float, float, float, float], point: QPointF) -> Place:
+    left, top, width, height = layout
+    return max(int((point.y() - top) // height), -1), max(int((point.x() - left) // width), -1)
 
 
 def _between(anchor: Place, cursor: Place, sheet: Sheet) -> set[Place]:
