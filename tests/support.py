@@ -15,6 +15,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Block, Contents
 from ramanplate.engine.project.edits import AddSpectra
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.relabel import set_cells
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import audit
@@ -64,6 +65,10 @@ def addition(intensity, labels=None, shift=SHIFT, first=0, role="sample", source
         origin={name: [value] * len(ids) for name, value in origin.items()},
         labels={name: list(values) for name, values in (labels or {}).items()},
     )
+
+
+def labelled(name, value, ids):
+    return set_cells({(key, name): value for key in ids.tolist()}).edits[0]
 
 
 def contents_of(intensity, labels=None, shift=SHIFT, onto=None, **origin):

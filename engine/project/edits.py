@@ -10,7 +10,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, SerializationInfo, 
 
 from ramanplate.engine.acquisition.plan import Design, Run, RunState
 from ramanplate.engine.declared import Declared
-from ramanplate.engine.labels import clean_name, clean_value, column, find_label
+from ramanplate.engine.labels import column, find_label
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.project.contents import (
     Block,
@@ -95,11 +95,6 @@ class SetLabel(Declared):
     edit: Literal["label"] = "label"
     name: str
     values: dict[int, str]
-
-    @classmethod
-    def typed(cls, name: str, value: str, ids: np.ndarray) -> SetLabel:
-        name = clean_name(name)
-        return cls(name=name, values=dict.fromkeys(ids.tolist(), clean_value(name, value)))
 
     def apply(self, contents: Contents) -> Contents:
         labels = contents.labels.copy(deep=False)

@@ -16,7 +16,7 @@ from ramanplate.engine.models.svm import Svm
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Cancelled, Progress
-from ramanplate.engine.project.edits import Decide, SetLabel, SetRecipe
+from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation import design, folds, sentences, splits
@@ -24,7 +24,7 @@ from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.inputs import is_out_of_date
 from ramanplate.engine.validation.metrics import mcc
-from support import audited, cells, contents_of, peak, processed, project_of, study
+from support import audited, cells, contents_of, labelled, peak, processed, project_of, study
 
 ALL_CORRECTIONS = ("none", "lmm", "combat")
 
@@ -224,9 +224,9 @@ def test_every_spectrum_rejected_says_by_which_rule():
 def test_a_result_goes_out_of_date_only_when_its_inputs_change():
     contents, one = contents_of(*study()), np.array([0])
     analysis = audited(contents)
-    assert not is_out_of_date(analysis, SetLabel.typed("note", "x", one).apply(contents))
+    assert not is_out_of_date(analysis, labelled("note", "x", one).apply(contents))
     for edit in (
-        SetLabel.typed("strain", "s1", one),
+        labelled("strain", "s1", one),
         Decide.now(one, False),
         SetRecipe(recipe=load_recipe("none")),
     ):

@@ -18,11 +18,11 @@ from ramanplate.engine.acquisition.summary import describe
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
-from ramanplate.engine.project.edits import Decide, SetLabel, SetRoles
+from ramanplate.engine.project.edits import Decide, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
 from rigs import BRIEF, begin, carry_on, small_plate
-from support import imported, project_of, study, write_columns, write_wide
+from support import imported, labelled, project_of, study, write_columns, write_wide
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_edits_after_a_damaged_stretch_apply_to_the_spectra_that_are_left(path):
     def edits(project):
         yield one_more(project)
         yield one_more(project)
-        yield SetLabel.typed("note", "x", np.array([72, 73]))
+        yield labelled("note", "x", np.array([72, 73]))
         yield Decide.now(np.array([0, 72]), False)
         yield SetRoles(roles=Roles(target="strain"))
 

@@ -19,10 +19,10 @@ from projects import crash, one_more, state
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
-from ramanplate.engine.project.edits import AddAnalysis, Decide, SetLabel, SetRecipe, SetRoles
+from ramanplate.engine.project.edits import AddAnalysis, Decide, SetRecipe, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from support import SHIFT, audited, project_of, study
+from support import SHIFT, audited, labelled, project_of, study
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def path(tmp_path):
 
 def every_edit(project):
     yield one_more(project)
-    yield SetLabel.typed("a/b", "<b>Δ</b>", np.array([0, 3]))
-    yield SetLabel.typed("STRAIN", "", np.array([1]))
+    yield labelled("a/b", "<b>Δ</b>", np.array([0, 3]))
+    yield labelled("STRAIN", "", np.array([1]))
     yield Decide.now(np.array([2, 4]), False)
     yield Decide.now(np.array([2]), None)
     yield SetRecipe(recipe=load_recipe("yeast-plates"))
@@ -81,7 +81,7 @@ def test_the_file_reads_with_plain_h5py_as_documented(path):
 def test_any_text_survives_as_a_label(name, value):
     with tempfile.TemporaryDirectory() as folder:
         path = project_of(Path(folder) / "p.h5", np.ones(len(SHIFT)))
-        edit = SetLabel.typed(name, f"v{value}", np.array([0]))
+        edit = labelled(name, f"v{value}", np.array([0]))
         with Project(path) as project:
             project.edit("label", edit)
         assert read_project(path).labels.to_dict() == {edit.name: edit.values}
@@ -97,7 +97,7 @@ def test_a_killed_process_loses_nothing_and_leaves_no_lock(path):
         "import sys, time, numpy, pathlib\n"
         "from ramanplate.engine.project import edits, store\n"
         "project = store.Project(pathlib.Path(sys.argv[1]))\n"
-        "project.edit('label', edits.SetLabel.typed('note', 'kept', numpy.array([5])))\n"
+        "project.edit('label', edits.labelled('note', 'kept', numpy.array([5])))\n"
         "print('saved', flush=True); time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script, path], stdout=subprocess.PIPE) as child:
