@@ -33,7 +33,7 @@ class Format:
             file.attrs.update(format=self.name, format_version=self.version)
             yield file
         with replacing(path) as target:
-            target.write(image.getbuffer())
+            target.write(image.getvalue())
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[h5py.File]:

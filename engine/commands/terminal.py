@@ -1,12 +1,16 @@
 """Notes and progress, which go to standard error so that results stand alone."""
 
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
 from ramanplate.engine.progress import Progress
+
+# tqdm's own lock is one between processes, which a kill would leave behind.
+tqdm.set_lock(threading.RLock())
 
 
 def say(notes: Iterable[str]) -> None:

@@ -60,7 +60,7 @@ def append(segment: Path, offset: int, record: Record) -> int:
     payload = io.BytesIO()
     for array in [np.frombuffer(text.encode(), np.uint8), *arrays]:
         np.save(payload, array, allow_pickle=False)
-    body = payload.getbuffer()
+    body = payload.getvalue()
     try:
         with segment.open("r+b" if offset else "wb") as file:
             file.seek(offset)

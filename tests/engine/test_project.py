@@ -94,10 +94,10 @@ def test_raw_spectra_cannot_be_written_to(path):
 
 def test_a_killed_process_loses_nothing_and_leaves_no_lock(path):
     script = (
-        "import sys, time, numpy, pathlib\n"
+        "import sys, time, pathlib\n"
         "from ramanplate.engine.project import edits, store\n"
         "project = store.Project(pathlib.Path(sys.argv[1]))\n"
-        "project.edit('label', edits.labelled('note', 'kept', numpy.array([5])))\n"
+        "project.edit('label', edits.SetLabel(name='note', values={5: 'kept'}))\n"
         "print('saved', flush=True); time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script, path], stdout=subprocess.PIPE) as child:

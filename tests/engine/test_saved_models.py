@@ -108,7 +108,7 @@ def test_labels_are_scored_and_training_spectra_are_told_apart():
     some = calls(trained(contents_of(*part(slice(90)))), contents).summary()
     assert "On 23 labelled" in some
     assert "Not scored: 6 from batches that it learned from" in some
-    assert found.by_well()[0].iloc[12].tolist() == ["p5", "A1", "s0", "s0", "100%", 7, 1]
+    assert found.by_well()[0].iloc[0].tolist() == ["p5", "A1", "s0", "s0", "right", "100%", 7, 1]
 
 
 def test_a_model_with_controls_moves_each_plate_by_its_own():
@@ -192,3 +192,12 @@ def test_a_damaged_newer_or_foreign_model_file_gives_its_cause(tmp_path):
         file.attrs["format_version"] = 2
     with pytest.raises(UserError, match="newer RamanPlate"):
         load_model(path)
+
+
+def test_a_tied_well_is_called_a_tie_and_a_weak_model_says_so():
+    contents = contents_of(*study(signal=0))
+    model = train(contents, Settings(roles=Roles(target="strain"), models=("svm",)), Progress())
+    found = predict(model, contents, Progress())
+    assert found.summary().startswith("This model is often wrong")
+    found.predicted.iloc[:8] = ["s0"] * 3 + ["s1"] * 3 + ["s2"] * 2
+    assert found.by_well()[0].loc[0, ["vote", "agree"]].tolist() == ["tie", "38%"]
