@@ -20,6 +20,7 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved import training
 from ramanplate.engine.saved.model import load_model, save_model
 from ramanplate.engine.saved.predicting import predict
+from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
 from support import DATA, SHIFT, contents_of, imported, needs_data, peak, project_of, study
 
