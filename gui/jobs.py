@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Cancelled, Progress
@@ -43,6 +44,9 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._running: list[Job] = []
+        self._turns: Iterator[None] = iter(())
+        self._turner = QTimer(self, interval=8)
+        self._turner.timeout.connect(self._take_turn)
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -51,7 +55,7 @@ class Jobs(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._running)
+        return bool(self._running) or self._turner.isActive()
 
     def is_running(self, key: object) -> bool:
         return any(job.key == key and not job.progress.cancelled for job in self._running)
@@ -106,6 +110,21 @@ class Jobs(QObject):
         job.thread.start()
         self.changed.emit()
         return job
+
+    def in_turns(self, turns: Iterator[None]) -> None:
+        """For work that only the GUI thread can do. The window lives on at each `yield`."""
+        self._turns = turns
+        self._turner.start()
+
+    def finish_turns(self) -> None:
+        while self._turner.isActive():
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        self._turner.stop()
+        with suppress(StopIteration):
+            next(self._turns)
+            self._turner.start()
 
     def cancel(self, key: object = None) -> None:
         """The jobs with this key, or all that are shown. Returns at once."""

@@ -1,6 +1,6 @@
 """The window: the start page, or one open project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -121,11 +121,13 @@ class MainWindow(QMainWindow):
 
     def is_free(self) -> bool:
         """Whether the project may be closed. Says why not."""
+        self.jobs.finish_turns()
         if self.station.runner:
             notifier.tell(self, "A plate is being measured into this project. Pause the run first.")
         return self.station.runner is None
 
     def open_project(self, path: Path) -> None:
+        self.jobs.finish_turns()  # A double click asks for the same project twice.
         if self.workspace is None or self.workspace.document.project.path != path.resolve():
             self._open(f"Opening {path.name}", lambda progress: Project(path))
 
@@ -206,7 +208,7 @@ class MainWindow(QMainWindow):
         def show(project: Project) -> None:
             self._arriving = [other for other in self._arriving if other is not project]
             self.close_project()
-            then(self._adopt(project))
+            self.jobs.in_turns(self._adopt(project, then))
 
         def tidy() -> None:
             self._let_go()
@@ -219,23 +221,27 @@ class MainWindow(QMainWindow):
         while self._arriving:
             self._arriving.pop().close()
 
-    def _adopt(self, project: Project) -> Document:
+    def _adopt(self, project: Project, then: Callable[[Document], object]) -> Iterator[None]:
         document = Document(project, self.jobs)
-        self.workspace = workspace = Workspace(document, self.station)
+        workspace = Workspace(document, self.station)
+        yield from workspace.build()
+        workspace.go_to(_first_step(document))
+        self._pages.addWidget(workspace)
+        yield
+        self.workspace = workspace
         workspace.acquire.instrument_wanted.connect(self.set_up_instrument)
         document.changed.connect(self._update)
         document.selection_changed.connect(self._update)
-        workspace.go_to(_first_step(document))
-        self._pages.addWidget(workspace)
         self._pages.setCurrentWidget(workspace)
         remember_project(project.path)
         self._update()
         if project.notes:
             notifier.tell(self, "\n\n".join(project.notes))
-        return document
+        then(document)
 
     def close_project(self) -> UserError | None:
         """Returns, and reports, what kept the project from being saved as one file."""
+        self.jobs.finish_turns()
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return None

@@ -1,5 +1,6 @@
 """An open project: the steps, the controls of the current one, and the three panes."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
@@ -40,18 +41,27 @@ class Workspace(QWidget):
         super().__init__()
         self.document, self.planner = document, Planner(document, station)
         document.setParent(self)
-        self.predictor = predictor = Predictor(document)
+        self.predictor = Predictor(document)
+
+    def build(self) -> Iterator[None]:
+        """A part at a time, since all of it takes a quarter of a second."""
+        document, predictor = self.document, self.predictor
+        yield
         self.plate_map = PlateMapPane(document, predictor)
         self.layout_map = LayoutMap(self.planner, predictor)
+        yield
         self.spectrum, self.live = SpectrumPane(document), Later(partial(LivePane, self.planner))
+        yield
         self.results = ResultsPane(self.planner, predictor)
         self.results.band_picked.connect(self.spectrum.mark)
         self.design = DesignPanel(self.planner)
         self.acquire = AcquirePanel(self.planner)
+        yield
         self.review = ReviewPanel(document)
         self.analyse = AnalysePanel(document)
         self.model = ModelPanel(document, predictor, lambda: self.analyse.controls.value)
         self.report = ReportPanel(document, predictor)
+        yield
         self.results.settings_restored.connect(self.analyse.take_settings)
         self._panels: tuple[Panel, ...] = (
             self.design,

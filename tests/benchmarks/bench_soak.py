@@ -57,6 +57,6 @@ def measure():
         )
         project.save()
         size = project.path.stat().st_size / 2**20
-    eighths = np.array_split(np.array(held) / 2**20, 8)
-    yield f"median MiB held in each eighth: {', '.join(f'{np.median(e):.0f}' for e in eighths)}"
+    eighths = [np.median(each) for each in np.array_split(np.array(held) / 2**20, 8)]
+    yield f"MiB gained since the first eighth of the run: {np.round(eighths - eighths[0])[1:]}"
     yield f"the project's file has {size:.0f} MiB"

@@ -2,18 +2,18 @@
 
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ramanplate.engine.acquisition.plan import Design, Layout, Method, Well
 from ramanplate.engine.demo import open_demo
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetDesign, SetRoles
-from ramanplate.engine.project.store import read_project
+from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
 from ramanplate.gui.dialogs.importing import ImportDialog
 from ramanplate.gui.dialogs.instrument import InstrumentDialog
 from rigs import FAST
-from support import study, write_columns, write_wide
+from support import project_of, study, write_columns, write_wide
 
 
 def test_a_model_of_the_demo_knows_its_strains_on_a_newly_measured_plate(user, tmp_path):
@@ -106,3 +106,14 @@ def test_the_report_holds_what_is_ticked_but_always_lists_every_audit(opened, tm
     assert "Can strain be told apart" in text
     assert "Can well be" not in text
     assert "well" in text.partition("Every audit of this project")[2]
+
+
+def test_closing_while_a_project_is_still_being_shown_lets_it_go(user, tmp_path):
+    path = project_of(tmp_path / "p.h5", *study())
+    user.window.open_project(path)
+    while user.window.jobs.is_running("open"):
+        QApplication.processEvents()
+    assert user.workspace is None
+    user.window.close()
+    with Project(path) as project:
+        assert len(project.contents.labels) == 72
