@@ -145,7 +145,7 @@ class Document(QObject):
         else:
             self._show(self.processed, self.problem, self.failed_step)
         self.analyses_changed.emit()
-        if self.project.wants_saving:
+        if self.contents is not before and self.project.wants_saving:
             self.save()
 
     def catch_up(self) -> None:

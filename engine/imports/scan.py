@@ -18,6 +18,7 @@ from ramanplate.engine.imports.positions import Position, read_positions
 from ramanplate.engine.limits import MOST_FILE_BYTES, check_points, check_spectra
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.progress import Progress
+from ramanplate.engine.readers import wide_table
 from ramanplate.engine.readers.axis import counts_up
 from ramanplate.engine.readers.headers import with_settings
 from ramanplate.engine.readers.reading import Reading, Source
@@ -102,7 +103,8 @@ def _read(source: Source, sidecar: Path | None) -> ScannedFile:
         readings = [_checked(reading) for reading in readers.read(source)]
     except UserError:
         with suppress(UserError):
-            if len(source.data) < _MOST_MAP_BYTES:
+            small = len(source.data) < _MOST_MAP_BYTES
+            if small and not any(map(wide_table.has_shifts, source.tables)):
                 return ScannedFile(source.path, plate_map=read_plate_map(source))
         raise
     if sidecar:

@@ -20,6 +20,7 @@ from ramanplate.engine.spreadsheet import unguarded
 
 # R puts an X before a heading that is a number, and people put a unit after it.
 _DECORATION = re.compile(r"^X(?=\d)|\s*[(\[]?(cm\^?[-−⁻][1¹]|1/cm|nm)[)\]]?$", re.IGNORECASE)
+_MOST_PLATE_COLUMNS = 99
 _SUMMARIES = {"total", "sum", "mean", "average", "median"}
 
 
@@ -49,6 +50,12 @@ def recognises(table: Cells) -> bool:
     numbers = to_numbers(side, decimal_mark([side], table.separator, "."), 0)
     numbered = counts_up(heading.axis) and not counts_up(numbers)
     return not (runs_one_way(numbers) and (declared_by(heading.cells[0]) or numbered))
+
+
+def has_shifts(table: Cells) -> bool:
+    """Whether it is headed by an axis, rather than by the numbers of a plate's columns."""
+    heading = _find_heading(table)
+    return heading is not None and np.abs(heading.axis).max() > _MOST_PLATE_COLUMNS
 
 
 def read(table: Cells) -> list[Reading]:
@@ -177,7 +184,7 @@ def _labels(heading: _Heading, texts: list[list[str]], notes: list[str]) -> dict
 
 
 def _is_mistyped_shift(name: str) -> bool:
-    return is_missing(name) or re.search(r"\d{3,}[.,]\d", name) is not None
+    return is_missing(name) or re.search(r"\d{3,}[.,\uff0e]\d", name) is not None
 
 
 def _axes(axis: np.ndarray, intensity: np.ndarray) -> list[tuple[np.ndarray, np.ndarray | slice]]:

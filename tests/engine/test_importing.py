@@ -10,7 +10,7 @@ from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.names import Pattern
 from ramanplate.engine.readers.reading import Source
-from support import SHIFT, imported, write_columns
+from support import SHIFT, imported, study, write_columns, write_wide
 
 AXIS = 400.25 + 2.5 * np.arange(12)
 VALUES = np.array([[1200.5 + 37 * ((7 * i + k) % 11) for i in range(12)] for k in range(3)])
@@ -221,3 +221,19 @@ def test_no_spectrum_is_dropped_for_its_heading_or_its_place(tmp_path, heading):
     np.savetxt(tmp_path / "t.csv", table.T, "%.1f", ",", header=heading, comments="")
     (block,) = imported([tmp_path / "t.csv"])[1].blocks
     assert (block.intensity == values).all()
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "cause"),
+    [
+        ("250.5", "NaN", "broken off"),
+        ("250.5", "\uff12\uff15\uff10\uff0e\uff15", "broken off"),
+        ("A2,", "A2,x", "not a number"),
+    ],
+)
+def test_a_faulty_table_with_wells_names_its_fault_and_is_no_plate_map(tmp_path, good, bad, cause):
+    intensity, labels = study(sites=1, plates=1)
+    path = write_wide(tmp_path / "t.csv", intensity, labels)
+    path.write_text(path.read_text().replace(good, bad, 1), "utf-8")
+    (file,) = imported([path])[0].files
+    assert cause in file.problem
