@@ -35,6 +35,11 @@ class Format:
         with replacing(path) as target:
             target.write(image.getvalue())
 
+    def check(self, path: Path) -> None:
+        """Refuses what `reading` would, and reads no further."""
+        with self.reading(path):
+            pass
+
     @contextmanager
     def reading(self, path: Path) -> Iterator[h5py.File]:
         """Refuses anything that this release cannot read, and never writes."""

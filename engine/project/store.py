@@ -56,7 +56,7 @@ class Project:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path.resolve()
         if not create or os.path.exists(self.path):  # noqa: PTH110 (Path.exists can raise)
-            hdf5.last_known_edit(self.path)  # No lock is left beside what is not a project.
+            hdf5.FORMAT.check(self.path)  # No lock is left beside what is not a project.
         self._lock = _take_lock(self.path)
         try:
             if not self.path.exists():

@@ -35,9 +35,7 @@ def losses(excluded: pd.Series, labels: pd.DataFrame, roles: Roles) -> tuple[pd.
         (roles.target, column(labels, roles.target)),
         (roles.batch, batch_names(labels, roles.batch)),
     ):
-        groups += [
-            (f"{name} {v}", (values == v).to_numpy()) for v in distinct(values.unique())[:500]
-        ]
+        groups += [(f"{name} {v}", (values == v).to_numpy()) for v in distinct(values)[:500]]
     masks = {
         r: (excluded == r).to_numpy() for r in [*REASONS, ""] if not r or (excluded == r).any()
     }

@@ -89,8 +89,7 @@ class SavedModel:
 def check_target(path: Path) -> None:
     """Projects end in .h5 too, and one must never be saved over."""
     if path.is_file() and path.stat().st_size:
-        with FORMAT.reading(path):
-            pass
+        FORMAT.check(path)
 
 
 def save_model(model: SavedModel, path: Path) -> None:

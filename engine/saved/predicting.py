@@ -53,11 +53,11 @@ class Predictions:
         keys = {n: values for n in wanted if n and ((values := column(self.labels, n)) != "").any()}
         keys = keys or {"samples": pd.Series("all", self.labels.index)}
         true, classes = column(self.labels, roles.target), self.model.about.classes
-        rows, members = [], []
+        rows, members, ranks = [], [], []
         for key, calls in self.predicted.groupby(list(keys.values()), sort=False):
             made = calls[calls != ""].value_counts()
             winner, total = vote(calls.to_numpy()), int(made.sum())
-            if self.seen[calls.index].any():
+            if seen := bool(self.seen[calls.index].any()):
                 outcome = "trained on it"
             elif winner and (truth := true[calls.index[0]]) in classes:
                 outcome = "right" if winner == truth else "WRONG"
@@ -67,9 +67,8 @@ class Predictions:
             winner = winner or "tie" * bool(total)
             rows.append((*key, winner, outcome, agree, total, len(calls) - total))
             members.append(calls.index.to_numpy())
-        order = natsorted(
-            range(len(rows)), lambda at: (rows[at][-4] == "trained on it", rows[at][: len(keys)])
-        )
+            ranks.append((seen, key))
+        order = natsorted(range(len(rows)), lambda at: ranks[at])
         names = (*keys, "vote", "check", "agree", "spectra", "left out")
         return pd.DataFrame([rows[n] for n in order], columns=names), [members[n] for n in order]
 

@@ -10,6 +10,7 @@ from ramanplate.engine.models.model import MOST_LEARNED, Lesson, Model
 from ramanplate.engine.models.tuning import cross_entropy
 from ramanplate.engine.parallel import reported
 from ramanplate.engine.sparse.contrast import Curve
+from ramanplate.engine.validation.held_out import fit_on
 from ramanplate.engine.validation.splits import Fold
 
 REPEATS = 10
@@ -50,7 +51,7 @@ def _mixed(groups: np.ndarray, classes: np.ndarray, rng: np.random.Generator) ->
 
 
 def _scored(model: Model, lesson: Lesson, fold: Fold) -> tuple[float, int]:
-    fitted = model.fit(lesson.take(lesson.affordable(fold.train)))
+    fitted = fit_on(model, lesson, fold.train)
     assert isinstance(fitted, Linear)
     found = fitted.scores(lesson.intensity[fold.test])
     return cross_entropy(found, lesson.classes[fold.test]), fitted.variables

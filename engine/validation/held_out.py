@@ -50,10 +50,10 @@ def cautions(contents: Contents, design: Design, settings: Settings) -> list[str
 def fit_all(pool: Executor, model: Model, final: Lesson, lesson: Lesson, folds: list[Fold]) -> Fits:
     """`final` differs from `lesson` at most in how it is tuned."""
     rows = [(final, np.arange(len(final.classes))), *((lesson, fold.train) for fold in folds)]
-    futures = [pool.submit(_fit, model, each, r) for each, r in rows]
+    futures = [pool.submit(fit_on, model, each, r) for each, r in rows]
     fitted = reported(futures, lesson.progress, f"Fitting {model.title}")
     return Fits(fitted[0], list(zip(folds, fitted[1:], strict=True)))
 
 
-def _fit(model: Model, lesson: Lesson, rows: np.ndarray) -> Fitted:
+def fit_on(model: Model, lesson: Lesson, rows: np.ndarray) -> Fitted:
     return model.fit(lesson.take(lesson.affordable(rows)))

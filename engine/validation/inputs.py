@@ -61,9 +61,10 @@ def checked(settings: Settings, contents: Contents) -> Settings:
             raise UserError(
                 f'There is no {what} "{min(unknown)}". Choose from: {", ".join(known)}.'
             )
-    if not len(contents.sample_labels):
+    labels = contents.sample_labels
+    if not len(labels):
         raise UserError("The project has no sample spectra. Import some first.")
-    roles = settings.roles.resolved(contents.sample_labels)
+    roles = settings.roles.resolved(labels)
     if roles.target is None:
         raise UserError("Choose the label to predict.")
     if roles.target == roles.batch:
@@ -71,8 +72,7 @@ def checked(settings: Settings, contents: Contents) -> Settings:
             f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
             "how well the batch can be predicted in any case."
         )
-    labels = contents.sample_labels
-    classes = len(distinct(labels[roles.target][matching(labels, settings.where)].unique()))
+    classes = len(distinct(labels[roles.target][matching(labels, settings.where)]))
     if classes > MOST_CLASSES:
         raise UserError(
             f"{roles.target} has {classes:,} values, and an analysis takes up to {MOST_CLASSES} "
@@ -80,7 +80,7 @@ def checked(settings: Settings, contents: Contents) -> Settings:
         )
     controls = settings.controls
     if controls:
-        matching(contents.sample_labels, {controls[0]: [controls[1]]})
+        matching(labels, {controls[0]: [controls[1]]})
         controls = controls[0].strip(), clean_value(*controls)
     elif CONTROLS in settings.corrections:
         raise UserError("Say which label and value mark the controls.")

@@ -20,9 +20,8 @@ from ramanplate.gui.predictor import Predictor
 from ramanplate.gui.sharing import offer, offer_picture
 from ramanplate.gui.widgets import Choice, Tabs, having, label, line
 
-_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1]}
 _NO_SPECTRUM = {"no sample": "#303030", "to do": "#d5e3f3"}
-_QUALITIES |= _NO_SPECTRUM
+_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1]} | _NO_SPECTRUM
 _NOT_CELLS = "#e8e8e8"
 
 

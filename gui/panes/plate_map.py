@@ -128,7 +128,7 @@ class PlateMapPane(QWidget):
         else:
             self._values = column(document.labels, document.colour_label)
             self._colours = document.colours(document.colour_label)
-            self.legend.show_entries({v: self._colours[v] for v in distinct(self._values.unique())})
+            self.legend.show_entries({v: self._colours[v] for v in distinct(self._values)})
         self._paint()
 
     def _first_new(self, seen: pd.Series) -> int:

@@ -76,7 +76,7 @@ class AnalysePanel(Panel):
             for name in labels
             if labels[name].nunique() <= 50 and name != self.document.roles.batch
         )
-        marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n].unique())]
+        marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n])]
         self.controls.offer([("None", None), *marks], controls)
         self.probe.offer(
             [("Nothing", None), *((n, n) for n in probe_choices(self.document.contents))], probe

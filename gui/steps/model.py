@@ -79,7 +79,7 @@ class ModelPanel(Panel):
         roles = self.document.roles
         batches = [(f"{roles.batch} {name}", name) for name in distinct(self._batches)]
         self.leave_out.offer([("Nothing", None), *batches], self.leave_out.value)
-        names = distinct(column(self.document.labels, roles.target).unique())[:MOST_CLASSES]
+        names = distinct(column(self.document.labels, roles.target))[:MOST_CLASSES]
         first = next((name for name in names if name.casefold() in ("control", "wt")), None)
         for box in (self.first, self.second):
             kept = box.value if box.value in names else None
