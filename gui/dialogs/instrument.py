@@ -24,6 +24,9 @@ from ramanplate.hardware.simulator.bench import FAULTS
 from ramanplate.hardware.wiring import Setup
 
 _PARTS = ("spectrometer", "laser", "stage", "focus")
+_NOT_DURING_A_RUN = (
+    "A run is under way, so the instrument's settings stay as they were. Pause it to change them."
+)
 _GROUPS = {
     "Micro-Manager": (("config_file", "adapter_folder", "port"), 1),
     "The camera's Raman axis": (("first_shift", "middle_shift", "last_shift"), 3),
@@ -87,11 +90,20 @@ class InstrumentDialog(QDialog):
 
     def done(self, result: int) -> None:
         """No change is dropped without a word."""
-        station, setup = self._station, self._setup
-        if setup != station.setup and not station.runner:
-            if station.instrument:
+        window, station, setup = self._window, self._station, self._setup
+
+        def connect_again() -> None:
+            if station.runner:  # One can begin while the question is up.
+                notifier.tell(window, _NOT_DURING_A_RUN)
+            else:
+                station.connect_to(setup)
+
+        if setup != station.setup:
+            if station.runner:
+                notifier.tell(window, _NOT_DURING_A_RUN)
+            elif station.instrument:
                 question = "Connect again now, to use the changed settings?"
-                notifier.ask(self._window, question, lambda: station.connect_to(setup))
+                notifier.ask(window, question, connect_again)
             else:
                 station.setup = setup
                 station.changed.emit()

@@ -167,6 +167,28 @@ def test_live_view_stop_button_and_leaving_the_step(user, tmp_path):
     assert session.remembered_setup().speed == 1000
 
 
+def test_changed_settings_never_interrupt_a_run(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    dialog, station = connect_simulator(user, 20), user.window.station
+    user.type(dialog.forms["Simulator"].fields["speed"], 30, enter=True)
+    user.press("Close")
+    question = user.showing(QMessageBox)
+    user.click(user.workspace.acquire.main)
+    user.until(lambda: station.runner)
+    user.click(question.button(QMessageBox.StandardButton.Yes))
+    assert station.setup.speed == 20
+    assert "A run is under way" in user.message()
+
+    user.menu("Instrument", "Set up and connect…")
+    user.type(user.showing(InstrumentDialog).forms["Simulator"].fields["speed"], 40, enter=True)
+    user.press("Close")
+    assert "A run is under way" in user.message()
+    assert station.runner
+    assert station.instrument.setup.speed == 20
+    user.press("Pause")
+    user.until(lambda: not station.runner)
+
+
 def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     design(user, tmp_path / "study.h5")
     dialog, station = connect_simulator(user, 600), user.window.station
