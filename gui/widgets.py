@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -59,8 +60,15 @@ def label(text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = T
     return widget
 
 
-def button(text: str, action: Callable[[], object], *, main: bool = False) -> QPushButton:
-    widget = having(QPushButton(text), autoDefault=False)
+class _OneClickButton(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Qt would take it for a second click, on whatever the first one put in this place."""
+
+
+def button(
+    text: str, action: Callable[[], object], *, main: bool = False, toggles: bool = False
+) -> QPushButton:
+    widget = having((_OneClickButton if main or toggles else QPushButton)(text), autoDefault=False)
     if main:
         widget.setStyleSheet(_MAIN_BUTTON)
     widget.clicked.connect(lambda: action())

@@ -23,7 +23,7 @@ class LivePane(QWidget):
         self._planner, self._station = planner, planner.station
         self._suggested_ms, self._best = 0.0, 0.0
         self.frames_drawn = 0
-        self.toggle = button("Start live", self._toggle)
+        self.toggle = button("Start live", self._toggle, toggles=True)
         self.lit, self.dark = QCheckBox("Laser on"), QCheckBox("Subtract dark")
         self.exposure = having(NumberBox(1, 60_000, "ms", 0), accessibleName="Live exposure")
         self.exposure.setValue(500)

@@ -36,7 +36,7 @@ class AcquirePanel(Panel):
             "Connect", lambda: self._station.connect_to(self._station.setup)
         )
         self.selection = button("Measure selected wells", lambda: self._start(planner.selected))
-        self.main = button("Start run", lambda: self._next()[1](), main=True)
+        self.main = button("Start run", self._press_main, main=True)
         self.heading("Instrument")
         self.add(self.instrument)
         self.add(button("Set up…", self.instrument_wanted.emit), self.connect_button)
@@ -106,6 +106,12 @@ class AcquirePanel(Panel):
             if summary.wells_left(contents, plate):
                 return f"Go on to plate {plate.name}", partial(planner.turn_to, plate.name), ""
         return "Go on to Review", partial(self.step_wanted.emit, "Review"), ""
+
+    def _press_main(self) -> None:
+        """A run can end just before a click on Pause, which must not then resume it."""
+        text, action, _ = self._next()
+        if caption(text) == self.main.text():
+            action()
 
     def _once_connected(self, then: Callable[[], object]) -> None:
         """A device that failed gets a fresh connection, and a fresh process."""
