@@ -1,6 +1,6 @@
 """Works the window as a person would: by clicks and keys on what is in view."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-NO_BUTTON = Qt.MouseButton.NoButton
+NO_BUTTON, RELEASE = Qt.MouseButton.NoButton, QEvent.Type.MouseButtonRelease
 
 
 class Driver:
@@ -28,13 +28,21 @@ class Driver:
         return self.window.workspace.document
 
     def until(self, condition, seconds=30):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+        def holds():
+            self.let_views_follow()
+            return bool(condition())
+
+        self.qtbot.waitUntil(holds, timeout=seconds * 1000)
+
+    def let_views_follow(self):
+        """A view updates an event after its model. This form also takes events posted meanwhile."""
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents, 1000)
 
     def settle(self):
+        self.qtbot.wait(1)  # Unlike processing events, this deletes what was closed.
+        self.until(lambda: not self.window.jobs.busy)
         self.qtbot.wait(1)
-        for _ in range(2):  # What a job brings can start another.
-            self.until(lambda: not self.window.jobs.busy)
-            self.qtbot.wait(1)
+        self.until(lambda: not self.window.jobs.busy)
 
     def showing(self, kind):
         def found():
@@ -44,18 +52,30 @@ class Driver:
         return found()[-1]
 
     def click(self, widget, at=None, keys=NO_KEY):
-        assert widget.isVisible()
-        self.until(widget.isEnabled, 20)
+        self.until(lambda: widget.isVisible() and widget.isEnabled(), 20)
         self.qtbot.mouseClick(widget, LEFT, keys, at or QPoint(8, widget.height() // 2))
-        QApplication.processEvents()
+        self.let_views_follow()
+
+    def double_click(self, widget, between=lambda: True):
+        """`between` is what comes about before the second click."""
+        self.click(widget)
+        self.until(between)
+        at = QPointF(widget.rect().center())
+        for kind, held in ((QEvent.Type.MouseButtonDblClick, LEFT), (RELEASE, NO_BUTTON)):
+            event = QMouseEvent(kind, at, widget.mapToGlobal(at), LEFT, held, NO_KEY)
+            QApplication.sendEvent(widget, event)
+        self.let_views_follow()
 
     def press(self, text):
         """The button with this text, in the dialog that is in front if there is one."""
-        front = ([self.window] + [d for d in self.window.findChildren(QDialog) if d.isVisible()])[
-            -1
-        ]
-        buttons = front.findChildren(QAbstractButton)
-        (button,) = (b for b in buttons if b.text().replace("&", "") == text and b.isVisible())
+
+        def found():
+            dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+            buttons = [self.window, *dialogs][-1].findChildren(QAbstractButton)
+            return [b for b in buttons if b.text().replace("&", "") == text and b.isVisible()]
+
+        self.until(found, 20)
+        (button,) = found()
         self.click(button)
 
     def tab(self, bar, text):
@@ -80,7 +100,7 @@ class Driver:
         assert index.isValid()
         view.setCurrentIndex(index)
         self.qtbot.keyClick(view, Qt.Key.Key_Return)
-        QApplication.processEvents()
+        self.let_views_follow()
 
     def type(self, field, text, enter=False):
         field.setFocus()
@@ -88,7 +108,7 @@ class Driver:
         self.qtbot.keyClicks(field, str(text))
         if enter:
             self.qtbot.keyClick(field, Qt.Key.Key_Return)
-        QApplication.processEvents()
+        self.let_views_follow()
 
     def shortcut(self, keys):
         self.window.activateWindow()
@@ -118,7 +138,7 @@ class Driver:
         moves = [(QEvent.Type.MouseMove, path[0], NO_BUTTON, NO_BUTTON)]
         moves += [(QEvent.Type.MouseButtonPress, path[0], LEFT, LEFT)]
         moves += [(QEvent.Type.MouseMove, point, NO_BUTTON, LEFT) for point in path[1:]]
-        moves += [(QEvent.Type.MouseButtonRelease, path[-1], LEFT, NO_BUTTON)]
+        moves += [(RELEASE, path[-1], LEFT, NO_BUTTON)]
         view = plot.viewport()
         for kind, point, button, held in moves:
             event = QMouseEvent(kind, point, view.mapToGlobal(point), button, held, NO_KEY)

@@ -2,6 +2,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from driver import LEFT
 from ramanplate.engine.acquisition import session
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.gui.dialogs.instrument import InstrumentDialog
@@ -21,7 +22,6 @@ def wells(user, first, last=None):
 
 def idle(user):
     user.until(lambda: not user.window.station.jobs.busy, 60)
-    user.qtbot.wait(1)
 
 
 def design(user, path):
@@ -191,11 +191,12 @@ def test_changed_settings_never_interrupt_a_run(user, tmp_path):
 
 def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     design(user, tmp_path / "study.h5")
-    dialog, station = connect_simulator(user, 600), user.window.station
-    path = user.document.project.path
+    # Slow enough that the run cannot end by itself, however long the clicks take.
+    dialog, station = connect_simulator(user, 60), user.window.station
+    project = user.document.project
     dialog.hide()
     user.press("Start run")
-    user.until(lambda: len(user.document.project.contents.sample_labels) >= 2)
+    user.until(lambda: len(project.contents.sample_labels))
     user.shortcut("Ctrl+W")
     assert "Pause the run first" in user.message()
     user.press("Pause")
@@ -210,13 +211,47 @@ def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     user.press("Unplugged")
     user.press("Close")
     user.press("Resume run")
+    user.until(lambda: "LASER ON" in banner(user))
+    user.press("Pause")
+    user.until(lambda: not station.runner)
+    connect_simulator(user, 1000000)
+    user.press("Close")
+    user.press("Resume run")
     user.until(lambda: user.document.contents.runs[0].state == "finished", 60)
-    sites = stored_sites(path)
+    sites = stored_sites(project.path)
     assert len(set(sites)) == len(sites) > 30
     wells(user, (0, 0))
     user.press("Measure selected wells")
     user.until(lambda: [run.state for run in user.document.contents.runs] == ["finished"] * 2)
-    assert {well for well, _ in stored_sites(path, 1)} == {"A1"}
+    assert {well for well, _ in stored_sites(project.path, 1)} == {"A1"}
+
+
+def test_a_click_on_pause_never_resumes_a_run_that_has_just_ended(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 60)
+    user.press("Close")
+    station, main = user.window.station, user.workspace.acquire.main
+    user.press("Start run")
+    user.until(lambda: "LASER ON" in banner(user))
+    station.stop()
+    while station.runner:
+        QApplication.sendPostedEvents(station.jobs)
+    assert main.text() == "Pause"
+    user.qtbot.mouseClick(main, LEFT)
+    assert station.runner is None
+
+
+def test_a_double_click_is_one_click_where_a_button_changes_its_meaning(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 60)
+    user.press("Close")
+    station = user.window.station
+    user.double_click(user.workspace.live.view.toggle)
+    assert station.jobs.is_running("live")
+    user.double_click(user.workspace.acquire.main)
+    assert not station.runner.pause_wanted
+    user.double_click(user.workspace.acquire.main, between=lambda: not station.runner)
+    assert station.runner is None
 
 
 def test_a_real_run_resumes_only_after_a_well_is_confirmed_and_closing_switches_off(
