@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
         settings = options.settings(args, contents, models=(args.model,))
         model = train(contents, settings, progress, args.folds)
     save_model(model, args.out)
-    say(model.about.notes)
+    say([*model.about.notes, *filter(None, [model.warning])])
     show(json.dumps(_as_json(model)) if args.json else f"{model.describe()}\nWrote {args.out}.")
     return 0
 

@@ -202,3 +202,10 @@ def test_a_tied_well_is_called_a_tie_and_a_weak_model_says_so():
     assert found.summary().startswith("This model is often wrong")
     found.predicted.iloc[:8] = ["s0"] * 3 + ["s1"] * 3 + ["s2"] * 2
     assert found.by_well()[0].loc[0, ["vote", "agree"]].tolist() == ["tie", "38%"]
+
+
+def test_train_says_when_its_model_is_weak(tmp_path, run):
+    for signal, weak in ((0, True), (1, False)):
+        path = project_of(tmp_path / f"{signal}.h5", *study(signal=signal))
+        said = run("train", path, tmp_path / "m.h5", "--target", "strain", "--model", "svm")[2]
+        assert ("often wrong" in said) == weak
