@@ -33,6 +33,10 @@ class Sheet:
     tiles: dict[Place, Tile]
     is_plate: bool = False
 
+    def places_of(self, ids: np.ndarray) -> set[Place]:
+        wanted = set(ids.tolist())
+        return {at for at, tile in self.tiles.items() if not wanted.isdisjoint(tile.ids.tolist())}
+
 
 def sheets(labels: pd.DataFrame, roles: Roles, blind: bool = False) -> list[Sheet]:
     """A sheet for each plate, and one of tiles for whatever has no well."""

@@ -133,12 +133,8 @@ class PlateMapPane(QWidget):
 
     def _first_new(self, seen: pd.Series) -> int:
         """The first plate that the model did not learn from."""
-        learned = set(seen.index[seen].tolist())
-        new = (
-            at
-            for at, sheet in enumerate(self._sheets)
-            if all(learned.isdisjoint(tile.ids.tolist()) for tile in sheet.tiles.values())
-        )
+        learned = seen.index[seen].to_numpy()
+        new = (at for at, sheet in enumerate(self._sheets) if not sheet.places_of(learned))
         return next(new, self.plates.currentIndex())
 
     def _measured(self) -> tuple[pd.Series, Scale]:
@@ -180,21 +176,18 @@ class PlateMapPane(QWidget):
     def _follow_selection(self) -> None:
         """Turn to a plate that has some of the selection, if this one has none."""
         self._update.catch_up()
-        if not self._touched(self.wells.sheet) and len(self._document.selection):
-            showing = (at for at, sheet in enumerate(self._sheets) if self._touched(sheet))
+        selection = self._document.selection
+        if len(selection) and not self.wells.sheet.places_of(selection):
+            showing = (at for at, sheet in enumerate(self._sheets) if sheet.places_of(selection))
             self.plates.setCurrentIndex(next(showing, self.plates.currentIndex()))
         self._mark()
 
-    def _touched(self, sheet: Sheet) -> set[Place]:
-        chosen = set(self._document.selection.tolist())
-        return {at for at, tile in sheet.tiles.items() if not chosen.isdisjoint(tile.ids.tolist())}
-
     def _mark(self) -> None:
-        self.wells.show_selected(self._touched(self.wells.sheet))
+        self.wells.show_selected(self.wells.sheet.places_of(self._document.selection))
         opened = [self.wells.sheet.tiles[place] for place in self.wells.selected]
         one = len(opened) == 1 and len(opened[0].ids) <= _MOST_SITES
         sheet = plate_map.sites(opened[0]) if one else _NO_SHEET
-        touched = self._touched(sheet)
+        touched = sheet.places_of(self._document.selection)
         self.sites.show_selected(touched if len(touched) < len(sheet.tiles) else set())
         self.sites.show_sheet(sheet, self._looks(sheet))
 
