@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -23,6 +24,7 @@ from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.imports import preview
 from ramanplate.engine.imports.plan import Options, Plan, plan
 from ramanplate.engine.imports.scan import ScannedFile, scan
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.chart import SHIFT_AXIS
@@ -216,21 +218,27 @@ class ImportDialog(QDialog):
             plate_map=self._tables.get("Plate map"),
         )
         contents = Contents() if self._is_new else self._open_contents
-        work = partial(plan, self._scanned, options, contents)
+        scanned = self._scanned
+
+        def work(progress: Progress) -> tuple[Plan, str, pd.DataFrame]:
+            planned = plan(scanned, options, contents)
+            return planned, preview.summary(planned), preview.files_table(planned.files)
+
         enable(self.confirm, "The preview is being updated.")
-        self.jobs.start("", lambda progress: work(), self._show, key="plan", failed=self._failed)
+        self.jobs.start("", work, lambda made: self._show(*made), key="plan", failed=self._failed)
 
     def _failed(self, error: Exception) -> None:
         self._show(None, str(error))
 
-    def _show(self, planned: Plan | None, why_not: str = "") -> None:
-        self.plan = planned
-        self.summary.setText(why_not)
+    def _show(self, planned: Plan | None, summary: str, files: pd.DataFrame | None = None) -> None:
+        """With no plan, the summary says why."""
+        self.plan, why_not = planned, summary
+        self.summary.setText(summary)
         self.notes.setText(" ".join(planned.notes[-50:]) if planned else "")
         if planned:
-            self.summary.setText(preview.summary(planned))
             why_not = "" if planned.spectra else "None of these files can be imported."
-            self.table.show_frame(preview.files_table(planned.files))
+        if files is not None:
+            self.table.show_frame(files)
             self.table.resizeColumnsToContents()
         enable(self.confirm, why_not)
         self._preview()
