@@ -16,6 +16,7 @@ from ramanplate.engine.commands import (
     info,
     predict,
     report,
+    rescue,
     train,
 )
 from ramanplate.engine.errors import OUT_OF_MEMORY, UserError
@@ -33,6 +34,7 @@ COMMANDS = {
     "predict": predict,
     "report": report,
     "acquire": acquire,
+    "rescue": rescue,
 }
 
 

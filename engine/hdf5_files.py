@@ -5,11 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import h5py
+import numpy as np
 
 from ramanplate.engine.errors import UserError, newer_release
 from ramanplate.engine.files import replacing
+
+
+class Damaged(UserError):
+    """A file that is cut short, or whose content is not what was written."""
+
+
+class _Padded(io.BytesIO):
+    """Goes on in zeros, since HDF5 opens no file that is shorter than it says."""
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return super().seek(1 << 60) if whence == io.SEEK_END else super().seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        view = np.frombuffer(buffer, np.uint8)
+        view[super().readinto(buffer) :] = 0
+        return len(view)
 
 
 @dataclass(frozen=True)
@@ -41,7 +59,7 @@ class Format:
             pass
 
     @contextmanager
-    def reading(self, path: Path) -> Iterator[h5py.File]:
+    def reading(self, path: Path, *, even_if_short: bool = False) -> Iterator[h5py.File]:
         """Refuses anything that this release cannot read, and never writes."""
         other = UserError(f"{path} is not a {self.name}, and was left as it is. {self.if_other}")
         try:
@@ -49,8 +67,9 @@ class Format:
                 raise UserError(f"There is no {self.noun} at {path}.")
             if not (path.is_file() and h5py.is_hdf5(path)):
                 raise other
+            source = _Padded(path.read_bytes()) if even_if_short else path
             # A save swaps in a new file, so HDF5's lock would only get in the way.
-            with h5py.File(path, "r", locking=False) as file:
+            with h5py.File(source, "r", locking=False) as file:
                 if str(file.attrs.get("format")) != self.name:
                     raise other
                 if (version := file.attrs["format_version"]) != self.version:
@@ -61,7 +80,7 @@ class Format:
                 f"Cannot read {path}. Another program may have locked it, or it is not yours."
             ) from error
         except (OSError, LookupError, ValueError, RuntimeError, TypeError) as error:
-            raise UserError(
+            raise Damaged(
                 f"{path} is damaged or incomplete, and was left as it is. If it was copied, copy "
                 f"it again. {self.if_damaged} ({str(error).splitlines()[0]})"
             ) from error

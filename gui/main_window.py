@@ -12,14 +12,16 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 from ramanplate.engine import demo
 from ramanplate.engine.acquisition.summary import unfinished
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.hdf5_files import Damaged
 from ramanplate.engine.imports.plan import Plan
-from ramanplate.engine.progress import Progress
+from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.gui import notifier
 from ramanplate.gui.dialogs.exporting import ExportDialog
 from ramanplate.gui.dialogs.importing import ImportDialog
 from ramanplate.gui.dialogs.instrument import InstrumentDialog
+from ramanplate.gui.dialogs.rescuing import offer_rescue
 from ramanplate.gui.document import Document
 from ramanplate.gui.jobs import Jobs
 from ramanplate.gui.laser_bar import LaserBar
@@ -129,7 +131,14 @@ class MainWindow(QMainWindow):
     def open_project(self, path: Path) -> None:
         self.jobs.finish_turns()  # A double click asks for the same project twice.
         if self.workspace is None or self.workspace.document.project.path != path.resolve():
-            self._open(f"Opening {path.name}", lambda progress: Project(path))
+            self._open(f"Opening {path.name}", partial(self._open_or_offer_rescue, path))
+
+    def _open_or_offer_rescue(self, path: Path, progress: Progress) -> Project:
+        try:
+            return Project(path)
+        except Damaged as error:
+            self.jobs.post(partial(offer_rescue, self, path, self._open))
+            raise Cancelled from error
 
     def open_demo(
         self,

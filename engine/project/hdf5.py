@@ -1,5 +1,6 @@
 """The project's HDF5 file. docs/project-file.md gives the layout."""
 
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,12 +18,13 @@ from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
+from ramanplate.engine.wording import count
 
 FORMAT = Format(
     noun="project",
     version=1,
     if_other="If it holds spectra, import it into a project.",
-    if_damaged="Otherwise restore it from a backup. A journal beside it can be imported.",
+    if_damaged="Otherwise restore it from a backup, or rescue what is whole: `ramanplate rescue`.",
 )
 _MATCHES = TypeAdapter(dict[int, Matches])
 
@@ -43,15 +45,6 @@ def write(path: Path, snapshot: Snapshot) -> None:
             project=snapshot.project, sequence=snapshot.sequence, next_id=contents.next_id
         )
         file["journal"] = np.uint8(0)
-        raw = file.create_group("raw")
-        for number, block in enumerate(merged(contents.blocks)):
-            group = raw.create_group(str(number))
-            group.update(id=block.ids, axis=block.axis, intensity=block.intensity)
-            group["axis"].attrs["unit"] = (
-                "pixel" if block.pixels else "nm" if block.laser_nm else "cm-1"
-            )
-            if block.laser_nm is not None:
-                group.attrs["laser_nm"] = block.laser_nm
         _write_table(file.create_group("origin"), contents.origin)
         _write_table(file.create_group("labels"), contents.labels)
         decisions = contents.decisions
@@ -69,11 +62,21 @@ def write(path: Path, snapshot: Snapshot) -> None:
             file, "analyses", [analysis.model_dump_json() for analysis in contents.analyses]
         )
         _write_texts(file, "contrasts", [each.model_dump_json() for each in contents.contrasts])
+        _write_raw(file.create_group("raw"), merged(contents.blocks))
 
 
 def read(path: Path) -> Snapshot:
     with FORMAT.reading(path) as file:
-        return Snapshot(file.attrs["project"], int(file.attrs["sequence"]), _contents(file))
+        snapshot, damaged = _snapshot(file)
+        if damaged:
+            raise ValueError(f"{count(len(damaged))} not as saved")
+        return snapshot
+
+
+def read_damaged(path: Path) -> tuple[Snapshot, set[int]]:
+    """With the ids of the spectra whose values are not those that were saved."""
+    with FORMAT.reading(path, even_if_short=True) as file:
+        return _snapshot(file)
 
 
 def last_known_edit(path: Path) -> int:
@@ -94,20 +97,28 @@ def mark_journal(path: Path) -> None:
         stream.write(b"\1")
 
 
-def _contents(file: h5py.File) -> Contents:
-    groups = (file["raw"][name] for name in sorted(file["raw"], key=int))
+def _snapshot(file: h5py.File) -> tuple[Snapshot, set[int]]:
+    blocks, damaged = [], set[int]()
+    for name in sorted(file["raw"], key=int):
+        group = file["raw"][name]
+        block = Block(
+            group["id"][:],
+            group["axis"][:],
+            group["intensity"][:],
+            group.attrs.get("laser_nm"),
+            group["axis"].attrs["unit"] == "pixel",
+        )
+        blocks.append(block)
+        if "crc32" in group:
+            damaged.update(block.ids[group["crc32"][:] != _checksums(block)].tolist())
+    contents = _contents(file, tuple(blocks))
+    return Snapshot(file.attrs["project"], int(file.attrs["sequence"]), contents), damaged
+
+
+def _contents(file: h5py.File, blocks: tuple[Block, ...]) -> Contents:
     decisions = file["decisions"]
     return Contents(
-        blocks=tuple(
-            Block(
-                group["id"][:],
-                group["axis"][:],
-                group["intensity"][:],
-                group.attrs.get("laser_nm"),
-                group["axis"].attrs["unit"] == "pixel",
-            )
-            for group in groups
-        ),
+        blocks=blocks,
         origin_table=GrowingTable(_read_table(file["origin"])),
         label_table=GrowingTable(_read_table(file["labels"])),
         next_id=int(file.attrs["next_id"]),
@@ -126,6 +137,29 @@ def _contents(file: h5py.File) -> Contents:
         analyses=tuple(Analysis.model_validate_json(text) for text in file["analyses"][:]),
         contrasts=tuple(Contrast.model_validate_json(text) for text in file["contrasts"][:]),
     )
+
+
+def _write_raw(raw: h5py.Group, blocks: tuple[Block, ...]) -> None:
+    values = []
+    for number, block in enumerate(blocks):
+        group = raw.create_group(str(number))
+        group.update(id=block.ids, axis=block.axis, crc32=_checksums(block))
+        group["axis"].attrs["unit"] = (
+            "pixel" if block.pixels else "nm" if block.laser_nm else "cm-1"
+        )
+        if block.laser_nm is not None:
+            group.attrs["laser_nm"] = block.laser_nm
+        values.append(
+            group.create_dataset("intensity", block.intensity.shape, block.intensity.dtype)
+        )
+    # Last in the file, so that a copy which is cut short has all but its last spectra.
+    for dataset, block in zip(values, blocks, strict=True):
+        dataset[:] = block.intensity
+
+
+def _checksums(block: Block) -> np.ndarray:
+    start = zlib.crc32(block.axis.tobytes())
+    return np.array([zlib.crc32(row.tobytes(), start) for row in block.intensity], "uint32")
 
 
 def _write_texts(group: h5py.Group, name: str, values: list[str] | np.ndarray) -> None:

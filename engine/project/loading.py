@@ -50,8 +50,13 @@ _FOREIGN = "belongs to another copy of the project, and was not applied. Import 
 def load(path: Path) -> Loaded:
     # In this order, because another process may be writing. A record is on disk before the file is
     # marked, and whatever a save removes from the journal is in the file by then.
-    expected, written = hdf5.last_known_edit(path), _read_segments(path)
-    state, unread = hdf5.read(path), dict[Path, str]()
+    expected, written = hdf5.last_known_edit(path), read_segments(path)
+    state, unread = replayed(hdf5.read(path), written)
+    return Loaded(state, unread, state.sequence < expected and _DAMAGED not in unread.values())
+
+
+def replayed(state: Snapshot, written: dict[Path, bytes]) -> tuple[Snapshot, dict[Path, str]]:
+    unread: dict[Path, str] = {}
     for segment, data in written.items():
         for record in journal.records(data):
             damaged = _DAMAGED in unread.values()
@@ -66,10 +71,10 @@ def load(path: Path) -> Loaded:
                 edit = _fitting(record.edit, state.contents) if damaged else record.edit
                 contents = edit.apply(state.contents) if edit else state.contents
                 state = Snapshot(state.project, record.sequence, contents)
-    return Loaded(state, unread, state.sequence < expected and _DAMAGED not in unread.values())
+    return state, unread
 
 
-def _read_segments(path: Path) -> dict[Path, bytes]:
+def read_segments(path: Path) -> dict[Path, bytes]:
     written = {}
     for segment in journal.segments(path):
         try:

@@ -42,6 +42,12 @@ def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes:
     return loaded.state.contents
 
 
+def write_new(path: Path, contents: Contents) -> None:
+    if os.path.exists(path):  # noqa: PTH110
+        raise UserError(f"{path} exists, and was left as it is. Choose another name.")
+    hdf5.write(path, _anew(contents))
+
+
 def _anew(contents: Contents) -> Snapshot:
     return Snapshot(uuid.uuid4().hex, 0, contents)
 
@@ -161,10 +167,8 @@ class Project:
 
     def save_copy(self, path: Path) -> None:
         """As a project of its own, in one file. It needs nothing but what is in memory."""
-        if os.path.exists(path):  # noqa: PTH110
-            raise UserError(f"{path} exists, and was left as it is. Choose another name.")
         state = self._state
-        hdf5.write(path, _anew(state.contents))
+        write_new(path, state.contents)
         self._copied = state
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import LEFT, NO_KEY
 from ramanplate.engine.project.store import Project, read_project
@@ -290,3 +290,14 @@ def test_save_as_carries_on_when_the_folder_is_gone(user, tmp_path):
     user.settle()
     assert user.document.project.path == tmp_path / "safe.h5"
     assert len(read_project(tmp_path / "safe.h5").labels) == 72
+
+
+def test_a_project_that_is_cut_short_is_rescued_and_can_be_audited(user, tmp_path):
+    path = project_of(tmp_path / "study.h5", *study())
+    path.write_bytes(path.read_bytes()[:-100])
+    user.open(path)
+    assert "Rescue all that is whole" in user.showing(QMessageBox).text()
+    user.press("Yes")
+    user.choose_file(tmp_path / "new.h5")
+    assert "Rescued 71 of 72 spectra" in user.message()
+    assert user.quick_audit().analysis.verdict.code == "generalises"

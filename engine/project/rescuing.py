@@ -1,0 +1,47 @@
+"""A new project from all that is whole in a damaged one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.hdf5_files import Damaged
+from ramanplate.engine.project import hdf5
+from ramanplate.engine.project.contents import Contents, used_columns
+from ramanplate.engine.project.edits import RemoveSpectra
+from ramanplate.engine.project.loading import Loaded, read_segments, replayed
+from ramanplate.engine.project.store import write_new
+from ramanplate.engine.wording import count, listing
+
+
+def rescue(path: Path, new: Path) -> list[str]:
+    """Says what was rescued and what is lost. The damaged file and its journal stay as they are."""
+    hopeless = UserError(
+        f"Too little of {path} is whole to rescue. Copy it again, or restore it from a backup. "
+        "A journal beside it can be imported."
+    )
+    try:
+        state, damaged = hdf5.read_damaged(path)
+    except Damaged as error:
+        raise hopeless from error
+    state, unread = replayed(state, read_segments(path))
+    before = state.contents
+    lost = sorted(damaged.intersection(before.origin.index))
+    if len(lost) == len(before.origin) > 0:
+        raise hopeless
+    contents = replace(
+        RemoveSpectra(ids=lost).apply(before),
+        decisions={key: made for key, made in before.decisions.items() if key not in damaged},
+        matches={key: each for key, each in before.matches.items() if key not in damaged},
+    )
+    write_new(new, contents)
+    said = f"Rescued {len(contents.origin):,} of {count(len(before.origin))} into {new.name}."
+    return [said, *_losses(before, lost), *Loaded(state, unread, False).notes(path)]
+
+
+def _losses(contents: Contents, lost: list[int]) -> list[str]:
+    if not lost:
+        return []
+    table = contents.labels.loc[lost]
+    named = [("role", contents.origin.loc[lost, "role"]), *used_columns(table).items()]
+    told = (f"{name} {listing(filter(None, values.unique()))}" for name, values in named)
+    return [f"Lost: {count(len(lost))}, with {'; '.join(told)}."]
