@@ -1,6 +1,7 @@
 """Work shared out over the cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -36,17 +37,23 @@ def processes() -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    # The timeout lets a worker end by itself if this process is killed.
-    pool = ProcessPoolExecutor(THREADS, timeout=30, env=one_thread, initializer=_give_way)
+    pool = ProcessPoolExecutor(THREADS, env=one_thread, initializer=_serve, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _give_way() -> None:
+def _serve(parent: int) -> None:
+    """Give way to the window, and end with it. A killed program leaves workers waiting for ever."""
     import psutil
 
+    def end_with_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
     with suppress(psutil.AccessDenied):  # It was even lower already.
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
 

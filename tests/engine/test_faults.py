@@ -8,6 +8,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -21,7 +22,7 @@ from ramanplate.engine.project import journal
 from ramanplate.engine.project.edits import Decide, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from rigs import BRIEF, begin, carry_on, small_plate
+from rigs import BRIEF, begin, carry_on, eventually, small_plate
 from support import imported, labelled, project_of, study, write_columns, write_wide
 
 
@@ -258,3 +259,21 @@ def test_a_run_that_would_pass_the_limit_is_refused_before_it_starts(tmp_path, r
     assert status == 1
     assert "holds up to 250,000" in said
     assert read_project(tmp_path / "p.h5").runs == ()
+
+
+WORKING = """
+import os, time
+from ramanplate.engine.parallel import processes
+with processes() as pool:
+    worker = pool.submit(os.getpid).result()
+    busy = [pool.submit(time.sleep, 600) for _ in range(8)]
+    print(worker, flush=True)
+    time.sleep(600)
+"""
+
+
+def test_no_worker_outlives_a_killed_program():
+    with subprocess.Popen([sys.executable, "-c", WORKING], stdout=subprocess.PIPE) as program:
+        worker = psutil.Process(int(program.stdout.readline()))
+        program.kill()
+    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
