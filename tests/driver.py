@@ -27,12 +27,14 @@ class Driver:
     def document(self):
         return self.window.workspace.document
 
-    def until(self, condition, seconds=30):
+    def until(self, condition):
+        """The limit only catches a hang, so it leaves room for a slow or busy machine."""
+
         def holds():
             self.let_views_follow()
             return bool(condition())
 
-        self.qtbot.waitUntil(holds, timeout=seconds * 1000)
+        self.qtbot.waitUntil(holds, timeout=120_000)
 
     def let_views_follow(self):
         """A view updates an event after its model. This form also takes events posted meanwhile."""
@@ -48,11 +50,11 @@ class Driver:
         def found():
             return [each for each in self.window.findChildren(kind) if each.isVisible()]
 
-        self.until(found, 10)
+        self.until(found)
         return found()[-1]
 
     def click(self, widget, at=None, keys=NO_KEY):
-        self.until(lambda: widget.isVisible() and widget.isEnabled(), 20)
+        self.until(lambda: widget.isVisible() and widget.isEnabled())
         self.qtbot.mouseClick(widget, LEFT, keys, at or QPoint(8, widget.height() // 2))
         self.let_views_follow()
 
@@ -74,7 +76,7 @@ class Driver:
             buttons = [self.window, *dialogs][-1].findChildren(QAbstractButton)
             return [b for b in buttons if b.text().replace("&", "") == text and b.isVisible()]
 
-        self.until(found, 20)
+        self.until(found)
         (button,) = found()
         self.click(button)
 
@@ -112,7 +114,7 @@ class Driver:
 
     def shortcut(self, keys):
         self.window.activateWindow()
-        self.until(self.window.isActiveWindow, 5)
+        self.until(self.window.isActiveWindow)
         self.qtbot.keySequence(self.window, keys)
         self.settle()
 

@@ -126,7 +126,8 @@ def test_with_no_signal_held_out_averages_zero_while_shuffled_folds_flatter():
         assert shuffled > 0.5
 
 
-def test_the_whole_grid_is_scored_and_the_forest_finds_the_band_that_differs():
+def test_the_whole_grid_is_scored_and_the_forest_finds_the_band_that_differs(monkeypatch):
+    monkeypatch.setitem(MODELS, "rf", Forest(trees=60))
     intensity, labels = study(classes=2, signal=0)
     marked = np.array(labels["strain"]) == "s1"
     intensity[marked] += 300 * peak(1550)

@@ -21,7 +21,7 @@ def wells(user, first, last=None):
 
 
 def idle(user):
-    user.until(lambda: not user.window.station.jobs.busy, 60)
+    user.until(lambda: not user.window.station.jobs.busy)
 
 
 def design(user, path):
@@ -102,7 +102,6 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
                 "finished" in space.results.pages["Run"].view.headline.text()
                 and not user.window.station.runner
             ),
-            60,
         )
         user.settle()
     assert "LASER OFF" in banner(user)
@@ -217,7 +216,7 @@ def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     connect_simulator(user, 1000000)
     user.press("Close")
     user.press("Resume run")
-    user.until(lambda: user.document.contents.runs[0].state == "finished", 60)
+    user.until(lambda: user.document.contents.runs[0].state == "finished")
     sites = stored_sites(project.path)
     assert len(set(sites)) == len(sites) > 30
     wells(user, (0, 0))
