@@ -20,12 +20,29 @@ from ramanplate.engine.validation.audit import run_audit
 from ramanplate.hardware.instrument import Instrument
 from rigs import FAST, begin, stored_sites
 
-_AUDIT = Settings(roles=Roles(target="strain"), where={"plate": ("1", "2", "3")}, models=("svm",))
+AUDIT = Settings(roles=Roles(target="strain"), where={"plate": ("1", "2", "3")}, models=("svm",))
+_KIND = plate_type(384)
+
+
+def begin_full_plate(project, instrument):
+    wells = dict.fromkeys(_KIND.wells, Well(labels={"s": "x"}))
+    plate = Layout(name="p", kind=_KIND, wells=wells)
+    begin(project, instrument, plate, prescan=False, pause_after=0)
+
+
+def sites_stored(path):
+    sites = stored_sites(path)
+    wanted = sorted((well, site) for well in _KIND.wells for site in range(1, 26))
+    return f"{len(sites):,} sites stored, {'each once' if sites == wanted else 'NOT AS PLANNED'}"
+
+
+def gains(held):
+    eighths = [np.median(each) for each in np.array_split(np.array(held) / 2**20, 8)]
+    return f"MiB gained since the first eighth of the run: {np.round(eighths - eighths[0])[1:]}"
 
 
 def measure():
-    kind, auditing, held = plate_type(384), Progress(), []
-    plate = Layout(name="p", kind=kind, wells=dict.fromkeys(kind.wells, Well(labels={"s": "x"})))
+    auditing, held = Progress(), []
     with (
         tempfile.TemporaryDirectory() as folder,
         open_demo(Path(folder, "soak.h5"), 0, Progress()) as project,
@@ -35,10 +52,10 @@ def measure():
         def keep_auditing():
             with suppress(Cancelled):
                 while True:
-                    run_audit(project, _AUDIT, auditing)
+                    run_audit(project, AUDIT, auditing)
 
-        run_audit(project, _AUDIT, auditing)
-        begin(project, instrument, plate, prescan=False, pause_after=0)
+        run_audit(project, AUDIT, auditing)
+        begin_full_plate(project, instrument)
         auditor, start, process = (
             threading.Thread(target=keep_auditing),
             time.time(),
@@ -49,14 +66,10 @@ def measure():
         ending = runner.run(Progress())
         auditing.cancel()
         auditor.join()
-        sites, audits = stored_sites(project.path), len(project.contents.analyses) - 1
-        wanted = sorted((well, site) for well in kind.wells for site in range(1, 26))
-        yield (
-            f"{ending.state} in {time.time() - start:.0f} s, beside {audits} audits: "
-            f"{len(sites):,} sites stored, {'each once' if sites == wanted else 'NOT AS PLANNED'}"
-        )
+        seconds, audits = time.time() - start, len(project.contents.analyses) - 1
+        yield f"{ending.state} in {seconds:.0f} s, beside {audits} audits"
+        yield sites_stored(project.path)
         project.save()
         size = project.path.stat().st_size / 2**20
-    eighths = [np.median(each) for each in np.array_split(np.array(held) / 2**20, 8)]
-    yield f"MiB gained since the first eighth of the run: {np.round(eighths - eighths[0])[1:]}"
+    yield gains(held)
     yield f"the project's file has {size:.0f} MiB"
