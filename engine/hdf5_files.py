@@ -51,7 +51,7 @@ class Format:
             file.attrs.update(format=self.name, format_version=self.version)
             yield file
         with replacing(path) as target:
-            target.write(image.getvalue())
+            target.write(image.getbuffer())
 
     def check(self, path: Path) -> None:
         """Refuses what `reading` would, and reads no further."""

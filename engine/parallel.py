@@ -1,14 +1,16 @@
 """Work shared out over the cores."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ramanplate.engine.progress import Progress
 
@@ -20,10 +22,16 @@ THREADS = min(os.cpu_count() or 1, 8)
 _CHUNK_VALUES = 100_000
 
 
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can bring a new one."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def threads() -> Iterator[Executor]:
     """For numpy's work, which lets other threads run. Leaving drops the tasks not yet begun."""
-    with threadpool_limits(1, "blas"):
+    with _libraries(len(sys.modules)).limit(limits=1, user_api="blas"):
         pool = ThreadPoolExecutor(THREADS)
         try:
             yield pool

@@ -26,6 +26,8 @@ FORMAT = Format(
     if_other="If it holds spectra, import it into a project.",
     if_damaged="Otherwise restore it from a backup, or rescue what is whole: `ramanplate rescue`.",
 )
+# No other thread runs while h5py writes, and the window is one.
+_BYTES_AT_ONCE = 2 << 20
 _MATCHES = TypeAdapter(dict[int, Matches])
 
 
@@ -154,7 +156,9 @@ def _write_raw(raw: h5py.Group, blocks: tuple[Block, ...]) -> None:
         )
     # Last in the file, so that a copy which is cut short has all but its last spectra.
     for dataset, block in zip(values, blocks, strict=True):
-        dataset[:] = block.intensity
+        rows = max(1, _BYTES_AT_ONCE // block.intensity[0].nbytes)
+        for at in range(0, len(block.ids), rows):
+            dataset[at : at + rows] = block.intensity[at : at + rows]
 
 
 def _checksums(block: Block) -> np.ndarray:

@@ -18,9 +18,10 @@ _FOLLOWS = 0.8
 def caveats(contents: Contents, design: Design, target: str) -> list[str]:
     ids, found = design.spectra.ids, []
     wells, origin = column(design.spectra.labels, "well"), contents.origin.loc[ids]
-    axis_of = pd.Series("", contents.origin.index)
+    axis_of = np.zeros(contents.next_id, np.int64)
     for block in contents.blocks:
-        axis_of[block.ids] = str(hash(block.axis.tobytes()))
+        axis_of[block.ids] = hash(block.axis.tobytes())
+    axes = pd.Series(axis_of[ids], ids).astype(str)
     settings = sum((column(origin, name) + " " for name in _SETTINGS), column(origin, None))
     for candidates, what in (
         (
@@ -31,7 +32,7 @@ def caveats(contents: Contents, design: Design, target: str) -> list[str]:
             [_order(origin, design.batch_of, len(design.classes))],
             "kept the same place in every run, so drift",
         ),
-        ([axis_of[ids]], "came with its own Raman-shift axis in every batch, so the axis"),
+        ([axes], "came with its own Raman-shift axis in every batch, so the axis"),
         ([settings.str.strip()], "had instrument settings of its own in every batch, so those"),
     ):
         if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
