@@ -51,11 +51,11 @@ def spectra_table(
         return Table(raw, column(raw.labels, None), [f"No quality rules were applied. {error}"])
     excluded = processed.excluded(contents.decisions)
     if correction:
-        spectra = corrected(processed.at(stage), excluded, roles, correction)
+        spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
         return Table(spectra, excluded, [*processed.notes, _WOULD_LEAK])
     if raw is not None:
         return Table(raw, excluded, [])
-    return Table(processed.at(stage), excluded, processed.notes)
+    return Table(processed.at(stage, progress), excluded, processed.notes)
 
 
 def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:

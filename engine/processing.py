@@ -44,7 +44,6 @@ class Processed:
     """Every chosen sample spectrum, flagged or not. The tables are indexed by id.
 
     flags: the first rule that fired, or "". scores: a column for each rule.
-    at: the values at a stage of the recipe.
     """
 
     recipe: Recipe
@@ -53,7 +52,13 @@ class Processed:
     scores: pd.DataFrame
     neighbours: pd.Series
     notes: list[str]
-    at: Callable[[str], Spectra]
+    _earlier: Callable[[str, Progress], Spectra]
+
+    def at(self, stage: str, progress: Progress | None = None) -> Spectra:
+        """The values at a stage of the recipe, worked out again unless they were kept."""
+        if stage == "processed":
+            return self.spectra
+        return self._earlier(stage, progress or Progress())
 
     def excluded(self, decisions: Mapping[int, Decision]) -> pd.Series:
         """Why each spectrum is left out, or "". The user's word wins where there are values."""
@@ -98,14 +103,11 @@ def process(
     progress: Progress,
     where: Mapping[str, Sequence[str]] | None = None,
 ) -> Processed:
-    return Pipeline(contents, roles, where, recipe.calibrates).run(recipe, progress)
+    return Pipeline(contents, roles, where, recipe.calibrates).run(recipe, progress, keep=False)
 
 
 class Pipeline:
-    """Spectra made ready for any recipe that agrees on calibrating.
-
-    It keeps each step's result from the last run, so a change costs only the steps from there on.
-    """
+    """Spectra made ready for any recipe that agrees on calibrating."""
 
     def __init__(
         self,
@@ -138,54 +140,74 @@ class Pipeline:
         self._neighbours = neighbours(contents.labels.loc[ids], self._sources.loc[ids], roles)
         self._known: dict[object, Any] = {}
 
-    def run(self, recipe: Recipe, progress: Progress) -> Processed:
+    def run(self, recipe: Recipe, progress: Progress, keep: bool = True) -> Processed:
+        """With each step's result kept, a change costs only the steps from there on."""
         notes = self._notes + axes.shared_range_notes(self._raw, recipe.limits, self._sources)
         context = self.context(recipe, progress, notes)
-        known, used = self._known, {}
+        known, kept = self._known, {}
 
         def once(key: object, work: Callable[[], Any]) -> Any:
-            used[key] = known[key] if key in known else work()
-            return used[key]
+            result = known[key] if key in known else work()
+            if keep:
+                kept[key] = result
+            return result
 
         flags = pd.Series("", self._neighbours.index, object)
         scores = pd.DataFrame(index=flags.index)
         for part in self._raw:
             flags.loc[part.ids[is_invalid(context.inside(part))]] = INVALID
-        parts, stages = self._parts, {"raw": self._parts}
-        # A transform depends on the transforms before it. A rule depends on the other rules and on
-        # the range that the recipe ends on, too.
-        transforms: tuple[object, ...] = ()
+        # A rule depends on the steps before it, and on the range that the recipe ends on.
         history: tuple[object, ...] = (context.analysed, context.cuts)
-        for at, step in recipe.active:
-            progress.update(at / len(recipe.steps), f"Preprocessing: {step.stage}")
+        parts = self._parts
+        for at, step, parts in self._walk(recipe, context, once):
             history += (step,)
+            if isinstance(step, Rule):
+                with _blaming(at, step):
+                    flags, scores[step.stage] = once(
+                        history, partial(_judge, step, parts, context, flags)
+                    )
+        self._known = kept
+        final = self._finished(parts)
+        flags = flags.mask(is_invalid(final), INVALID)
+        notes += spared_notes(flags, scores, recipe)
+        earlier = partial(self._at_stage, recipe, context, kept)
+        return Processed(recipe, final, flags, scores, self._neighbours, notes, earlier)
+
+    def _walk(
+        self, recipe: Recipe, context: Context, once: Callable[[object, Callable[[], Any]], Any]
+    ) -> Iterator[tuple[int, Step, list[Spectra]]]:
+        """Each active step, with its place and the values after it."""
+        parts = self._parts
+        transforms: tuple[object, ...] = ()  # All that the values depend on.
+        for at, step in recipe.active:
+            context.progress.update(at / len(recipe.steps), f"Preprocessing: {step.stage}")
             with _blaming(at, step):
                 if not step.on_own_axis and len(parts) > 1:
                     transforms += ("one grid",)
                     parts = once(transforms, partial(self._joined, parts))
-                if isinstance(step, Rule):
-                    flags, scores[step.stage] = once(
-                        history, partial(_judge, step, parts, context, flags)
-                    )
-                elif isinstance(step, Transform):
+                if isinstance(step, Transform):
                     transforms += (step,)
                     parts = once(transforms, partial(_apply, step, parts, context))
-                    stages[step.stage] = stages[step.step] = parts
-        self._known = used
-        final = self._finished(parts)
-        flags = flags.mask(is_invalid(final), INVALID)
+            yield at, step, parts
 
-        notes += spared_notes(flags, scores, recipe)
-
-        def at_stage(stage: str) -> Spectra:
-            if stage != "processed" and stage not in stages:
-                names = ", ".join(recipe.stages)
-                raise UserError(
-                    f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.'
-                )
-            return final if stage == "processed" else self._finished(stages[stage])
-
-        return Processed(recipe, final, flags, scores, self._neighbours, notes, at_stage)
+    def _at_stage(
+        self,
+        recipe: Recipe,
+        context: Context,
+        kept: dict[object, Any],
+        stage: str,
+        progress: Progress,
+    ) -> Spectra:
+        if stage == "raw":
+            return self._finished(self._parts)
+        transforms = ((at, step) for at, step in recipe.active if isinstance(step, Transform))
+        places = [at for at, step in transforms if stage in (step.stage, step.step)]
+        if not places:
+            names = ", ".join(recipe.stages)
+            raise UserError(f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.')
+        context = replace(context, progress=progress)
+        walk = self._walk(recipe, context, lambda key, work: kept[key] if key in kept else work())
+        return self._finished(next(parts for at, _, parts in walk if at == places[-1]))
 
     def preview(self, recipe: Recipe, place: int, ids: np.ndarray) -> tuple[Spectra, Spectra]:
         """A few spectra before and after one step, worked out from raw with their neighbours."""

@@ -24,9 +24,11 @@ from ramanplate.engine.validation.audit import run_audit
 from ramanplate.gui.jobs import Job, Jobs
 from ramanplate.hardware.devices import Clock
 
+_CaughtUp = tuple[Roles, object, Pipeline | None, Processed | None]
+
 
 class Document(QObject):
-    """`processed` is None while it is worked out, or where `problem` says why it cannot be."""
+    """`processed` is None until it is worked out, or where `problem` says why it cannot be."""
 
     changed = Signal()
     selection_changed = Signal()
@@ -51,6 +53,7 @@ class Document(QObject):
         self.triaging = self._hides_classes = False
         self._processing: Job | None = None
         self._inputs: object = None
+        self._resting = False
         self._growing: dict[object, Analysis] = {}
         self.refresh()
 
@@ -136,8 +139,8 @@ class Document(QObject):
         before, self.contents = self.contents, self.project.contents
         self.selection = self.selection[np.isin(self.selection, self.labels.index)]
         self.roles = self.contents.roles.completed(self.labels)
-        inputs = pipeline_inputs(self.contents, self.roles)
-        if inputs != self._inputs:
+        inputs = None if self._resting else pipeline_inputs(self.contents, self.roles)
+        if self._resting or inputs != self._inputs:
             self._inputs, self.pipeline, self.processed = inputs, None, None
             self.preprocess()
         elif self.contents.recipe.steps != before.recipe.steps:
@@ -148,17 +151,25 @@ class Document(QObject):
         if self.contents is not before and self.project.wants_saving:
             self.save()
 
+    def set_resting(self, resting: bool) -> None:
+        """While only a run shows, nothing is processed: it would be, again and again, all night."""
+        if resting != self._resting:
+            self._resting = resting
+            self.refresh()
+
     def catch_up(self) -> None:
         """Take in a run's new spectra once they are processed, so that no view goes blank."""
-        contents = self.project.contents
+        contents, resting = self.project.contents, self._resting
 
-        def work(progress: Progress) -> tuple[Roles, object, Pipeline, Processed]:
+        def work(progress: Progress) -> _CaughtUp:
             roles = contents.roles.completed(contents.sample_labels)
+            if resting:
+                return roles, None, None, None
             pipeline = Pipeline(contents, roles)
-            processed = pipeline.run(contents.recipe, progress)
+            processed = pipeline.run(contents.recipe, progress, keep=False)
             return roles, pipeline_inputs(contents, roles), pipeline, processed
 
-        def done(outcome: tuple[Roles, object, Pipeline, Processed]) -> None:
+        def done(outcome: _CaughtUp) -> None:
             self.contents = contents
             self.roles, self._inputs, self.pipeline, processed = outcome
             self._show(processed)
@@ -175,6 +186,11 @@ class Document(QObject):
 
     def preprocess(self) -> None:
         """Until it is done, the views keep what the last recipe gave."""
+        if self._resting:
+            self._processing = None
+            self.jobs.cancel("process")
+            self._show(None)
+            return
         contents, roles, made = self.contents, self.roles, [self.pipeline]
 
         def work(progress: Progress) -> Processed:

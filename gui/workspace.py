@@ -114,6 +114,7 @@ class Workspace(QWidget):
 
         self._step: int | None = None
         self.steps.currentChanged.connect(self._enter_step)
+        self.planner.station.changed.connect(self._let_rest)
         document.changed.connect(self._mark_simulated)
         self._mark_simulated()
         predictor.reopen()
@@ -150,6 +151,7 @@ class Workspace(QWidget):
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
         self.planner.set_measuring(panel is self.acquire)
+        self._let_rest()
         if not self.isVisible():
             return
         self.remember_layout()
@@ -157,6 +159,10 @@ class Workspace(QWidget):
         saved = QSettings().value(f"layout/{panel.title}")
         if not (isinstance(saved, QByteArray) and self._area.restoreState(saved)):
             self._share_room()
+
+    def _let_rest(self) -> None:
+        at_bench = self._maps.currentWidget() is self.layout_map
+        self.document.set_resting(at_bench and self.planner.station.runner is not None)
 
     def _dock_panes(self) -> None:
         plate_map, spectrum, results = self.docks

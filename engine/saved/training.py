@@ -68,7 +68,8 @@ def _prepared(
     """The spectra that the project keeps, with the values that the saved model will give them."""
     recipe = settings.recipe or contents.recipe
     pipeline = Pipeline(contents, settings.roles, settings.where, recipe.calibrates)
-    processed, context = pipeline.run(recipe, progress), pipeline.context(recipe, progress, [])
+    processed = pipeline.run(recipe, progress, keep=False)
+    context = pipeline.context(recipe, progress, [])
     low, high = context.analysed
     preparation = Preparation(
         recipe=recipe,

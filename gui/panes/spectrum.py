@@ -121,7 +121,9 @@ class SpectrumPane(QWidget):
             if current == "processed" or current not in processed.recipe.stages:
                 self._show([processed.spectra])
             else:
-                document.jobs.start("", lambda _: [processed.at(current)], self._show, key=self)
+                document.jobs.start(
+                    "", lambda progress: [processed.at(current, progress)], self._show, key=self
+                )
 
     def _show(self, parts: list[Spectra]) -> None:
         self._parts = parts

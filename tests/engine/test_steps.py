@@ -195,3 +195,12 @@ def test_a_preview_shows_what_the_whole_run_gives():
         pipeline.preview(recipe, 7, ids), ("smooth", "baseline"), strict=True
     ):
         assert np.allclose(spectra.intensity, whole.at(stage).intensity[ids])
+
+
+@pytest.mark.parametrize("name", ["standard", "single-cell"])
+def test_a_stage_that_was_not_kept_is_worked_out_to_the_same_values(name):
+    contents, recipe = contents_of(*study()), load_recipe(name)
+    kept, lean = (Pipeline(contents, Roles()).run(recipe, Progress(), keep) for keep in (1, 0))
+    for stage in recipe.stages:
+        assert np.array_equal(lean.at(stage).intensity, kept.at(stage).intensity)
+    assert not np.array_equal(lean.at("raw").intensity, lean.at(recipe.stages[-2]).intensity)

@@ -225,6 +225,27 @@ def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     assert {well for well, _ in stored_sites(project.path, 1)} == {"A1"}
 
 
+def test_a_run_is_processed_only_while_a_step_that_shows_it_is_open(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 60)
+    user.press("Close")
+    document = user.document
+    user.press("Start run")
+    user.until(lambda: len(document.labels))
+    user.settle()
+    assert document.processed is None
+    assert user.window.status.counts.text().startswith(f"{len(document.labels)} spectr")
+    user.step("Review")
+    user.until(lambda: document.processed)
+    so_far = len(document.processed.spectra)
+    user.until(lambda: len(document.processed.spectra) > so_far)
+    user.step("Acquire")
+    assert document.processed is None
+    user.press("Pause")
+    user.until(lambda: document.processed)
+    assert len(document.processed.spectra) == len(document.project.contents.sample_labels)
+
+
 def test_a_click_on_pause_never_resumes_a_run_that_has_just_ended(user, tmp_path):
     design(user, tmp_path / "study.h5")
     connect_simulator(user, 60)
