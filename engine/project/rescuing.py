@@ -3,8 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ramanplate.engine.acquisition.plan import Run
+from ramanplate.engine.acquisition.summary import run_rows
+from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.hdf5_files import Damaged
+from ramanplate.engine.labels import distinct
 from ramanplate.engine.project import hdf5
 from ramanplate.engine.project.contents import Contents, used_columns
 from ramanplate.engine.project.edits import RemoveSpectra
@@ -33,9 +37,22 @@ def rescue(path: Path, new: Path) -> list[str]:
         decisions={key: made for key, made in before.decisions.items() if key not in damaged},
         matches={key: each for key, each in before.matches.items() if key not in damaged},
     )
-    write_new(new, contents)
+    runs = (_rewound(before, number, damaged) for number in range(len(before.runs)))
+    write_new(new, replace(contents, runs=tuple(runs)))
     said = f"Rescued {len(contents.origin):,} of {count(len(before.origin))} into {new.name}."
     return [said, *_losses(before, lost), *Loaded(state, unread, False).notes(path)]
+
+
+def _rewound(contents: Contents, number: int, damaged: set[int]) -> Run:
+    """A run that lost its last spectra can be resumed from there."""
+    run, visits = contents.runs[number], run_rows(contents, number)["visit"]
+    lost = visits.index.isin(damaged)
+    if not lost.any():
+        return run
+    run = changed(run, message=f"It lost {count(lost.sum())} in a damaged file.")
+    if not lost[-1]:
+        return run
+    return changed(run, state="stopped", visits_done=max(visits[~lost], default=0))
 
 
 def _losses(contents: Contents, lost: list[int]) -> list[str]:
@@ -43,5 +60,5 @@ def _losses(contents: Contents, lost: list[int]) -> list[str]:
         return []
     table = contents.labels.loc[lost]
     named = [("role", contents.origin.loc[lost, "role"]), *used_columns(table).items()]
-    told = (f"{name} {listing(filter(None, values.unique()))}" for name, values in named)
+    told = (f"{name} {listing(distinct(values), 12)}" for name, values in named)
     return [f"Lost: {count(len(lost))}, with {'; '.join(told)}."]

@@ -11,6 +11,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.project.rescuing import rescue
 from ramanplate.engine.project.store import Project, read_project
+from rigs import FAST, begin, carry_on, small_plate, stored_sites
 from support import project_of, study
 
 
@@ -79,3 +80,20 @@ def test_the_checksums_are_as_documented(path):
         assert raw["crc32"][5] == zlib.crc32(
             raw["axis"][:].tobytes() + raw["intensity"][5].tobytes()
         )
+
+
+@pytest.mark.parametrize("whole", [1, 9, 11])
+def test_a_run_that_lost_its_end_measures_just_those_sites_again(tmp_path, connect, whole):
+    path, new, instrument = tmp_path / "run.h5", tmp_path / "new.h5", connect(FAST)
+    with Project(path, create=True) as project:
+        begin(project, instrument, small_plate("A1:A4"), grid_rows=2, grid_columns=2, prescan=False)
+        assert carry_on(project, instrument)[0].state == "finished"
+    sites, ends = stored_sites(path), row_ends(path)
+    path.write_bytes(path.read_bytes()[: ends[whole - 1]])
+    rescue(path, new)
+    with Project(new) as project:
+        (run,) = project.contents.runs
+        assert run.state == "stopped"
+        assert run.message.startswith(f"It lost {len(ends) - whole} spectra")
+        assert len(carry_on(project, instrument)[1]) == len(ends) - whole
+    assert stored_sites(new) == sites
