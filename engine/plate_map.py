@@ -9,6 +9,7 @@ from math import ceil, sqrt
 import numpy as np
 import pandas as pd
 
+from ramanplate.engine.acquisition.plan import Design
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.plate import PlateType, parse_well, row_name, smallest_plate, well_name
 from ramanplate.engine.roles import Roles, batch_names
@@ -38,20 +39,23 @@ class Sheet:
         return {at for at, tile in self.tiles.items() if not wanted.isdisjoint(tile.ids.tolist())}
 
 
-def sheets(labels: pd.DataFrame, roles: Roles, blind: bool = False) -> list[Sheet]:
-    """A sheet for each plate, and one of tiles for whatever has no well."""
+def sheets(labels: pd.DataFrame, roles: Roles, design: Design, blind: bool) -> list[Sheet]:
+    """A sheet for each plate, as designed, and one of tiles for whatever has no well."""
     wells = column(labels, "well")
     places = {name: place for name in distinct(wells) if (place := parse_well(name))}
     in_well = wells.isin(list(places))
     result = []
     if places:
-        blank = empty_plate(smallest_plate(list(places.values())))
+        smallest = smallest_plate(list(places.values()))
         plates = column(labels, "plate")
         plates = plates.where(plates != "", batch_names(labels, roles.batch))[in_well]
         for plate, ids in _grouped(plates).items():
             by_well = _grouped(wells[ids]).items()
             tiles = {places[well]: Tile(well_name(*places[well]), each) for well, each in by_well}
-            result.append(replace(blank, name=plate, tiles=tiles))
+            layout = design.plate(plate)
+            fits = layout and tiles.keys() <= empty_plate(layout.kind).tiles.keys()
+            kind = layout.kind if layout and fits else smallest
+            result.append(replace(empty_plate(kind), name=plate, tiles=tiles))
     if not in_well.all():
         result.append(_tiles(labels[~in_well], roles, blind))
     return result

@@ -85,12 +85,13 @@ class PlateMapPane(QWidget):
 
     def _arrange(self) -> None:
         document = self._document
-        arranged = (document.contents.label_table, document.roles, document.blind)
+        how = document.roles, document.contents.design, document.blind
+        arranged = (document.contents.label_table, how)
         if arranged != self._arranged:
             self._arranged = arranged
-            self._sheets = plate_map.sheets(document.labels, document.roles, document.blind)
+            self._sheets = plate_map.sheets(document.labels, *how)
         self.plates.offer([_tab_name(sheet, len(self._sheets)) for sheet in self._sheets])
-        self._hint.setText("" if self._sheets else "Import spectra to see them here.  ")
+        self._hint.setText("" if self._sheets else "Import or measure some spectra.  ")
         self._recolour()
 
     def _colouring_chosen(self) -> None:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from ramanplate.engine.acquisition.relabelling import redesign
 from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.plate import PLATE_TYPES, PlateType, plate_type
+from ramanplate.engine.plate_map import sheets
+from ramanplate.engine.roles import Roles
 from rigs import begin, carry_on, small_plate
 
 KIND = plate_type(96)
@@ -140,3 +143,12 @@ def test_a_label_corrected_after_measuring_reaches_the_spectra_and_is_undone_as_
     )
     with pytest.raises(UserError, match="part of a run"):
         redesign(empty.contents, design.with_plate(layouts.with_role(plate, ["A1"], "blank")))
+
+
+@pytest.mark.parametrize(
+    ("plate", "well", "columns"), [("p1", "A2", 12), ("other", "A2", 3), ("p1", "P24", 24)]
+)
+def test_a_plate_is_mapped_as_designed_or_else_as_the_smallest_that_fits(plate, well, columns):
+    labels = pd.DataFrame({"plate": [plate], "well": [well]})
+    (sheet,) = sheets(labels, Roles(), Design(plates=(small_plate(),)), blind=False)
+    assert len(sheet.columns) == columns
