@@ -73,7 +73,7 @@ class Processed:
 def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.ndarray:
     labels = contents.sample_labels
     if not len(labels):
-        raise UserError("The project has no sample spectra. Import some first.")
+        raise UserError("The project has no sample spectra. Import or measure some first.")
     return labels.index[matching(labels, where)].to_numpy()
 
 

@@ -14,6 +14,7 @@ from ramanplate.engine.labels import clean_value, column, distinct, matching
 from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.preprocessing.recipe import Recipe
+from ramanplate.engine.processing import chosen_ids
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.quality.summary import tally
 from ramanplate.engine.sparse.contrast import Contrast
@@ -61,9 +62,7 @@ def checked(settings: Settings, contents: Contents) -> Settings:
             raise UserError(
                 f'There is no {what} "{min(unknown)}". Choose from: {", ".join(known)}.'
             )
-    labels = contents.sample_labels
-    if not len(labels):
-        raise UserError("The project has no sample spectra. Import some first.")
+    labels, ids = contents.sample_labels, chosen_ids(contents, settings.where)
     roles = settings.roles.resolved(labels)
     if roles.target is None:
         raise UserError("Choose the label to predict.")
@@ -72,7 +71,7 @@ def checked(settings: Settings, contents: Contents) -> Settings:
             f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
             "how well the batch can be predicted in any case."
         )
-    classes = len(distinct(labels[roles.target][matching(labels, settings.where)]))
+    classes = len(distinct(labels.loc[ids, roles.target]))
     if classes > MOST_CLASSES:
         raise UserError(
             f"{roles.target} has {classes:,} values, and an analysis takes up to {MOST_CLASSES} "

@@ -52,6 +52,10 @@ class AcquirePanel(Panel):
         self._station.run_ended.connect(self._ended)
 
     @property
+    def first_tab(self) -> str:
+        return "Run" if self._station.runner else "Stage"
+
+    @property
     def _resumable(self) -> int | None:
         return summary.unfinished(self.document.contents, self._planner.plate.name)
 

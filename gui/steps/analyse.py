@@ -92,7 +92,7 @@ class AnalysePanel(Panel):
         document, roles = self.document, self.document.roles
         why_not = ""
         if not len(document.labels):
-            why_not = "Import spectra first."
+            why_not = "Import or measure spectra first."
         elif roles.target is None:
             why_not = "Choose the label to predict."
         elif roles.target == roles.batch:

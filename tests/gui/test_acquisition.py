@@ -241,6 +241,7 @@ def test_a_run_is_processed_only_while_a_step_that_shows_it_is_open(user, tmp_pa
     user.until(lambda: len(document.processed.spectra) > so_far)
     user.step("Acquire")
     assert document.processed is None
+    assert user.workspace.results.pages["Run"].isVisible()
     user.press("Pause")
     user.until(lambda: document.processed)
     assert len(document.processed.spectra) == len(document.project.contents.sample_labels)

@@ -198,8 +198,8 @@ def test_undoing_the_only_import_leaves_a_window_that_says_what_to_do(user, tmp_
     write_wide(tmp_path / "in" / "t.csv", *study())
     import_folder(user, tmp_path / "in", tmp_path / "p.h5")
     user.shortcut("Ctrl+Z")
-    assert "Import some first" in user.workspace.spectrum.plot.said
-    assert user.workspace.analyse.hint.text() == "Import spectra first."
+    assert "Import or measure some first" in user.workspace.spectrum.plot.said
+    assert user.workspace.analyse.hint.text() == "Import or measure spectra first."
 
 
 def test_a_project_that_cannot_be_opened_gets_a_message(user, tmp_path):
