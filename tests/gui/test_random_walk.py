@@ -5,6 +5,7 @@ import random
 
 from PySide6.QtCore import Qt
 
+from driver import LEFT
 from projects import state
 from ramanplate.engine.acquisition.plan import Design, Method
 from ramanplate.engine.project.edits import SetDesign, SetRoles
@@ -63,7 +64,7 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
         user.step("Analyse")
         user.press("Run audit")
         user.qtbot.wait(rng.randrange(300))
-        user.press("Cancel")
+        user.qtbot.mouseClick(user.window.status.cancel, LEFT)  # It may just have ended.
 
     def reopen():
         shown = state(user.document.contents)
