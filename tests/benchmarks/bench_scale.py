@@ -1,6 +1,5 @@
 """Time and memory of each stage at the usual size and at ten times that. It needs 8 GB of disk."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -32,9 +31,8 @@ def prepare(folder, plates):
 
 def cost(stage, folder):
     """Seconds, and the most GiB that the whole process held."""
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     command = [sys.executable, stages.__file__, stage, folder]
-    child, most = psutil.Popen(command, stdout=subprocess.PIPE, env=environment), 0
+    child, most = psutil.Popen(command, stdout=subprocess.PIPE), 0
     while child.poll() is None:
         with suppress(psutil.NoSuchProcess):
             most = max(most, child.memory_info().rss)

@@ -10,6 +10,7 @@ HERE = Path(__file__).parent
 
 if __name__ == "__main__":
     sys.path.insert(1, str(HERE.parent))
+    os.environ["PYTHONPATH"] = str(HERE.parent)  # For benchmarks that start a process.
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     names = [path.stem.removeprefix("bench_") for path in sorted(HERE.glob("bench_*.py"))]
