@@ -131,6 +131,7 @@ class Driver:
         self.click(table.viewport(), table.visualRect(index).center(), keys)
 
     def at(self, plot, point):
+        plot.grab()  # A plot settles its range only when it is painted.
         return plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(*point)))
 
     def drag(self, plot, *points):

@@ -107,7 +107,6 @@ def test_explore_before_and_after_correction_and_a_band_on_the_map(review):
     review.pick(tab.colour_by, "plate")
     review.pick(tab.curves, "Loadings")
     assert space.plate_map.colour_by.currentText() == "plate"
-    review.qtbot.wait(50)
     review.click(tab.scores.viewport(), review.at(tab.scores, tab.scores.places[7]))
     assert review.document.selection.tolist() == [tab.kept.ids[7]]
     review.pick(tab.band, "A ratio of two")
@@ -126,7 +125,6 @@ def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
 
     review.press("Edit")
     step(4)
-    review.qtbot.wait(50)
     level = tab.preview.shown[0].intensity.mean()
     review.drag(tab.preview.before, (400, level), (500, level), (600, level))
     assert document.processed.spectra.shift[0] == pytest.approx(600, abs=12)

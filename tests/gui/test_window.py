@@ -118,12 +118,11 @@ def test_map_sites_table_and_plot_share_one_selection(opened):
     assert (space.plate_map.plates.currentIndex(), space.plate_map.wells.selected) == (2, {(0, 2)})
 
 
-def test_a_click_on_a_curve_selects_it(opened, qtbot):
+def test_a_click_on_a_curve_selects_it(opened):
     pane = opened.workspace.spectrum
     opened.pick(pane.stage, "Raw")
     opened.tile(0, 0)
     opened.settle()
-    qtbot.wait(50)
     (shown,) = pane.curves
     top = shown.intensity[:, 30]
     opened.click(pane.plot.viewport(), opened.at(pane.plot, (shown.shift[30], top.max() + 20)))
