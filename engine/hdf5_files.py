@@ -13,6 +13,9 @@ import numpy as np
 from ramanplate.engine.errors import UserError, newer_release
 from ramanplate.engine.files import replacing
 
+# A table in parts, which have the same width and type.
+Rows = list[np.ndarray]
+
 
 class Damaged(UserError):
     """A file that is cut short, or whose content is not what was written."""
@@ -30,6 +33,17 @@ class _Padded(io.BytesIO):
         return len(view)
 
 
+def _reserve(file: h5py.File, bulk: dict[str, Rows]) -> dict[int, Rows]:
+    """Each table by the offset at which its bytes belong."""
+    datasets = [
+        file.create_dataset(name, (sum(map(len, rows)), rows[0].shape[1]), rows[0].dtype)
+        for name, rows in bulk.items()
+    ]
+    for dataset in datasets:
+        dataset[0, 0] = 0  # HDF5 gives a dataset its place at the first write.
+    return {each.id.get_offset(): rows for each, rows in zip(datasets, bulk.values(), strict=True)}
+
+
 @dataclass(frozen=True)
 class Format:
     """`if_other` and `if_damaged` are the remedies for a file of another kind and a broken one."""
@@ -44,14 +58,20 @@ class Format:
         return f"RamanPlate {self.noun}"
 
     @contextmanager
-    def writing(self, path: Path) -> Iterator[h5py.File]:
-        # Built in memory, because HDF5 can crash the process when a write to disk fails.
+    def writing(self, path: Path, bulk: dict[str, Rows] | None = None) -> Iterator[h5py.File]:
+        """`bulk` names large tables. They go last in the file, with no copy made in memory."""
+        # The rest is built in memory, because HDF5 can crash the process when a write fails.
         image = io.BytesIO()
         with h5py.File(image, "w") as file:
             file.attrs.update(format=self.name, format_version=self.version)
             yield file
+            places = _reserve(file, bulk or {})
+        built = image.getbuffer()
         with replacing(path) as target:
-            target.write(image.getbuffer())
+            for offset in sorted(places):
+                target.write(built[target.tell() : offset])
+                target.writelines(np.ascontiguousarray(part).data for part in places[offset])
+            target.write(built[target.tell() :])
 
     def check(self, path: Path) -> None:
         """Refuses what `reading` would, and reads no further."""

@@ -51,11 +51,15 @@ class Block:
         return replace(self, ids=self.ids[rows], intensity=self.intensity[rows])
 
 
+def by_axis(blocks: tuple[Block, ...]) -> list[list[Block]]:
+    found = defaultdict(list)
+    for block in sorted(blocks, key=lambda block: block.ids[0]):
+        found[block.axis.tobytes(), block.laser_nm, block.pixels].append(block)
+    return list(found.values())
+
+
 def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """One block for each axis."""
-    by_axis = defaultdict(list)
-    for block in sorted(blocks, key=lambda block: block.ids[0]):
-        by_axis[block.axis.tobytes(), block.laser_nm, block.pixels].append(block)
     return tuple(
         replace(
             same[0],
@@ -64,7 +68,7 @@ def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
         )
         if len(same) > 1
         else same[0]
-        for same in by_axis.values()
+        for same in by_axis(blocks)
     )
 
 

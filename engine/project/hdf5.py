@@ -11,9 +11,9 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from ramanplate.engine.acquisition.plan import Design, Run
-from ramanplate.engine.hdf5_files import Format
+from ramanplate.engine.hdf5_files import Format, Rows
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, merged
+from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, by_axis
 from ramanplate.engine.project.growing import GrowingTable, text_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.sparse.contrast import Contrast
@@ -26,8 +26,6 @@ FORMAT = Format(
     if_other="If it holds spectra, import it into a project.",
     if_damaged="Otherwise restore it from a backup, or rescue what is whole: `ramanplate rescue`.",
 )
-# No other thread runs while h5py writes, and the window is one.
-_BYTES_AT_ONCE = 2 << 20
 _MATCHES = TypeAdapter(dict[int, Matches])
 
 
@@ -42,7 +40,10 @@ class Snapshot:
 
 def write(path: Path, snapshot: Snapshot) -> None:
     contents = snapshot.contents
-    with FORMAT.writing(path) as file:
+    raw = {f"raw/{number}": same for number, same in enumerate(by_axis(contents.blocks))}
+    # Last in the file, so that a copy which is cut short has all but its last spectra.
+    values = {f"{name}/intensity": _intensities(same) for name, same in raw.items()}
+    with FORMAT.writing(path, values) as file:
         file.attrs.update(
             project=snapshot.project, sequence=snapshot.sequence, next_id=contents.next_id
         )
@@ -64,7 +65,9 @@ def write(path: Path, snapshot: Snapshot) -> None:
             file, "analyses", [analysis.model_dump_json() for analysis in contents.analyses]
         )
         _write_texts(file, "contrasts", [each.model_dump_json() for each in contents.contrasts])
-        _write_raw(file.create_group("raw"), merged(contents.blocks))
+        file.create_group("raw")
+        for (name, same), rows in zip(raw.items(), values.values(), strict=True):
+            _describe_raw(file.create_group(name), same, rows)
 
 
 def read(path: Path) -> Snapshot:
@@ -112,7 +115,8 @@ def _snapshot(file: h5py.File) -> tuple[Snapshot, set[int]]:
         )
         blocks.append(block)
         if "crc32" in group:
-            damaged.update(block.ids[group["crc32"][:] != _checksums(block)].tolist())
+            changed = group["crc32"][:] != _checksums(block.axis, [block.intensity])
+            damaged.update(block.ids[changed].tolist())
     contents = _contents(file, tuple(blocks))
     return Snapshot(file.attrs["project"], int(file.attrs["sequence"]), contents), damaged
 
@@ -141,29 +145,23 @@ def _contents(file: h5py.File, blocks: tuple[Block, ...]) -> Contents:
     )
 
 
-def _write_raw(raw: h5py.Group, blocks: tuple[Block, ...]) -> None:
-    values = []
-    for number, block in enumerate(blocks):
-        group = raw.create_group(str(number))
-        group.update(id=block.ids, axis=block.axis, crc32=_checksums(block))
-        group["axis"].attrs["unit"] = (
-            "pixel" if block.pixels else "nm" if block.laser_nm else "cm-1"
-        )
-        if block.laser_nm is not None:
-            group.attrs["laser_nm"] = block.laser_nm
-        values.append(
-            group.create_dataset("intensity", block.intensity.shape, block.intensity.dtype)
-        )
-    # Last in the file, so that a copy which is cut short has all but its last spectra.
-    for dataset, block in zip(values, blocks, strict=True):
-        rows = max(1, _BYTES_AT_ONCE // block.intensity[0].nbytes)
-        for at in range(0, len(block.ids), rows):
-            dataset[at : at + rows] = block.intensity[at : at + rows]
+def _intensities(blocks: list[Block]) -> Rows:
+    dtype = np.result_type(*{block.intensity.dtype for block in blocks})
+    return [block.intensity.astype(dtype, copy=False) for block in blocks]
 
 
-def _checksums(block: Block) -> np.ndarray:
-    start = zlib.crc32(block.axis.tobytes())
-    return np.array([zlib.crc32(row.tobytes(), start) for row in block.intensity], "uint32")
+def _describe_raw(group: h5py.Group, blocks: list[Block], rows: Rows) -> None:
+    first = blocks[0]
+    ids = np.concatenate([block.ids for block in blocks])
+    group.update(id=ids, axis=first.axis, crc32=_checksums(first.axis, rows))
+    group["axis"].attrs["unit"] = "pixel" if first.pixels else "nm" if first.laser_nm else "cm-1"
+    if first.laser_nm is not None:
+        group.attrs["laser_nm"] = first.laser_nm
+
+
+def _checksums(axis: np.ndarray, rows: Rows) -> np.ndarray:
+    start = zlib.crc32(axis.tobytes())
+    return np.array([zlib.crc32(row.tobytes(), start) for part in rows for row in part], "uint32")
 
 
 def _write_texts(group: h5py.Group, name: str, values: list[str] | np.ndarray) -> None:

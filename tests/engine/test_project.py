@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import tracemalloc
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,8 +20,9 @@ from projects import crash, one_more, state
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
+from ramanplate.engine.project.contents import Block, Contents
 from ramanplate.engine.project.edits import AddAnalysis, Decide, SetRecipe, SetRoles
-from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.project.store import Project, read_project, write_new
 from ramanplate.engine.roles import Roles
 from support import SHIFT, audited, labelled, project_of, study
 
@@ -64,6 +66,48 @@ def test_an_analysis_comes_back_whole_from_the_journal_and_the_file(path):
         project.record(AddAnalysis(analysis=analysis))
         assert read_project(path).analyses == (analysis,)
     assert read_project(path).analyses == (analysis,)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(1, 5),
+            st.sampled_from([2, 30, 3000]),
+            st.sampled_from(["u2", "i4", "f4", ">f4", "f8"]),
+            st.sampled_from("CF"),
+        ),
+        max_size=6,
+    )
+)
+def test_spectra_of_any_mix_of_axes_and_types_are_saved_exactly(shapes):
+    rng, blocks, given_values = np.random.default_rng(0), [], {}
+    for rows, points, dtype, order in shapes:
+        ids = len(given_values) + np.arange(rows)
+        values = rng.uniform(0, 6e4, (rows, points)).astype(dtype, order)
+        blocks.append(Block(ids, np.arange(points, dtype=float), values))
+        given_values.update(zip(ids.tolist(), values.tolist(), strict=True))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "mixed.h5")
+        write_new(path, Contents(blocks=tuple(blocks)))
+        with h5py.File(path) as file:
+            stored = {
+                key: row.tolist()
+                for group in file["raw"].values()
+                for key, row in zip(group["id"], group["intensity"][:], strict=True)
+            }
+        assert stored == given_values
+        assert len(read_project(path).blocks) == len({points for _, points, *_ in shapes})
+
+
+def test_saving_a_run_makes_no_copy_of_its_spectra(tmp_path):
+    axis = np.arange(2048.0)
+    blocks = tuple(Block(np.array([key]), axis, np.ones((1, 2048))) for key in range(1000))
+    contents = Contents(blocks=blocks)
+    tracemalloc.start()
+    write_new(tmp_path / "run.h5", contents)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < (tmp_path / "run.h5").stat().st_size / 10
 
 
 def test_the_file_reads_with_plain_h5py_as_documented(path):
