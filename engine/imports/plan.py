@@ -167,8 +167,10 @@ def _join_tables(
 ) -> list[str]:
     """Lists and maps that lie among the spectra are used too, for the spectra beside or below."""
 
+    below = _by_folder(entries) if any(f.positions or f.plate_map for f in files) else {}
+
     def near(file: ScannedFile) -> list[Entry]:
-        return [entry for entry in entries if file.path.parent in entry.path.parents] or entries
+        return below.get(file.path.parent, entries)
 
     notes = [labelling.from_positions(near(f), f.path, f.positions) for f in files if f.positions]
     if options.table:
@@ -185,6 +187,15 @@ def _join_tables(
     for entry in entries:
         entry.set(given)
     return notes
+
+
+def _by_folder(entries: list[Entry]) -> dict[Path, list[Entry]]:
+    """Each folder with the spectra in it and below it."""
+    below: dict[Path, list[Entry]] = {}
+    for entry in entries:
+        for folder in entry.path.parents:
+            below.setdefault(folder, []).append(entry)
+    return below
 
 
 def _notes(files: list[FilePlan], options: Options) -> list[str]:

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -52,12 +52,13 @@ def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
     sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
     check_spectra(len(found) - len(sidecars))
     scanned, spectra = [], 0
+    axes: dict[bytes, np.ndarray] = {}
     for done, path in enumerate(found):
         progress.update(done / len(found), f"Reading {printable(path.name)}")
         if path.suffix == ".json" and path.with_suffix(".csv") in sidecars:
             continue
         try:
-            scanned.append(_read(open_source(path), sidecars.get(path)))
+            scanned.append(_read(open_source(path), sidecars.get(path), axes))
         except UserError as error:
             scanned.append(ScannedFile(path, problem=str(error)))
         spectra += sum(len(reading.intensity) for reading in scanned[-1].readings)
@@ -96,7 +97,8 @@ def _files_in(folder: Path, progress: Progress) -> Iterator[Path]:
     yield from (Path(error.filename) for error in locked)
 
 
-def _read(source: Source, sidecar: Path | None) -> ScannedFile:
+def _read(source: Source, sidecar: Path | None, axes: dict[bytes, np.ndarray]) -> ScannedFile:
+    """Files on one axis share it through `axes`. A copy each would weigh as much as the spectra."""
     if source.path.suffix.lower() == ".pos":
         return ScannedFile(source.path, positions=read_positions(source))
     try:
@@ -107,6 +109,7 @@ def _read(source: Source, sidecar: Path | None) -> ScannedFile:
             if small and not any(map(wide_table.has_shifts, source.tables)):
                 return ScannedFile(source.path, plate_map=read_plate_map(source))
         raise
+    readings = [replace(r, axis=axes.setdefault(r.axis.tobytes(), r.axis)) for r in readings]
     if sidecar:
         with suppress(UserError, ValueError, TypeError):  # The spectrum is good without it.
             settings = dict(json.loads(open_source(sidecar).text))

@@ -57,15 +57,16 @@ def append(segment: Path, offset: int, record: Record) -> int:
     """Put the record on disk at `offset`, the end of the last good one. Returns the new end."""
     arrays: list[np.ndarray] = []
     text = record.model_dump_json(context=arrays)
-    payload = io.BytesIO()
-    for array in [np.frombuffer(text.encode(), np.uint8), *arrays]:
-        np.save(payload, array, allow_pickle=False)
-    body = payload.getvalue()
+    arrays.insert(0, np.frombuffer(text.encode(), np.uint8))
+    body = [part for array in arrays for part in _as_npy(array)]
+    length, checksum = sum(part.nbytes for part in body), 0
+    for part in body:
+        checksum = zlib.crc32(part, checksum)
     try:
         with segment.open("r+b" if offset else "wb") as file:
             file.seek(offset)
-            file.write(_HEAD.pack(len(body), zlib.crc32(body)))
-            file.write(body)
+            file.write(_HEAD.pack(length, checksum))
+            file.writelines(body)
             file.truncate()
             file.flush()
             os.fsync(file.fileno())
@@ -75,7 +76,14 @@ def append(segment: Path, offset: int, record: Record) -> int:
         raise cannot_write(segment, error) from error
     if not offset:
         sync_folder(segment.parent)
-    return offset + _HEAD.size + len(body)
+    return offset + _HEAD.size + length
+
+
+def _as_npy(array: np.ndarray) -> tuple[memoryview, memoryview]:
+    """What `np.save` would write, without its copy of a whole import in memory."""
+    array, head = np.asarray(array, order="C"), io.BytesIO()
+    np.lib.format.write_array_header_1_0(head, np.lib.format.header_data_from_array_1_0(array))
+    return head.getbuffer(), array.data
 
 
 def records(data: bytes) -> Iterator[Record | None]:

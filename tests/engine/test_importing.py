@@ -1,4 +1,5 @@
 import re
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -171,6 +172,18 @@ def test_a_folder_imports_in_natural_order_and_names_what_it_leaves_out(tmp_path
     problems = {each.file.path.name: each.problem for each in planned.files if each.problem}
     assert set(problems) == {"stray.csv", "empty_a1.csv", "gone.csv"}
     assert "does not fit the pattern" in problems["stray.csv"]
+
+
+def test_an_import_holds_its_spectra_no_more_than_twice(run, tmp_path):
+    values = np.random.default_rng(0).uniform(0, 100, (100, 2048))
+    for at, row in enumerate(values):
+        write_columns(tmp_path / "files" / f"{at}.csv", row, np.linspace(400, 1800, 2048))
+    run("import", tmp_path / "first.h5", tmp_path / "files" / "0.csv")  # Loads the modules.
+    tracemalloc.start()
+    run("import", tmp_path / "all.h5", tmp_path / "files")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 1 < peak / values.nbytes < 3
 
 
 def test_a_file_already_imported_is_skipped_even_when_renamed(tmp_path):

@@ -131,6 +131,15 @@ def test_the_yeast_papers_folders_need_no_options(tmp_path):
         )
 
 
+def test_a_plate_map_labels_the_spectra_beside_and_below_it(tmp_path):
+    for level, folder in enumerate(["mon", "tue/early", "tue/late", "wed"]):
+        write_columns(tmp_path / folder / "A1-Site_0.csv", SHIFT % 7 + level)
+    for folder, strain in [(".", "wt"), ("tue", "ko"), ("tue/late", "rescue")]:
+        (tmp_path / folder / "map.csv").write_text(f"well,strain\nA1,{strain}\n")
+    _, contents = imported([tmp_path])
+    assert contents.labels["strain"].tolist() == ["wt", "ko", "rescue", "wt"]
+
+
 def test_a_position_list_gives_wells_and_a_sidecar_gives_settings(tmp_path):
     folder = spectra_in(tmp_path / "in", "C4-Site_2_000.csv")
     device = {"AXES": 2, "X": 27000, "Y": 18000}

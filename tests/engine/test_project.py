@@ -24,7 +24,7 @@ from ramanplate.engine.project.contents import Block, Contents
 from ramanplate.engine.project.edits import AddAnalysis, Decide, SetRecipe, SetRoles
 from ramanplate.engine.project.store import Project, read_project, write_new
 from ramanplate.engine.roles import Roles
-from support import SHIFT, audited, labelled, project_of, study
+from support import SHIFT, addition, audited, labelled, project_of, study
 
 
 @pytest.fixture
@@ -97,6 +97,19 @@ def test_spectra_of_any_mix_of_axes_and_types_are_saved_exactly(shapes):
             }
         assert stored == given_values
         assert len(read_project(path).blocks) == len({points for _, points, *_ in shapes})
+
+
+@pytest.mark.parametrize("dtype", ["u2", ">f4", "f8"])
+@pytest.mark.parametrize("laid_out", [np.array, np.asfortranarray, np.fliplr])
+def test_the_journal_gives_back_spectra_of_any_type_and_layout(path, dtype, laid_out):
+    values = laid_out(np.arange(60).reshape(3, 20).astype(dtype))
+    with Project(path) as project:
+        spectra = addition(np.ones((3, 20)), {}, np.arange(20.0))
+        blocks = (Block(np.arange(3), np.arange(20.0), values),)
+        project.add(spectra.model_copy(update={"blocks": blocks}))
+        (*_, replayed) = read_project(path).blocks
+    assert replayed.intensity.dtype == values.dtype
+    assert replayed.intensity.tolist() == values.tolist()
 
 
 def test_saving_a_run_makes_no_copy_of_its_spectra(tmp_path):
