@@ -87,7 +87,7 @@ def _is_almost_data(row: Row, places: tuple[int, ...]) -> bool:
         len(places) == 2
         and len(cells) > places[1]
         and is_number(cells[places[1]])
-        and is_missing(cells[places[0]])
+        and (is_missing(cells[places[0]]) or any(map(str.isdigit, cells[places[0]])))
     )
 
 

@@ -77,6 +77,14 @@ def test_two_columns_read_the_same_however_they_were_saved(form, heading):
     assert np.array_equal(reading.intensity, VALUES[1:2])
 
 
+@pytest.mark.parametrize("typed", ["", "n/a", "about 400.25", "4OO.25"])
+def test_a_first_row_with_no_number_on_the_axis_is_noted_and_is_no_heading(typed):
+    (reading,) = read(COLUMNS.replace("400.25", typed))
+    assert np.array_equal(reading.axis, AXIS[1:])
+    assert reading.declared == "shift"
+    assert reading.notes == ("line 2 has no number on the axis and was skipped",)
+
+
 def test_columns_may_be_swapped_or_follow_a_row_number():
     swapped = lines([["Intensity", "Shift"], *zip(VALUES[0], AXIS, strict=True)])
     numbered = lines([["", "x", "y"], *zip(range(12), AXIS, VALUES[0], strict=True)])
