@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +19,12 @@ from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.hardware.devices import DeviceError
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what each thread has freed, which adds up to more than a plate's spectra."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Job:
@@ -103,6 +112,8 @@ class Jobs(QObject):
                 pass
             except Exception as error:
                 outcome = partial(fail, error)
+            if title:
+                _give_back_memory()
             self.post(partial(finish, outcome))
 
         job.thread = threading.Thread(target=run, name=f"job: {title}")
