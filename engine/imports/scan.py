@@ -16,6 +16,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
 from ramanplate.engine.imports.positions import Position, read_positions
 from ramanplate.engine.limits import MOST_FILE_BYTES, check_points, check_spectra
+from ramanplate.engine.parallel import processes, results
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.readers import wide_table
@@ -28,6 +29,12 @@ _MOST_MAP_BYTES = 1 << 20
 # The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
 _FEWEST_PIXELS = 50
 _NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx")
+# Fewer are read in the time that processes need to start.
+_MANY_FILES = 2000
+_FILES_A_TASK = 100
+
+# Each with the file of its settings, if it has one.
+_Files = list[tuple[Path, Path | None]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,10 @@ class ScannedFile:
     plate_map: PlateMap | None = None
     positions: Sequence[Position] = ()
 
+    @property
+    def spectra(self) -> int:
+        return sum(len(reading.intensity) for reading in self.readings)
+
 
 def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
     """Read these files, and those in these folders and below."""
@@ -51,18 +62,38 @@ def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
     twins = {path.with_suffix(".csv"): path for path in found if path.suffix == ".json"}
     sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
     check_spectra(len(found) - len(sidecars))
+    files = [
+        (path, sidecars.get(path))
+        for path in found
+        if not (path.suffix == ".json" and path.with_suffix(".csv") in sidecars)
+    ]
+    return (_read_all if len(files) < _MANY_FILES else _read_in_processes)(files, progress)
+
+
+def _read_all(files: _Files, progress: Progress) -> list[ScannedFile]:
     scanned, spectra = [], 0
     axes: dict[bytes, np.ndarray] = {}
-    for done, path in enumerate(found):
-        progress.update(done / len(found), f"Reading {printable(path.name)}")
-        if path.suffix == ".json" and path.with_suffix(".csv") in sidecars:
-            continue
+    for done, (path, sidecar) in enumerate(files):
+        progress.update(done / len(files), f"Reading {printable(path.name)}")
         try:
-            scanned.append(_read(open_source(path), sidecars.get(path), axes))
+            scanned.append(_read(open_source(path), sidecar, axes))
         except UserError as error:
             scanned.append(ScannedFile(path, problem=str(error)))
-        spectra += sum(len(reading.intensity) for reading in scanned[-1].readings)
+        spectra += scanned[-1].spectra
         check_spectra(spectra)
+    return scanned
+
+
+def _read_in_processes(files: _Files, progress: Progress) -> list[ScannedFile]:
+    scanned: list[ScannedFile] = []
+    starts, spectra = range(0, len(files), _FILES_A_TASK), 0
+    with processes() as pool:
+        tasks = [pool.submit(_read_all, files[at : at + _FILES_A_TASK], progress) for at in starts]
+        for at, task in zip(starts, tasks, strict=True):
+            progress.update(at / len(files), f"Reading {printable(files[at][0].name)}")
+            scanned += results([task], progress)[0]
+            spectra += sum(file.spectra for file in scanned[at:])
+            check_spectra(spectra)
     return scanned
 
 

@@ -1,5 +1,6 @@
 """Time and memory of each stage at the usual size and at ten times that. It needs 8 GB of disk."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -29,14 +30,23 @@ def prepare(folder, plates):
         path.write_text(text % tuple(block.intensity[at].tolist()))
 
 
+def leave_only_on_disk(folder):
+    """Else the small set is read from the system's cache, and the large one from disk. Linux."""
+    os.sync()
+    for path in folder.rglob("*.csv"):
+        with path.open() as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def cost(stage, folder):
-    """Seconds, and the most GiB that the whole process held."""
+    """Seconds, and the most GiB that the process and its workers held."""
     command = [sys.executable, stages.__file__, stage, folder]
     child, most = psutil.Popen(command, stdout=subprocess.PIPE), 0
     while child.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            most = max(most, child.memory_info().rss)
-        time.sleep(0.01)
+            family = [child, *child.children()]
+            most = max(most, sum(each.memory_info().rss for each in family))
+        time.sleep(0.02)
     assert child.returncode == 0
     return float(child.stdout.read().split()[-1]), most / 2**30
 
@@ -46,6 +56,7 @@ def measure():
     for plates in (3, 30):
         with tempfile.TemporaryDirectory() as folder:
             prepare(Path(folder), plates)
+            leave_only_on_disk(Path(folder))
             costs.append({stage: cost(stage, folder) for stage in stages.STAGES})
     for stage in stages.STAGES:
         (s, gib), (more_s, more_gib) = (each[stage] for each in costs)

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.names import Pattern
+from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.readers.reading import Source
 from support import SHIFT, imported, study, write_columns, write_wide
 
@@ -180,6 +182,33 @@ def test_a_folder_imports_in_natural_order_and_names_what_it_leaves_out(tmp_path
     problems = {each.file.path.name: each.problem for each in planned.files if each.problem}
     assert set(problems) == {"stray.csv", "empty_a1.csv", "gone.csv"}
     assert "does not fit the pattern" in problems["stray.csv"]
+
+
+@pytest.fixture(scope="module")
+def thousands(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("thousands")
+    for number in range(2050):
+        (folder / f"{number}.csv").write_text(COLUMNS.replace("-3.25", str(number)))
+    (folder / "7.json").write_text('{"Laser wavelength": 785}')
+    (folder / "1500.csv").write_text("")
+    return folder
+
+
+def test_thousands_of_files_come_in_order_with_their_settings_and_problems(thousands):
+    planned, contents = imported([thousands], pattern="{number}")
+    numbers = [number for number in range(2050) if number != 1500]
+    (block,) = contents.blocks
+    assert block.intensity[:, 4].tolist() == numbers
+    assert contents.labels["number"].tolist() == list(map(str, numbers))
+    assert contents.origin.index[contents.origin["laser_nm"] != ""].tolist() == [7]
+    problems = {each.file.path.name: each.problem for each in planned.files if each.problem}
+    assert problems == {"1500.csv": "it is empty."}
+
+
+def test_reading_thousands_of_files_can_be_cancelled(thousands):
+    progress = Progress(lambda share, text: share and progress.cancel())
+    with pytest.raises(Cancelled):
+        scan([thousands], progress)
 
 
 def test_an_import_holds_its_spectra_no_more_than_twice(run, tmp_path):
