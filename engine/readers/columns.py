@@ -88,6 +88,7 @@ def _is_almost_data(row: Row, places: tuple[int, ...]) -> bool:
         and len(cells) > places[1]
         and is_number(cells[places[1]])
         and (is_missing(cells[places[0]]) or any(map(str.isdigit, cells[places[0]])))
+        and not declared_by(cells[places[0]])
     )
 
 

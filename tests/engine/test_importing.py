@@ -87,6 +87,13 @@ def test_a_first_row_with_no_number_on_the_axis_is_noted_and_is_no_heading(typed
     assert reading.notes == ("line 2 has no number on the axis and was skipped",)
 
 
+@pytest.mark.parametrize("heading", ["Raman shift (cm-1),17", "1/cm,3"])
+def test_a_heading_with_digits_is_still_a_heading(heading):
+    (reading,) = read(COLUMNS.replace("Wavenumber,Intensity", f"Yeast run\n{heading}"))
+    assert np.array_equal(reading.axis, AXIS)
+    assert (reading.declared, reading.notes) == ("shift", ())
+
+
 def test_columns_may_be_swapped_or_follow_a_row_number():
     swapped = lines([["Intensity", "Shift"], *zip(VALUES[0], AXIS, strict=True)])
     numbered = lines([["", "x", "y"], *zip(range(12), AXIS, VALUES[0], strict=True)])
