@@ -83,7 +83,7 @@ def _as_npy(array: np.ndarray) -> tuple[memoryview, memoryview]:
     """What `np.save` would write, without its copy of a whole import in memory."""
     array, head = np.asarray(array, order="C"), io.BytesIO()
     np.lib.format.write_array_header_1_0(head, np.lib.format.header_data_from_array_1_0(array))
-    return head.getbuffer(), array.data
+    return head.getbuffer(), array.reshape(-1).view(np.uint8).data  # Refuses Python objects.
 
 
 def records(data: bytes) -> Iterator[Record | None]:

@@ -112,6 +112,14 @@ def test_the_journal_gives_back_spectra_of_any_type_and_layout(path, dtype, laid
     assert replayed.intensity.tolist() == values.tolist()
 
 
+def test_spectra_that_are_python_objects_never_reach_the_journal(path):
+    with Project(path) as project:
+        before = state(project.contents)
+        with pytest.raises(TypeError):
+            project.add(addition(np.ones(20, object), {}, np.arange(20.0)))
+        assert state(read_project(path)) == state(project.contents) == before
+
+
 def test_saving_a_run_makes_no_copy_of_its_spectra(tmp_path):
     axis = np.arange(2048.0)
     blocks = tuple(Block(np.array([key]), axis, np.ones((1, 2048))) for key in range(1000))
