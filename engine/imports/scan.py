@@ -61,12 +61,9 @@ def scan(paths: Sequence[Path], progress: Progress) -> list[ScannedFile]:
     # autoopenraman keeps each spectrum's settings in a JSON file of the same name.
     twins = {path.with_suffix(".csv"): path for path in found if path.suffix == ".json"}
     sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
-    check_spectra(len(found) - len(sidecars))
-    files = [
-        (path, sidecars.get(path))
-        for path in found
-        if not (path.suffix == ".json" and path.with_suffix(".csv") in sidecars)
-    ]
+    settings = set(sidecars.values())
+    files = [(path, sidecars.get(path)) for path in found if path not in settings]
+    check_spectra(len(files))
     return (_read_all if len(files) < _MANY_FILES else _read_in_processes)(files, progress)
 
 
