@@ -172,7 +172,7 @@ class MainWindow(QMainWindow):
         """The dialog stays until the spectra are stored, so that a failure costs no typing."""
 
         def add(project: Project) -> Project:
-            project.add(plan.edit(), "import")
+            plan.add_to(project)
             return project
 
         def create(path: Path, progress: Progress) -> Project:

@@ -11,7 +11,7 @@ from ramanplate.engine.report.sparse_content import latest_contrasts
 from ramanplate.engine.sparse.comparing import run_comparison
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.audit import run_audit
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from ramanplate.engine.validation.sentences import headline, remarks
 
 

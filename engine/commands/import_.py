@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
             if len(project.contents.origin):
                 planned = plan(scanned, options, project.contents)
             if planned.spectra:
-                project.add(planned.edit())
+                planned.add_to(project)
     return _report(planned, args.project)
 
 

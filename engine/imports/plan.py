@@ -17,6 +17,7 @@ from ramanplate.engine.imports.scan import ScannedFile, absolute
 from ramanplate.engine.labels import clean_name
 from ramanplate.engine.project.contents import Block, Contents, merged
 from ramanplate.engine.project.edits import AddSpectra
+from ramanplate.engine.project.store import Project
 from ramanplate.engine.readers.axis import axis_of
 from ramanplate.engine.readers.reading import AxisKind
 from ramanplate.engine.text import printable
@@ -61,6 +62,9 @@ class Plan:
     @property
     def files_used(self) -> int:
         return sum(bool(file.blocks) for file in self.files)
+
+    def add_to(self, project: Project) -> None:
+        project.add(self.edit(), "import")
 
     def edit(self) -> AddSpectra:
         labels, origins = [], []

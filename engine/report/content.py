@@ -22,7 +22,7 @@ from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation import history, sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
 from ramanplate.engine.validation.evidence import design_table, vote_mcc
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 
 # More batches than this would not fit across a page.
 _MOST_COLUMNS = 10

@@ -9,7 +9,7 @@ from ramanplate.engine.report.parts import STALE, Part, methods, table
 from ramanplate.engine.saved.predicting import Predictions
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 
 
 def latest_contrasts(contents: Contents) -> list[Contrast]:

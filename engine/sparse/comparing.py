@@ -23,6 +23,7 @@ from ramanplate.engine.sparse.learning import learning_curve
 from ramanplate.engine.validation import inputs
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
 from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.fingerprint import fingerprint
 from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
 from ramanplate.engine.wording import listing, timestamp
 
@@ -71,7 +72,7 @@ def compare(
         idle_steps=inputs.idle_steps(contents),
         time=timestamp(),
         versions=inputs.versions(),
-        fingerprint=inputs.fingerprint(contents, settings),
+        fingerprint=fingerprint(contents, settings),
         simulated=contents.simulated,
         notes=tuple(notes),
         declined=None if folds else design.declined.get("held_out", "No fold has both classes."),

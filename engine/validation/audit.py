@@ -23,9 +23,9 @@ from ramanplate.engine.validation.arrangements import Arrangements
 from ramanplate.engine.validation.cells import probe, scored, start_cell
 from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.evidence import variance_shares
+from ramanplate.engine.validation.fingerprint import fingerprint
 from ramanplate.engine.validation.inputs import (
     checked,
-    fingerprint,
     idle_steps,
     kept_of,
     versions,

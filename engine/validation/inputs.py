@@ -1,56 +1,26 @@
-"""What goes into any analysis: checking it, and recording it to tell when it has changed."""
+"""What goes into any analysis, checked before the work starts."""
 
-import hashlib
 from importlib.metadata import version
 
 import pandas as pd
 
 from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.calibration.plates import calibration_inputs
 from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.correction import CONTROLS, TITLES
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_value, column, distinct, matching
+from ramanplate.engine.labels import clean_value, distinct, matching
 from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.processing import chosen_ids
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.analysis import (
-    Analysis,
     Settings,
 )
 
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
-
-
-def fingerprint(contents: Contents, settings: Settings) -> str:
-    """Changes whenever anything that this analysis reads does. An id's spectrum never changes."""
-    roles = settings.roles
-    digest = hashlib.sha256(
-        repr([step for _, step in (settings.recipe or contents.recipe).active]).encode()
-    )
-    digest.update(contents.origin.index.to_numpy().tobytes())
-    digest.update(str(sorted((k, made.keep) for k, made in contents.decisions.items())).encode())
-    digest.update(calibration_inputs(contents).encode())
-    for name in (
-        roles.target,
-        roles.batch,
-        roles.unit,
-        "plate",
-        "well",
-        *settings.where,
-        *(settings.controls or ())[:1],
-    ):
-        digest.update("\0".join(column(contents.labels, name).tolist()).encode() + b"\1")
-    return digest.hexdigest()
-
-
-def is_out_of_date(analysis: Analysis | Contrast, contents: Contents) -> bool:
-    return analysis.fingerprint != fingerprint(contents, analysis.settings)
 
 
 def checked(settings: Settings, contents: Contents) -> Settings:

@@ -15,7 +15,7 @@ from ramanplate.engine.report import audit_charts, evidence_charts
 from ramanplate.engine.report.methods import methods_text
 from ramanplate.engine.validation import sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture

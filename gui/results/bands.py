@@ -11,7 +11,7 @@ from ramanplate.engine.report import contrast_charts, model_charts
 from ramanplate.engine.report.methods import contrast_methods
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.results.chart_view import ChartView

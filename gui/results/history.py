@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ramanplate.engine.validation import history
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.table import Table

@@ -22,7 +22,7 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation import design, folds, sentences, splits
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
-from ramanplate.engine.validation.inputs import is_out_of_date
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from ramanplate.engine.validation.metrics import mcc
 from support import audited, cells, contents_of, labelled, peak, processed, project_of, study
 
