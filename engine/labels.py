@@ -14,6 +14,8 @@ from ramanplate.engine.wording import listing
 
 # The column of an export that holds the reason for leaving a spectrum out.
 EXCLUDED = "excluded"
+_NUMBER_AND_UNIT = r"^([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*([^\d\s]{0,8})$"
+_FEW_LEVELS, _MANY_LEVELS = 8, 24
 
 
 def find_label(names: Iterable[str], wanted: str | None) -> str | None:
@@ -64,6 +66,34 @@ def distinct(values: Iterable[str]) -> list[str]:
     """The values that occur, in the order that people sort them: 2 before 10."""
     found = set(values.unique() if isinstance(values, pd.Series) else values)
     return natsorted(sorted(found - {""}))
+
+
+def as_numbers(values: pd.Series) -> pd.Series | None:
+    """The values as numbers, with NaN for "" and for stray words. None if they are not numbers.
+
+    A decimal comma is read, and so is a unit after the number, as in "2,5 mM".
+    """
+    found = values.str.extract(_NUMBER_AND_UNIT)
+    numbers = pd.to_numeric(found[0].str.replace(",", "."), errors="coerce").astype(float)
+    given = values != ""
+    is_numbers = given.any() and numbers[given].notna().mean() >= 0.9 and found[1].nunique() <= 3
+    return numbers if is_numbers else None
+
+
+def is_amount(values: pd.Series, batches: pd.Series) -> bool:
+    """Whether a label holds amounts, such as concentrations, rather than the names of classes.
+
+    Strains are often numbered, and a few doses make good classes. Amounts have many values, which
+    are fractions or are seldom repeated in another batch.
+    """
+    names = pd.Series(distinct(values), dtype=str)
+    if len(names) <= _FEW_LEVELS or (numbers := as_numbers(names)) is None:
+        return False
+    fractions = bool((numbers % 1 > 0).any())
+    if batches.nunique() < 2:
+        return fractions
+    in_one_batch = (batches.groupby(values).nunique()[names] == 1).mean()
+    return bool(in_one_batch >= 0.25) or (fractions and len(names) > _MANY_LEVELS)
 
 
 def counts(labels: pd.DataFrame) -> dict[str, dict[str, int]]:

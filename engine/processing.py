@@ -14,29 +14,28 @@ from ramanplate.engine.calibration.plates import Calibration, calibration_inputs
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, find_label, matching
 from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.blank import consensus_blank
-from ramanplate.engine.preprocessing.ranges import Crop, Cut
+from ramanplate.engine.preprocessing.ranges import Background, Crop
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Rule, Step, Transform
+from ramanplate.engine.preprocessing.step import (
+    FEWEST_POINTS,
+    Context,
+    Rule,
+    Step,
+    StepFailed,
+    Transform,
+)
+from ramanplate.engine.preprocessing.survey import Survey, Surveyor
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, Decision
-from ramanplate.engine.quality.rules import is_invalid
-from ramanplate.engine.quality.summary import spared_notes
-from ramanplate.engine.roles import Roles, neighbours
+from ramanplate.engine.quality.rules import INVALID, SHORT, is_invalid
+from ramanplate.engine.quality.summary import recipe_notes
+from ramanplate.engine.roles import Roles, batch_numbers, neighbours
 from ramanplate.engine.spectra import Spectra, stack
-from ramanplate.engine.wording import span
 
-INVALID = "invalid"
 REJECTED = "rejected"
+# These have no values to keep, so the user cannot overrule them.
+UNUSABLE = (INVALID, SHORT)
 _PREVIEW_NEIGHBOURS = 50
-
-
-class StepFailed(UserError):
-    """`at` is the step's place in the recipe."""
-
-    def __init__(self, at: int, step: Step, cause: object) -> None:
-        super().__init__(f"{step.title}: {cause}")
-        self.at = at
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +43,7 @@ class Processed:
     """Every chosen sample spectrum, flagged or not. The tables are indexed by id.
 
     flags: the first rule that fired, or "". scores: a column for each rule.
+    unjudged: by step, how many spectra a rule could not judge, and how many it was given.
     """
 
     recipe: Recipe
@@ -51,6 +51,7 @@ class Processed:
     flags: pd.Series
     scores: pd.DataFrame
     neighbours: pd.Series
+    unjudged: dict[str, tuple[int, int]]
     notes: list[str]
     _earlier: Callable[[str, Progress], Spectra]
 
@@ -65,9 +66,14 @@ class Processed:
         rows = self.flags.index.get_indexer(list(decisions))
         keep = np.array([made.keep for made in decisions.values()], bool)[rows >= 0]
         rows, reasons = rows[rows >= 0], self.flags.to_numpy(object, copy=True)
-        reasons[rows[keep & (reasons[rows] != INVALID)]] = ""
+        reasons[rows[keep & ~np.isin(reasons[rows], UNUSABLE)]] = ""
         reasons[rows[~keep]] = REJECTED
         return pd.Series(reasons, self.flags.index, object)
+
+    def overruled(self, decisions: Mapping[int, Decision]) -> dict[int, Decision]:
+        """The decisions that changed whether a spectrum is used. Others only agree with a rule."""
+        differs = (self.excluded(decisions) == "") != (self.flags == "")
+        return {key: decisions[key] for key in self.flags.index[differs].tolist()}
 
 
 def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.ndarray:
@@ -131,19 +137,16 @@ class Pipeline:
             raw, blanks = calibration.apply(raw, self._notes), calibration.apply(blanks, [])
         else:
             calibration.refuse_pixels(raw + blanks)
-        self._raw = axes.usable_parts(raw, rejected, self._sources)
-        self.grid = axes.shared_grid(self._raw, self._sources)
-        self._gaps = [axes.gaps(part) for part in self._raw]
-        self._parts = [axes.bridged(p, g.ids) for p, g in zip(self._raw, self._gaps, strict=True)]
-        self._blanks = blanks
-        roles = roles.resolved(contents.sample_labels)
-        self._neighbours = neighbours(contents.labels.loc[ids], self._sources.loc[ids], roles)
+        roles, labels = roles.resolved(contents.sample_labels), contents.labels.loc[ids]
+        self._neighbours = neighbours(labels, self._sources.loc[ids], roles)
+        groups = Context(self._neighbours, batch_numbers(labels, roles))
+        self.surveyor = Surveyor(raw, blanks, rejected, self._sources, groups)
         self._known: dict[object, Any] = {}
 
     def run(self, recipe: Recipe, progress: Progress, keep: bool = True) -> Processed:
         """With each step's result kept, a change costs only the steps from there on."""
-        notes = self._notes + axes.shared_range_notes(self._raw, recipe.limits, self._sources)
-        context = self.context(recipe, progress, notes)
+        survey = self.surveyor.survey(recipe)
+        context = replace(survey.context, progress=progress)
         known, kept = self._known, {}
 
         def once(key: object, work: Callable[[], Any]) -> Any:
@@ -152,33 +155,38 @@ class Pipeline:
                 kept[key] = result
             return result
 
-        flags = pd.Series("", self._neighbours.index, object)
-        scores = pd.DataFrame(index=flags.index)
-        for part in self._raw:
-            flags.loc[part.ids[is_invalid(context.inside(part))]] = INVALID
-        # A rule depends on the steps before it, and on the range that the recipe ends on.
-        history: tuple[object, ...] = (context.analysed, context.cuts)
-        parts = self._parts
-        for at, step, parts in self._walk(recipe, context, once):
+        flags, parts = survey.flags, survey.parts
+        scores, unjudged = pd.DataFrame(index=flags.index), {}
+        # A rule depends on the steps before it, and on what the survey found.
+        history: tuple[object, ...] = (survey,)
+        for at, step, parts in self._walk(recipe, survey, context, once):
             history += (step,)
             if isinstance(step, Rule):
+                given = flags == ""
                 with _blaming(at, step):
                     flags, scores[step.stage] = once(
                         history, partial(_judge, step, parts, context, flags)
                     )
+                passed_over = int((given & scores[step.stage].isna()).sum())
+                if passed_over:
+                    unjudged[step.step] = passed_over, int(given.sum())
         self._known = kept
-        final = self._finished(parts)
-        flags = flags.mask(is_invalid(final), INVALID)
-        notes += spared_notes(flags, scores, recipe)
-        earlier = partial(self._at_stage, recipe, context, kept)
-        return Processed(recipe, final, flags, scores, self._neighbours, notes, earlier)
+        final = self._finished(parts, survey)
+        flags = flags.mask(is_invalid(final) & (flags != SHORT), INVALID)
+        notes = self._notes + survey.notes + recipe_notes(flags, scores, unjudged, recipe)
+        earlier = partial(self._at_stage, recipe, survey, kept)
+        return Processed(recipe, final, flags, scores, self._neighbours, unjudged, notes, earlier)
 
     def _walk(
-        self, recipe: Recipe, context: Context, once: Callable[[object, Callable[[], Any]], Any]
+        self,
+        recipe: Recipe,
+        survey: Survey,
+        context: Context,
+        once: Callable[[object, Callable[[], Any]], Any],
     ) -> Iterator[tuple[int, Step, list[Spectra]]]:
         """Each active step, with its place and the values after it."""
-        parts = self._parts
-        transforms: tuple[object, ...] = ()  # All that the values depend on.
+        parts = survey.parts
+        transforms: tuple[object, ...] = (survey.set_aside,)  # All that the values depend on.
         for at, step in recipe.active:
             context.progress.update(at / len(recipe.steps), f"Preprocessing: {step.stage}")
             with _blaming(at, step):
@@ -187,86 +195,56 @@ class Pipeline:
                     parts = once(transforms, partial(self._joined, parts))
                 if isinstance(step, Transform):
                     transforms += (step,)
+                    if isinstance(step, Crop):
+                        transforms += (context.analysed,)
+                    if isinstance(step, Background) and context.blank:
+                        transforms += (context.blank.intensity.tobytes(),)
                     parts = once(transforms, partial(_apply, step, parts, context))
             yield at, step, parts
 
     def _at_stage(
         self,
         recipe: Recipe,
-        context: Context,
+        survey: Survey,
         kept: dict[object, Any],
         stage: str,
         progress: Progress,
     ) -> Spectra:
         if stage == "raw":
-            return self._finished(self._parts)
+            return self._finished(survey.parts, survey)
         transforms = ((at, step) for at, step in recipe.active if isinstance(step, Transform))
         places = [at for at, step in transforms if stage in (step.stage, step.step)]
         if not places:
             names = ", ".join(recipe.stages)
             raise UserError(f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.')
-        context = replace(context, progress=progress)
-        walk = self._walk(recipe, context, lambda key, work: kept[key] if key in kept else work())
-        return self._finished(next(parts for at, _, parts in walk if at == places[-1]))
+        context = replace(survey.context, progress=progress)
+        walk = self._walk(
+            recipe, survey, context, lambda key, work: kept[key] if key in kept else work()
+        )
+        return self._finished(next(parts for at, _, parts in walk if at == places[-1]), survey)
 
     def preview(self, recipe: Recipe, place: int, ids: np.ndarray) -> tuple[Spectra, Spectra]:
         """A few spectra before and after one step, worked out from raw with their neighbours."""
-        context = self.context(recipe, Progress(), [], lenient=True)
+        survey = self.surveyor.survey(recipe, lenient=True)
         wanted = self._neighbours.index[self._neighbours.isin(self._neighbours[ids[:1]])]
         near = wanted[np.argsort(np.abs(wanted - ids[0]), kind="stable")[:_PREVIEW_NEIGHBOURS]]
-        before = parts = axes.among(self._parts, np.union1d(ids, near))
+        before = parts = axes.among(survey.parts, np.union1d(ids, near))
         for at, step in recipe.active:
             if at <= place and isinstance(step, Transform):
                 with _blaming(at, step):
                     if not step.on_own_axis:
                         parts = self._joined(axes.among(parts, ids))
-                    after = _apply(step, parts, context)
+                    after = _apply(step, parts, survey.context)
                 before, parts = parts if at == place else after, after
-        first, second = (self._joined(axes.among(each, ids))[0] for each in (before, parts))
+        first, second = (self._finished(axes.among(each, ids), survey) for each in (before, parts))
         return first, second
-
-    def context(
-        self, recipe: Recipe, progress: Progress, notes: list[str], lenient: bool = False
-    ) -> Context:
-        low, high = self.grid[[0, -1]]
-        for at, step in recipe.active:
-            if isinstance(step, Crop):
-                if (
-                    axes.points_between(self.grid, max(low, step.low), min(high, step.high))
-                    >= FEWEST_POINTS
-                ):
-                    low, high = max(low, step.low), min(high, step.high)
-                elif not lenient:
-                    raise StepFailed(
-                        at,
-                        step,
-                        f"The spectra cover {span(low, high)}, which leaves too little of "
-                        f"{span(step.low, step.high)}. Change the range.",
-                    )
-        cuts = tuple((step.low, step.high) for _, step in recipe.active if isinstance(step, Cut))
-        context = Context(self._neighbours, (low, high), cuts, None, progress)
-        blank = consensus_blank(self._blanks, recipe, context, self._sources)
-        if blank is not None:
-            covers = f"The blank covers {span(blank.shift[0], blank.shift[-1])}"
-            shared = max(low, blank.shift[0]), min(high, blank.shift[-1])
-            if axes.points_between(self.grid, *shared) < FEWEST_POINTS:
-                raise UserError(
-                    f"{covers}, which does not overlap the spectra ({span(low, high)})."
-                )
-            if np.ptp(shared) < 0.95 * (high - low):
-                notes.append(f"{covers}, so only {span(*shared)} is analysed.")
-            context = replace(context, blank=blank, analysed=shared)
-        left = context.inside(Spectra(self.grid, self.grid[None], pd.DataFrame()))
-        if len(left.shift) < FEWEST_POINTS and not lenient:
-            at, step = next((at, step) for at, step in recipe.active if isinstance(step, Cut))
-            raise StepFailed(at, step, "That leaves too little. Cut out less.")
-        return context
 
     def _joined(self, parts: list[Spectra]) -> list[Spectra]:
         return [stack(parts, axes.shared_grid(parts, self._sources))]
 
-    def _finished(self, parts: list[Spectra]) -> Spectra:
-        return axes.with_gaps(self._joined(parts)[0], self._gaps)
+    def _finished(self, parts: list[Spectra], survey: Survey) -> Spectra:
+        joined = self._joined(parts)[0]
+        return axes.with_gaps(joined, axes.among(survey.gaps, joined.ids))
 
 
 @contextmanager

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.declared import Declared
-from ramanplate.engine.labels import column, distinct, find_label, require_label
+from ramanplate.engine.labels import column, distinct, find_label, is_amount, require_label
 
 _BATCH_NAMES = (
     *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),
     *("patient", "donor", "subject", "animal", "mouse", "session", "instrument"),
 )
 _PLACE_NAMES = ("well", "site", "culture", "control", "file", "name", "id")
+_COUNTING_NAMES = ("repeat", "round", "x", "y", "z")
 
 
 class Roles(Declared):
@@ -39,6 +40,7 @@ class Roles(Declared):
             target=spelling(self.target, None),
             batch=spelling(self.batch, "plate"),
             unit=spelling(self.unit, "culture"),
+            wells_share_a_culture=self.wells_share_a_culture,
         )
 
     def present(self, labels: pd.DataFrame) -> Roles:
@@ -66,8 +68,9 @@ class Roles(Declared):
             name
             for name in labels.columns
             if name != batch
-            and name.casefold() not in _BATCH_NAMES + _PLACE_NAMES
+            and name.casefold() not in _BATCH_NAMES + _PLACE_NAMES + _COUNTING_NAMES
             and 1 < labels[name].nunique() <= len(labels) / 2
+            and not is_amount(labels[name], column(labels, batch))
         )
         return chosen.model_copy(
             update={"target": target or next(likely_targets, None), "batch": batch}
@@ -84,6 +87,11 @@ def batch_names(labels: pd.DataFrame, batch: str | None) -> pd.Series:
     names = values.unique()
     spelling = {name.casefold(): name for name in distinct(names)}
     return values.map({name: spelling.get(name.casefold(), "") for name in names}).astype(str)
+
+
+def batch_numbers(labels: pd.DataFrame, roles: Roles) -> pd.Series:
+    """A number for each spectrum's batch, by id."""
+    return pd.Series(group_codes(batch_names(labels, roles.batch)), labels.index)
 
 
 def group_codes(*columns: pd.Series) -> np.ndarray:

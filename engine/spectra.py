@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 # A step this many times the usual one is a gap in the axis.
-_GAP_STEPS = 5
+GAP_STEPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +49,14 @@ class Spectra:
         return Spectra(self.shift[points], self.intensity[:, points], self.labels)
 
     def on(self, shift: np.ndarray) -> Spectra:
-        """Interpolated linearly onto another axis, with NaN wherever that would extrapolate."""
+        """Interpolated linearly onto another axis, with NaN past the ends and across gaps."""
         if np.array_equal(shift, self.shift):
             return self
-        values = [np.interp(shift, self.shift, row, np.nan, np.nan) for row in self.intensity]
-        return Spectra(shift, np.reshape(values, (len(self), len(shift))), self.labels)
+        values = np.empty((len(self), len(shift)))
+        for row, own in zip(values, self.intensity, strict=True):
+            row[:] = np.interp(shift, self.shift, own)
+        values[:, ~is_measured(self.shift, shift)] = np.nan
+        return Spectra(shift, values, self.labels)
 
 
 def stack(parts: Sequence[Spectra], shift: np.ndarray) -> Spectra:
@@ -80,16 +83,41 @@ def ascending(axis: np.ndarray, intensity: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def pieces(shift: np.ndarray) -> list[slice]:
-    """The stretches of an axis between the regions that were cut out of it."""
-    steps = np.abs(np.diff(shift))
-    edges = [0, *(np.flatnonzero(steps > _GAP_STEPS * np.median(steps)) + 1), len(shift)]
+    """The stretches of an axis between its gaps, such as regions that were cut out of it."""
+    edges = [0, *(np.flatnonzero(_is_gap(shift)) + 1), len(shift)]
     return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def piece_ends(shift: np.ndarray) -> list[tuple[float, float]]:
+    """The first and the last shift of each piece."""
+    return [(float(shift[at.start]), float(shift[at.stop - 1])) for at in pieces(shift)]
+
+
+def is_measured(axis: np.ndarray, shift: np.ndarray) -> np.ndarray:
+    """Whether each shift lies on a piece of the axis: not past its ends, and not in a gap."""
+    return np.any([(shift >= low) & (shift <= high) for low, high in piece_ends(axis)], axis=0)
+
+
+def with_breaks(shift: Sequence[float], *rows: Sequence[float] | np.ndarray) -> np.ndarray:
+    """The shift and these rows, with NaN in each gap, so that no line is drawn across it."""
+    edges = [at.start for at in pieces(np.array(shift))[1:]]
+    return np.insert(np.vstack([shift, *rows]), edges, np.nan, axis=1)
 
 
 def point_widths(shift: np.ndarray) -> np.ndarray:
     """The trapezoid rule, as the width that each point stands for. A gap has no area."""
-    steps = np.diff(shift)
-    return np.convolve(np.where(steps > _GAP_STEPS * np.median(steps), 0, steps), [0.5, 0.5])
+    return np.convolve(np.where(_is_gap(shift), 0, np.diff(shift)), [0.5, 0.5])
+
+
+def _is_gap(shift: np.ndarray) -> np.ndarray:
+    """For each step of the axis. A stretch that is only measured more coarsely has no gaps."""
+    steps = np.abs(np.diff(shift))
+    gap = steps > GAP_STEPS * np.median(steps) if len(steps) else np.zeros(0, bool)
+    for at in np.flatnonzero(gap):
+        sides = steps[max(at - GAP_STEPS, 0) : at], steps[at + 1 : at + 1 + GAP_STEPS]
+        usual = [np.median(side) for side in sides if len(side) == GAP_STEPS]
+        gap[at] = steps[at] > GAP_STEPS * max(usual, default=0)
+    return gap
 
 
 def rows_by_group(groups: np.ndarray) -> list[np.ndarray]:

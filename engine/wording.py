@@ -1,7 +1,11 @@
 """Counts, lists and times as they appear in messages and records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+
+import numpy as np
+
+from ramanplate.engine.spectra import piece_ends
 
 _PLURALS = {"spectrum": "spectra", "batch": "batches", "class": "classes"}
 
@@ -18,6 +22,12 @@ def listing(names: Iterable[str], most: int = 5) -> str:
 
 def span(low: float, high: float) -> str:
     return f"{low:.0f} to {high:.0f} cm⁻¹"
+
+
+def spans(shift: np.ndarray | Sequence[float]) -> str:
+    """What an axis covers, such as "400 to 1800 and 2700 to 3150 cm⁻¹"."""
+    *first, last = (f"{low:.0f} to {high:.0f}" for low, high in piece_ends(np.asarray(shift)))
+    return f"{listing(first)} and {last} cm⁻¹" if first else f"{last} cm⁻¹"
 
 
 def timestamp() -> str:

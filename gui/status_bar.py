@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, spans
 from ramanplate.gui.document import Document
 from ramanplate.gui.jobs import Jobs
 from ramanplate.gui.widgets import button, having, label
@@ -30,6 +30,7 @@ class StatusBar(QStatusBar):
         parts = [count(len(document.labels))]
         if document.processed:
             parts.append(f"{(document.excluded == '').sum():,} kept")
+            parts.append(f"range {spans(document.processed.spectra.shift)}")
         if len(document.selection):
             parts.append(f"{len(document.selection):,} selected")
         self.counts.setText(", ".join(parts) + "    All changes are saved")

@@ -6,7 +6,7 @@ The generator differs from the demo's simulator in its bands, line shapes, backg
 import numpy as np
 
 from ramanplate.engine.preprocessing.despike import despiked_alone
-from support import contents_of, processed
+from support import SHIFT, cells, contents_of, processed
 
 FAULTS = {"empty": "dim", "contaminated": "outlier", "saturated": "saturated"}
 
@@ -49,15 +49,31 @@ def faulty_wells(seed, wells=12, sites=25):
     return np.array(rows), wells, shift, truth
 
 
-def rule_rates(seeds):
+def rule_rates(seeds, well_size=25):
     """The share of each kind that is flagged, with the right reason if it is a fault."""
     hits = {kind: [] for kind in ("clean", *FAULTS)}
     for seed in seeds:
         intensity, wells, shift, truth = faulty_wells(seed)
+        if well_size < 25:  # Dealt out, so that the faults of a well are shared among its parts.
+            parts = -(-25 // well_size)
+            wells = {"culture": [f"{at // 25} {at % 25 % parts}" for at in range(len(truth))]}
         for kind, flag in zip(
             truth, processed(contents_of(intensity, wells, shift)).flags, strict=True
         ):
             hits[kind].append(flag == FAULTS[kind] if kind in FAULTS else flag != "")
+    return {kind: float(np.mean(found)) for kind, found in hits.items()}
+
+
+def faint_rates(seeds, strength=0.02):
+    """The shares of faint samples and of empty sites that are flagged dim, beside usual samples."""
+    hits = {"faint": [], "empty": []}
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        pattern = rng.normal(0, 4, len(SHIFT))  # The detector's own, in every spectrum.
+        intensity = np.vstack([cells(40, rng, heights) for heights in (1, strength, 0)]) + pattern
+        dim = processed(contents_of(intensity)).flags == "dim"
+        hits["faint"] += dim[40:80].tolist()
+        hits["empty"] += dim[80:].tolist()
     return {kind: float(np.mean(found)) for kind, found in hits.items()}
 
 

@@ -55,6 +55,20 @@ def study(seed=0, classes=3, plates=3, sites=8, signal=0.3, well_effect=0.03, pl
     return np.vstack(rows), labels
 
 
+def patients(count=24, spectra=3):
+    """The spectra show only the instrument's calibration, which mostly goes with the diagnosis."""
+    rng, numbers = np.random.default_rng(0), np.repeat(np.arange(count), spectra)
+    calibration = numbers * 4 // count
+    is_ill = (calibration % 2 == 1) != (numbers % 11 == 3)
+    labels = {
+        "diagnosis": ["ill" if each else "well" for each in is_ill],
+        "patient": [f"p{number}" for number in numbers],
+        "calibration": [f"c{each}" for each in calibration],
+        "sex": ["fm"[number % 2] for number in numbers],
+    }
+    return cells(len(numbers), rng, rng.lognormal(0, 0.3, (4, len(CENTRES)))[calibration]), labels
+
+
 def addition(intensity, labels=None, shift=SHIFT, first=0, role="sample", source="data/table.csv"):
     intensity = np.array(intensity, ndmin=2)
     ids = first + np.arange(len(intensity))

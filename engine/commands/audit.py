@@ -4,16 +4,21 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+import numpy as np
+
 from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
 from ramanplate.engine.models import AUDITED, MODELS
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.content import score_rows
+from ramanplate.engine.spectra import piece_ends
 from ramanplate.engine.validation import sentences
 from ramanplate.engine.validation.analysis import Analysis, Cell
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.evidence import vote_mcc
+from ramanplate.engine.validation.left_out import left_out_records
 from ramanplate.engine.wording import count
 
 
@@ -52,7 +57,7 @@ def run(args: Namespace) -> int:
         analysis = run_audit(project, settings, progress)
     say(sentences.remarks(analysis))
     if args.json:
-        show(json.dumps(_as_json(analysis)))
+        show(json.dumps(_as_json(analysis, project.contents)))
     else:
         show(f"{sentences.headline(analysis)}\n{details(analysis)}")
     return 0
@@ -71,13 +76,15 @@ def details(analysis: Analysis) -> str:
     )
 
 
-def _as_json(analysis: Analysis) -> dict[str, object]:
+def _as_json(analysis: Analysis, contents: Contents) -> dict[str, object]:
     settings, verdict = analysis.settings, analysis.verdict
     assert verdict is not None
     test = verdict.test
     return {
         "spectra": analysis.spectra,
         "kept": analysis.kept,
+        "range": piece_ends(np.array(analysis.shift)),
+        "left_out": left_out_records(contents, analysis.left_out),
         "simulated": analysis.simulated,
         "results": [
             _cell_json(analysis, cell)

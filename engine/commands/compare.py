@@ -4,12 +4,16 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+import numpy as np
+
 from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.project.store import Project
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.comparing import run_comparison
 from ramanplate.engine.sparse.contrast import Contrast, Question
+from ramanplate.engine.spectra import piece_ends
+from ramanplate.engine.validation.left_out import left_out_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,6 +41,8 @@ def run(args: Namespace) -> int:
         "bands": [
             band.model_dump() | {"possibly": bands.assignments(band)} for band in contrast.bands
         ],
+        "range": piece_ends(np.array(contrast.shift)),
+        "left_out": left_out_records(project.contents, contrast.left_out),
         "summary": summary.headline(contrast),
     }
     show(json.dumps(found) if args.json else details(contrast))

@@ -8,9 +8,12 @@ from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.models.linear import Linear
+from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.saved.model import SavedModel, check_target, save_model
 from ramanplate.engine.saved.training import train
+from ramanplate.engine.spectra import piece_ends
+from ramanplate.engine.validation.left_out import left_out_records
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,14 +32,19 @@ def run(args: Namespace) -> int:
         model = train(contents, settings, progress, args.folds)
     save_model(model, args.out)
     say([*model.about.notes, *filter(None, [model.warning])])
-    show(json.dumps(_as_json(model)) if args.json else f"{model.describe()}\nWrote {args.out}.")
+    if args.json:
+        show(json.dumps(_as_json(model, contents)))
+    else:
+        show(f"{model.describe()}\nWrote {args.out}.")
     return 0
 
 
-def _as_json(model: SavedModel) -> dict[str, object]:
+def _as_json(model: SavedModel, contents: Contents) -> dict[str, object]:
     about, fitted = model.about, model.fitted
     found = about.model_dump(include={"model", "classes", "held_out", "simulated", "notes"})
     if about.model == "lasso" and isinstance(fitted, Linear) and len(about.classes) == 2:
         pairs = zip(model.shift.tolist(), fitted.weights[:, 1].tolist(), strict=True)
         found["weights"] = [{"shift": shift, "weight": weight} for shift, weight in pairs if weight]
+    found["range"] = piece_ends(model.shift)
+    found["left_out"] = left_out_records(contents, about.left_out)
     return found | {"lambda": about.penalty, "summary": model.describe()}

@@ -6,17 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.spectra import Spectra, stack
-from ramanplate.engine.wording import span
-
-
-def without_empty_ends(spectra: Spectra) -> Spectra:
-    """Instruments write the pixels outside their calibrated range as missing in every spectrum."""
-    if np.isfinite(spectra.intensity[0, [0, -1]]).all():
-        return spectra
-    filled = spectra.shift[np.isfinite(spectra.intensity).any(axis=0)]
-    return spectra.between(filled[0], filled[-1]) if len(filled) >= FEWEST_POINTS else spectra
+from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Range
+from ramanplate.engine.spectra import GAP_STEPS, Spectra, is_measured, point_widths, rows_by_group
+from ramanplate.engine.wording import spans
 
 
 def gaps(spectra: Spectra) -> Spectra:
@@ -40,12 +32,36 @@ def bridged(spectra: Spectra, ids: np.ndarray) -> Spectra:
     return spectra.with_intensity(intensity)
 
 
+def by_measured_range(spectra: Spectra) -> list[Spectra]:
+    """A part for each range that its spectra were measured over.
+
+    A table has one axis for all its rows, so a shorter spectrum in it ends in missing values, or
+    has a long run of them. A few missing values inside the range stay missing values.
+    """
+    lacking = np.flatnonzero(~np.isfinite(spectra.intensity).all(axis=1))
+    if not len(lacking):
+        return [spectra]
+    ranges, range_of = {np.ones(len(spectra.shift), bool).tobytes(): 0}, np.zeros(len(spectra), int)
+    for row in lacking:
+        known = np.flatnonzero(np.isfinite(spectra.intensity[row]))
+        if len(known) >= FEWEST_POINTS:
+            measured = np.zeros(len(spectra.shift), bool)
+            for run in np.split(known, np.flatnonzero(np.diff(known) > 2 * GAP_STEPS) + 1):
+                measured[run[0] : run[-1] + 1] = True
+            range_of[row] = ranges.setdefault(measured.tobytes(), len(ranges))
+    masks = [np.frombuffer(each, bool) for each in ranges]
+    parts = [(spectra.take(rows), masks[range_of[rows[0]]]) for rows in rows_by_group(range_of)]
+    return [Spectra(p.shift[mask], p.intensity.compress(mask, 1), p.labels) for p, mask in parts]
+
+
 def shared_grid(parts: Sequence[Spectra], sources: pd.Series) -> np.ndarray:
-    """The axis that most spectra have, over the range that all of them cover."""
-    latest = max(parts, key=lambda part: part.shift[0])
-    earliest = min(parts, key=lambda part: part.shift[-1])
-    grid = max(parts, key=len).between(latest.shift[0], earliest.shift[-1]).shift
+    """The axis that most spectra have, wherever all of them were measured."""
+    grid = max(parts, key=len).shift
+    for part in parts if len(parts) > 1 else ():
+        grid = grid[is_measured(part.shift, grid)]
     if len(grid) < FEWEST_POINTS:
+        latest = max(parts, key=lambda part: part.shift[0])
+        earliest = min(parts, key=lambda part: part.shift[-1])
         raise UserError(
             f"The axes do not overlap: {describe_axis(earliest, sources)}, but "
             f"{describe_axis(latest, sources)}. Leave one kind out, or keep them in separate "
@@ -56,11 +72,7 @@ def shared_grid(parts: Sequence[Spectra], sources: pd.Series) -> np.ndarray:
 
 def describe_axis(part: Spectra, sources: pd.Series) -> str:
     name = sources[part.ids[0]].rpartition("/")[2]
-    return f"{name} covers {span(part.shift[0], part.shift[-1])}"
-
-
-def points_between(shift: np.ndarray, low: float, high: float) -> int:
-    return int(((shift >= low) & (shift <= high)).sum())
+    return f"{name} covers {spans(part.shift)}"
 
 
 def among(parts: Sequence[Spectra], ids: np.ndarray) -> list[Spectra]:
@@ -70,25 +82,10 @@ def among(parts: Sequence[Spectra], ids: np.ndarray) -> list[Spectra]:
     return [part if mask.all() else part.take(mask) for part, mask in pairs if mask.any()]
 
 
-def usable_parts(raw: list[Spectra], rejected: set[int], sources: pd.Series) -> list[Spectra]:
-    """An axis with nothing to analyse on it gives way to the others."""
-    parts = [without_empty_ends(part) for part in raw]
-    unused = [
-        part
-        for part in parts
-        if len(parts) > 1
-        and (rejected.issuperset(part.ids.tolist()) or not np.isfinite(part.intensity).any())
-    ]
-    used = [part for part in parts if part not in unused]
-    return [*used, stack(unused, shared_grid(used, sources))] if used and unused else parts
-
-
-def shared_range_notes(
-    parts: list[Spectra], limits: tuple[float, float], sources: pd.Series
-) -> list[str]:
+def shared_range_notes(parts: list[Spectra], wanted: Range, sources: pd.Series) -> list[str]:
     if len(parts) == 1:
         return []
-    widths = [min(part.shift[-1], limits[1]) - max(part.shift[0], limits[0]) for part in parts]
+    widths = [point_widths(part.shift)[wanted.holds(part.shift)].sum() for part in parts]
     note = f"The spectra are on {len(parts)} different axes, and were interpolated onto one."
     if min(widths) < 0.95 * max(widths):
         narrowest = describe_axis(parts[int(np.argmin(widths))], sources)

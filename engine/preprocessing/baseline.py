@@ -1,5 +1,7 @@
 """Fluorescence baselines."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -8,13 +10,36 @@ from ramanplate.engine.declared import setting
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.step import Context, Piecewise, Transform
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.spectra import Spectra, pieces
+
+# In cm⁻¹: the length under which a piece gets a stiffer baseline, where the C-D, C-H and O-H
+# stretches begin, and the length of a piece that holds one of them with quiet ends.
+_SHORT_PIECE, _STRETCHES_FROM, _ONE_STRETCH = 1000, 1800, 600
+_QUIET_SHARE, _ROUNDS = 0.4, 3
 
 
 def polynomial_basis(shift: np.ndarray, order: int) -> np.ndarray:
     """(points, order + 1) orthonormal columns that span the polynomials on this axis."""
     scaled = 2 * (shift - shift[0]) / (shift[-1] - shift[0]) - 1
     return np.linalg.qr(np.polynomial.chebyshev.chebvander(scaled, order))[0]
+
+
+def _through_quiet_points(rows: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Each row less a curve of this basis, fitted by least squares to the points without a band.
+
+    It starts from the two ends of the piece, and then takes the points that lie lowest.
+    """
+    points, size = basis.shape
+    products = (basis[:, :, None] * basis[:, None, :]).reshape(points, -1)
+    enough = int(_QUIET_SHARE * points)
+    quiet = np.ones(rows.shape)
+    quiet[:, enough // 2 + 1 : points - enough // 2 - 1] = 0
+    for _ in range(_ROUNDS):
+        normal = (quiet @ products).reshape(-1, size, size)
+        weights = np.linalg.pinv(normal, hermitian=True) @ ((quiet * rows) @ basis)[..., None]
+        rows = rows - weights[..., 0] @ basis.T
+        quiet = (rows <= np.partition(rows, enough, axis=1)[:, [enough]]).astype(float)
+    return rows
 
 
 class ModPoly(Transform):
@@ -33,6 +58,11 @@ class ModPoly(Transform):
     subtract_minimum: bool = setting(
         True, "Subtract the minimum first", "So that a detector's offset cannot stop the fit early"
     )
+    each_piece: bool = setting(
+        True,
+        "Each piece by itself",
+        "Each side of a gap gets its own baseline, and one under 1,000 cm⁻¹ a stiffer one",
+    )
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         if len(spectra.shift) <= self.order + 1:
@@ -40,10 +70,28 @@ class ModPoly(Transform):
                 f"A baseline of order {self.order} needs more than the {len(spectra.shift)} "
                 "points that are left. Widen the range."
             )
-        basis = polynomial_basis(spectra.shift, self.order)
-        return spectra.with_intensity(
-            by_chunks(lambda rows: self._subtract(rows, basis), spectra.intensity, context.progress)
-        )
+        stretches = pieces(spectra.shift) if self.each_piece else [slice(None)]
+        levellers = [self._leveller(spectra.shift[at]) for at in stretches]
+
+        def work(rows: np.ndarray) -> np.ndarray:
+            pairs = zip(stretches, levellers, strict=True)
+            return np.hstack([level(rows[:, at]) for at, level in pairs])
+
+        return spectra.with_intensity(by_chunks(work, spectra.intensity, context.progress))
+
+    def _leveller(self, shift: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """What subtracts the baseline from rows on this piece of the axis."""
+        if len(shift) == 1:
+            return np.zeros_like
+        width, order = np.ptp(shift), self.order
+        if self.each_piece and width <= _SHORT_PIECE and order > 1:
+            order = max(int(order * width / _SHORT_PIECE), 1)
+            # Stretching bands fill their piece. A curve would rise into them and dive at the ends.
+            if shift[0] >= _STRETCHES_FROM and width <= _ONE_STRETCH:
+                return partial(_through_quiet_points, basis=polynomial_basis(shift, min(order, 2)))
+            if shift[0] >= _STRETCHES_FROM:
+                order = 1
+        return partial(self._subtract, basis=polynomial_basis(shift, order))
 
     def _subtract(self, intensity: np.ndarray, basis: np.ndarray) -> np.ndarray:
         if self.subtract_minimum:

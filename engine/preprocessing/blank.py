@@ -10,36 +10,58 @@ from ramanplate.engine.labels import column
 from ramanplate.engine.preprocessing import axes
 from ramanplate.engine.preprocessing.ranges import Background
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Transform
-from ramanplate.engine.spectra import Spectra, rows_by_group, stack
-from ramanplate.engine.wording import span
+from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Range, Transform
+from ramanplate.engine.spectra import Spectra, point_widths, rows_by_group, stack
+from ramanplate.engine.wording import span, spans
+
+# A blank that would leave less than this share of the range is refused.
+_TOO_LITTLE = 0.25
+_REMEDY = "Import a whole one, or switch off its subtraction in the recipe."
 
 
 def consensus_blank(
-    blanks: list[Spectra], recipe: Recipe, context: Context, sources: pd.Series
+    blanks: list[Spectra], recipe: Recipe, context: Context, sources: pd.Series, notes: list[str]
 ) -> Spectra | None:
     """The mean over plates of each plate's mean blank, treated as the samples are up to then."""
     steps = [step for _, step in recipe.active]
     at = next((at for at, step in enumerate(steps) if isinstance(step, Background)), None)
     if at is None or not blanks:
         return None
+    filled = [part.take(np.isfinite(part.intensity).any(axis=1)) for part in blanks]
+    found = [each for part in filter(len, filled) for each in axes.by_measured_range(part)]
+    if not found:
+        raise UserError(f"The blank {sources[blanks[0].ids[0]]} has no values. Import another.")
+    # The samples cover the range, so a blank is not let off for being one of only two.
+    reach = [point_widths(p.shift)[context.analysed.holds(p.shift)].sum() for p in found]
+    whole = [part for part, width in zip(found, reach, strict=True) if width >= 0.9 * max(reach)]
+    for part in found:
+        if part not in whole:
+            notes.append(f"The blank {axes.describe_axis(part, sources)}, and was not used.")
     parts = []
-    for part in map(axes.without_empty_ends, blanks):
-        if axes.points_between(part.shift, *context.analysed) < FEWEST_POINTS:
+    for part in whole:
+        if context.analysed.holds(part.shift).sum() < FEWEST_POINTS:
             raise UserError(
                 f"The blank {axes.describe_axis(part, sources)}, which does not overlap the "
-                f"spectra ({span(*context.analysed)}). Switch off its subtraction in the recipe."
+                f"spectra ({span(context.analysed.low, context.analysed.high)}). {_REMEDY}"
             )
-        part = part.take(np.isfinite(part.intensity).any(axis=1))
-        if len(part):
-            part = axes.bridged(part, axes.gaps(part).ids)
-            alone = replace(context, neighbours=pd.Series(part.ids, part.ids))
-            for step in steps[:at]:
-                part = step.apply(part, alone) if isinstance(step, Transform) else part
-            parts.append(part)
-    if not parts:
-        raise UserError(f"The blank {sources[blanks[0].ids[0]]} has no values. Import another.")
+        part = axes.bridged(part, axes.gaps(part).ids)
+        alone = replace(context, neighbours=pd.Series(part.ids, part.ids))
+        for step in steps[:at]:
+            part = step.apply(part, alone) if isinstance(step, Transform) else part
+        parts.append(part)
     joined = stack(parts, axes.shared_grid(parts, sources))
     plates = rows_by_group(column(joined.labels, "plate").to_numpy())
     mean = np.mean([joined.intensity[rows].mean(axis=0) for rows in plates], axis=0)
     return Spectra(joined.shift, mean[None], joined.labels.iloc[:1])
+
+
+def within_blank(blank: Spectra, analysed: Range, grid: np.ndarray, notes: list[str]) -> Range:
+    """What can still be analysed, since the blank is subtracted only where it was measured."""
+    shared = analysed.on(blank.shift)
+    before, after = grid[analysed.holds(grid)], grid[shared.holds(grid)]
+    covers = f"The blank covers {spans(blank.shift)}"
+    if len(after) < len(before) and len(after) < max(FEWEST_POINTS, _TOO_LITTLE * len(before)):
+        raise UserError(f"{covers}, which leaves too little of {spans(before)}. {_REMEDY}")
+    if len(after) < 0.95 * len(before):
+        notes.append(f"{covers}, so only {spans(after)} can be analysed.")
+    return shared

@@ -8,6 +8,7 @@ import numpy as np
 from ramanplate.engine.declared import setting
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.preprocessing.noise import local_noise
+from ramanplate.engine.preprocessing.sharp_bands import near
 from ramanplate.engine.preprocessing.step import Context, Transform
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.spectra import Spectra
@@ -19,6 +20,7 @@ _MARGIN = 6
 _STEEPNESS = {1: 3.0, 2: 3.0, 3: 10.0}
 _TRACK_MARGIN = 10
 _MOST_NEIGHBOURS = 50
+_TO_DOUBT_A_BAND = 4
 
 
 class Despike(Transform):
@@ -30,21 +32,39 @@ class Despike(Transform):
     on_own_axis: ClassVar[bool] = True
 
     threshold: float = setting(6, "Threshold", "The smallest spike", 3, 100, "noise SDs")
+    study_bands: bool = setting(
+        True,
+        "Use the study's bands",
+        "Spare a sharp peak that comes back across the study, and not one that a single neighbour "
+        "happens to share",
+    )
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        on_band = near(spectra.shift, context.sharp_bands) & self.study_bands
         groups = context.groups(spectra)
-        return spectra.with_intensity(self.clean(spectra.intensity, groups, context.progress))
+        return spectra.with_intensity(
+            self.clean(spectra.intensity, groups, on_band, context.progress)
+        )
 
     def clean(
-        self, intensity: np.ndarray, groups: list[np.ndarray], progress: Progress
+        self,
+        intensity: np.ndarray,
+        groups: list[np.ndarray],
+        on_band: np.ndarray,
+        progress: Progress,
     ) -> np.ndarray:
+        """`groups` has the rows of each set of neighbours. `on_band` marks known sharp bands."""
         raised = by_chunks(self._raised, intensity, progress)
+        sharers = np.where(on_band | (not self.study_bands), 2, 3)
         suspects = [
-            _unshared(intensity, rows, raised[rows])
+            _unshared(intensity, rows, raised[rows], sharers)
             for group in groups
             for rows in np.array_split(group, -(-len(group) // _MOST_NEIGHBOURS))
         ]
         rows, points, neighbours = np.concatenate(suspects, axis=1)
+        # On a known band, only several neighbours that all lack the peak can make it a ray.
+        judged = ~on_band[points] | (neighbours >= _TO_DOUBT_A_BAND)
+        rows, points, neighbours = rows[judged], points[judged], neighbours[judged]
         if not len(rows):
             return intensity
         suspected, row_of = np.unique(rows, return_inverse=True)
@@ -91,14 +111,18 @@ class Despike(Transform):
 
 def despiked_alone(intensity: np.ndarray) -> np.ndarray:
     """Each row by itself, with no neighbours."""
-    return Despike().clean(intensity, list(np.arange(len(intensity))[:, None]), Progress())
+    groups = list(np.arange(len(intensity))[:, None])
+    return Despike().clean(intensity, groups, np.zeros(intensity.shape[1], bool), Progress())
 
 
-def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> np.ndarray:
+def _unshared(
+    intensity: np.ndarray, group: np.ndarray, raised: np.ndarray, sharers: np.ndarray
+) -> np.ndarray:
     """(3, suspects): the row, point and number of neighbours of each maximum that is its own.
 
     A band comes back in the neighbours, however narrow it is, and a cosmic ray does not. So a
-    suspect is three times as tall as what a fifth of the group, and at least two, reach there.
+    suspect is three times as tall as what a fifth of the group reach there, and at least as many
+    spectra as `sharers` asks for that point. Two rays often meet by chance, and three hardly ever.
     """
     members, points = np.divmod(np.flatnonzero(raised), raised.shape[1])
     if len(group) > 1:
@@ -106,7 +130,8 @@ def _unshared(intensity: np.ndarray, group: np.ndarray, raised: np.ndarray) -> n
         windows = _windows(intensity, group[:, None], places, 3)
         top = np.fmax.reduce(windows[..., 2:5], axis=-1)
         heights = top - _mean_of_sides(windows[..., 0], windows[..., -1])
-        shared = np.sort(heights, axis=0)[-max(2, len(group) // 5)]
+        rank = np.clip(sharers[places], len(group) // 5, len(group))
+        shared = np.sort(heights, axis=0)[-rank, np.arange(len(places))]
         own = heights[members, place_of] > 3 * shared[place_of]
         members, points = members[own], points[own]
     return np.array([group[members], points, np.full(len(points), len(group) - 1)])

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import model_validator
 
 from ramanplate.engine.declared import setting
-from ramanplate.engine.preprocessing.step import Context, Transform
+from ramanplate.engine.preprocessing.step import Context, Range, Transform
 from ramanplate.engine.spectra import Spectra
 
 LOWEST, HIGHEST = -10_000, 10_000
@@ -37,7 +37,7 @@ class Background(Transform):
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         if context.blank is None:
             return spectra
-        covered = spectra.between(context.blank.shift[0], context.blank.shift[-1])
+        covered = Range().on(context.blank.shift).of(spectra)
         return covered.with_intensity(covered.intensity - context.blank.on(covered.shift).intensity)
 
 
@@ -62,9 +62,15 @@ class Crop(Ranged):
 
     low: float = setting(400, "From", "The lowest shift that is kept", LOWEST, HIGHEST, "cm⁻¹")
     high: float = setting(HIGHEST, "To", "The highest that is kept", LOWEST, HIGHEST, "cm⁻¹")
+    only_bands: bool = setting(
+        False,
+        "Only regions with bands",
+        "Of the fingerprint and the C-D, C-H and O-H stretches, keep those where the spectra show "
+        "Raman bands. No label plays a part",
+    )
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
-        return spectra.between(self.low, self.high)
+        return context.inside(spectra) if self.only_bands else spectra.between(self.low, self.high)
 
 
 class Cut(Ranged):

@@ -10,7 +10,7 @@ from typing import Annotated, get_args
 
 import numpy as np
 import tomli_w
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from ramanplate.engine.declared import Declared, changed
 from ramanplate.engine.errors import UserError, explain_invalid, newer_release
@@ -20,11 +20,13 @@ from ramanplate.engine.preprocessing.despike import Despike
 from ramanplate.engine.preprocessing.library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
 from ramanplate.engine.preprocessing.normalising import Area, MinMax, Peak, Snv, Vector
 from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
+from ramanplate.engine.preprocessing.recipe_migrations import FORMAT_VERSION, migrated
 from ramanplate.engine.preprocessing.smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
-from ramanplate.engine.preprocessing.step import Step, Transform
+from ramanplate.engine.preprocessing.step import Range, Step, Transform
 from ramanplate.engine.preprocessing.whitaker_hayes import WhitakerHayes
+from ramanplate.engine.quality.outliers import Outlier
 from ramanplate.engine.quality.published import Elbow, LowMean
-from ramanplate.engine.quality.rules import Dim, Outlier, Saturated
+from ramanplate.engine.quality.rules import Dim, Saturated
 from ramanplate.engine.text import decode
 
 AnyTransform = (
@@ -36,16 +38,21 @@ AnyTransform = (
 AnyRule = Saturated | Dim | Outlier | LowMean | Elbow
 
 PRESETS = ("standard", "yeast-plates", "yeast-plates-code", "single-cell", "none")
-FORMAT_VERSION = 1
 STEPS: tuple[type[Step], ...] = get_args(AnyTransform | AnyRule)
 _EDITED = ", edited"
 
 
 class Recipe(Declared):
-    format_version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
+    format_version: int = Field(FORMAT_VERSION, ge=FORMAT_VERSION, le=FORMAT_VERSION)
     name: str
     description: str = ""
     steps: tuple[Annotated[AnyTransform | AnyRule, Field(discriminator="step")], ...]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _of_any_format(cls, written: object) -> object:
+        """Here, so that a recipe is migrated wherever it is stored: in a result or a model too."""
+        return migrated(written) if isinstance(written, dict) else written
 
     @property
     def active(self) -> list[tuple[int, Step]]:
@@ -53,11 +60,23 @@ class Recipe(Declared):
         return [(at, step) for at, step in enumerate(self.steps) if step.enabled]
 
     @property
-    def limits(self) -> tuple[float, float]:
-        """The range, in cm⁻¹, that the crops leave."""
+    def wanted(self) -> Range:
+        """What the crops and cuts leave, whatever was measured."""
         crops = [step for _, step in self.active if isinstance(step, Crop)]
-        low = max((crop.low for crop in crops), default=-np.inf)
-        return low, min((crop.high for crop in crops), default=np.inf)
+        return Range(
+            max((crop.low for crop in crops), default=-np.inf),
+            min((crop.high for crop in crops), default=np.inf),
+            tuple((step.low, step.high) for _, step in self.active if isinstance(step, Cut)),
+        )
+
+    @property
+    def finds_regions(self) -> bool:
+        return any(isinstance(step, Crop) and step.only_bands for _, step in self.active)
+
+    @property
+    def is_earlier_preset(self) -> bool:
+        """Whether it is a preset as an earlier release had it, which its project has kept."""
+        return self.name in PRESETS and self.steps != load_recipe(self.name).steps
 
     @property
     def calibrates(self) -> bool:

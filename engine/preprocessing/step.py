@@ -1,36 +1,81 @@
 """What every step of a recipe is, and what it may know."""
 
+import math
 from abc import abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ramanplate.engine.declared import Declared
+from ramanplate.engine.errors import UserError
 from ramanplate.engine.parallel import by_chunks
 from ramanplate.engine.progress import Progress
-from ramanplate.engine.spectra import Spectra, pieces, rows_by_group
+from ramanplate.engine.spectra import Spectra, piece_ends, pieces, rows_by_group
 
 # No step works on fewer points than this.
 FEWEST_POINTS = 8
 
 
 @dataclass(frozen=True)
+class Range:
+    """The Raman shifts from `low` to `high`, in cm⁻¹, without the `cuts` and their ends."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    cuts: tuple[tuple[float, float], ...] = ()
+
+    def holds(self, shift: np.ndarray) -> np.ndarray:
+        held = (shift >= self.low) & (shift <= self.high)
+        for low, high in self.cuts:
+            held &= (shift < low) | (shift > high)
+        return held
+
+    def of(self, spectra: Spectra) -> Spectra:
+        """The spectra over this range."""
+        spectra = spectra.between(self.low, self.high)
+        held = self.holds(spectra.shift)
+        if held.all():
+            return spectra
+        return Spectra(spectra.shift[held], spectra.intensity.compress(held, 1), spectra.labels)
+
+    def only(self, spans: Sequence[tuple[float, float]]) -> "Range":
+        """What it has in common with these spans, which are in ascending order."""
+        between = [
+            (math.nextafter(end, math.inf), math.nextafter(start, -math.inf))
+            for (_, end), (start, _) in pairwise(spans)
+            if end < start
+        ]
+        low, high = max(self.low, spans[0][0]), min(self.high, spans[-1][1])
+        return Range(low, high, (*self.cuts, *between))
+
+    def on(self, axis: np.ndarray) -> "Range":
+        """Without what this axis did not measure."""
+        return self.only(piece_ends(axis))
+
+
+@dataclass(frozen=True, eq=False)
 class Context:
-    """neighbours: group by spectrum id. analysed, cuts: what the recipe ends on, in cm⁻¹."""
+    """neighbours, batches: a number for each group, by spectrum id.
+
+    analysed: the range that the recipe ends on. blank: the one that is subtracted.
+    sharp_bands: the shifts of real bands that look like cosmic rays, in ascending order.
+    shared_bands: one spectrum, of the bands that the study's spectra have in common.
+    """
 
     neighbours: pd.Series
-    analysed: tuple[float, float]
-    cuts: tuple[tuple[float, float], ...]
-    blank: Spectra | None
-    progress: Progress
+    batches: pd.Series
+    analysed: Range = field(default_factory=Range)
+    blank: Spectra | None = None
+    sharp_bands: np.ndarray = field(default_factory=lambda: np.empty(0))
+    shared_bands: Spectra | None = None
+    progress: Progress = field(default_factory=Progress)
 
     def inside(self, spectra: Spectra) -> Spectra:
-        spectra = spectra.between(*self.analysed)
-        for cut in self.cuts:
-            spectra = spectra.without(*cut)
-        return spectra
+        return self.analysed.of(spectra)
 
     def groups(self, spectra: Spectra) -> list[np.ndarray]:
         return rows_by_group(self.neighbours.loc[spectra.ids].to_numpy())
@@ -46,6 +91,14 @@ class Step(Declared):
     stage: ClassVar[str]
     # Steps that look at detector pixels run before interpolation can smear them.
     on_own_axis: ClassVar[bool] = False
+
+
+class StepFailed(UserError):
+    """`at` is the step's place in the recipe."""
+
+    def __init__(self, at: int, step: Step, cause: object) -> None:
+        super().__init__(f"{step.title}: {cause}")
+        self.at = at
 
 
 class Transform(Step):

@@ -42,13 +42,14 @@ class Elbow(Rule):
     stage: ClassVar[str] = "outlier"
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        flagged, distance = np.zeros(len(spectra), bool), np.zeros(len(spectra))
+        flagged, distance = np.zeros(len(spectra), bool), np.full(len(spectra), np.nan)
         for rows in context.groups(spectra):
+            if len(rows) < 3:  # Two points are their own chord.
+                continue
             distance[rows] = from_median(spectra.intensity[rows]).std(axis=1)
             ranked = rows[np.argsort(distance[rows], kind="stable")]
             curve = distance[ranked]
             off_chord = np.abs(curve - np.linspace(curve[0], curve[-1], len(rows)))
-            # Two points are their own chord, so groups under three are left alone.
             if off_chord.any():
                 flagged[ranked[off_chord.argmax() :]] = True
         return flagged, distance

@@ -6,7 +6,7 @@ import pandas as pd
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.preprocessing.step import Rule
-from ramanplate.engine.quality.rules import Outlier
+from ramanplate.engine.quality.outliers import Outlier
 from ramanplate.engine.roles import Roles, batch_names, units
 from ramanplate.engine.wording import count, listing
 
@@ -15,7 +15,13 @@ REASONS = {
     "saturated": "clipped by the detector inside the analysed range",
     "outlier": "unlike the spectra measured beside it",
     "invalid": "missing values inside the analysed range, or flat",
+    "axis too short": "not measured over all of the analysed range",
     "rejected": "rejected by hand",
+}
+_CANNOT_JUDGE = {
+    "dim": "the range is too short",
+    "outlier": "there are too few to compare them with",
+    "elbow": "they have fewer than two neighbours",
 }
 # Losses are uneven where two classes' shares differ by this much, and by this many spectra.
 _UNEVEN_SHARE = 0.2
@@ -78,16 +84,28 @@ def worst_first(flags: pd.Series, scores: pd.DataFrame, recipe: Recipe) -> np.nd
             score = scores[rule.stage].clip(lower=1e-9)
             limit = rule.limit or 2 * score.median() + 1e-6
             badness = np.fmax(badness, limit / score if rule.flags_low else score / limit)
-    badness[flags.isin(["invalid", "saturated"])] = np.inf
+    badness[flags.isin(["invalid", "axis too short", "saturated"])] = np.inf
     return flags.index.to_numpy()[np.lexsort((-badness, flags == ""))]
 
 
-def spared_notes(flags: pd.Series, scores: pd.DataFrame, recipe: Recipe) -> list[str]:
-    """Why some spectra are past the outlier rule's threshold and yet not flagged."""
+def recipe_notes(
+    flags: pd.Series, scores: pd.DataFrame, unjudged: dict[str, tuple[int, int]], recipe: Recipe
+) -> list[str]:
+    """Where the recipe did other than its name and its thresholds suggest."""
+    notes = [
+        f"The {step} rule could not judge {number:,} of {count(given)}: {_CANNOT_JUDGE[step]}."
+        for step, (number, given) in unjudged.items()
+        if step in _CANNOT_JUDGE
+    ]
     rules = [step for _, step in recipe.active if isinstance(step, Outlier)]
-    spared = int(((scores["outlier"] > rules[-1].threshold) & (flags == "")).sum()) if rules else 0
-    said = (
-        f"{spared:,} past the distance threshold are kept: they resemble each other, so they may "
-        "be a second kind of sample."
-    )
-    return [said] if spared else []
+    if rules and (spared := int(((scores["outlier"] > rules[-1].threshold) & (flags == "")).sum())):
+        notes.append(
+            f"{spared:,} past the distance threshold are kept: they resemble others, so they may "
+            "be a second kind of sample."
+        )
+    if recipe.is_earlier_preset:
+        notes.append(
+            f"This is the recipe {recipe.name} as an earlier release stored it. For today's, "
+            f"choose {recipe.name} again in Review, or give --recipe {recipe.name}."
+        )
+    return notes

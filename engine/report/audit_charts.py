@@ -17,6 +17,7 @@ from ramanplate.engine.report.chart import (
     short,
 )
 from ramanplate.engine.report.colours import NO_VALUE, PALETTE, Theme
+from ramanplate.engine.spectra import with_breaks
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis, Cell, Scheme
 from ramanplate.engine.validation.evidence import vote_mcc
 from ramanplate.engine.validation.metrics import confusion, row_shares
@@ -188,7 +189,7 @@ def importance_chart(analysis: Analysis, colours: Mapping[str, str]) -> Chart:
             return []
         above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
         _draw_means(figure, above, analysis, colours)
-        below.fill_between(analysis.shift, values, color=theme.ink, linewidth=0.5)
+        below.fill_between(*with_breaks(analysis.shift, values), color=theme.ink, linewidth=0.5)
         below.set(xlabel=SHIFT_AXIS, ylabel="Importance", ylim=(0, None))
         return []
 
@@ -198,7 +199,7 @@ def importance_chart(analysis: Analysis, colours: Mapping[str, str]) -> Chart:
 
 def _draw_means(figure: Figure, axes: Axes, analysis: Analysis, colours: Mapping[str, str]) -> None:
     lines = [
-        axes.plot(analysis.shift, mean, color=colours.get(name, NO_VALUE))[0]
+        axes.plot(*with_breaks(analysis.shift, mean), color=colours.get(name, NO_VALUE))[0]
         for name, mean in zip(analysis.classes, analysis.class_means, strict=True)
     ]
     axes.set(ylabel="Mean intensity", xlim=(analysis.shift[0], analysis.shift[-1]))

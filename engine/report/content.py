@@ -11,7 +11,7 @@ from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.report import audit_charts, evidence_charts
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.report.methods import methods_text
-from ramanplate.engine.report.parts import STALE, Part, methods, table
+from ramanplate.engine.report.parts import STALE, Part, left_out_parts, methods, table
 from ramanplate.engine.report.sparse_content import (
     contrast_parts,
     latest_contrasts,
@@ -23,6 +23,7 @@ from ramanplate.engine.validation import history, sentences
 from ramanplate.engine.validation.analysis import SCHEMES, Analysis
 from ramanplate.engine.validation.evidence import design_table, vote_mcc
 from ramanplate.engine.validation.fingerprint import is_out_of_date
+from ramanplate.engine.validation.left_out import left_out_table
 
 # More batches than this would not fit across a page.
 _MOST_COLUMNS = 10
@@ -91,7 +92,7 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
             )
             for schemes in ([(scheme,) for scheme in SCHEMES[:2]] if many else [SCHEMES])
         ),
-        *[(evidence_charts.pairs_chart(analysis), "Which classes can be told apart.")]
+        *[(evidence_charts.pairs_chart(analysis), "Which classes are taken for each other.")]
         * (len(analysis.classes) > 2),
         (audit_charts.means_chart(analysis, colours), "The mean spectrum of each class."),
         (evidence_charts.variance_chart(analysis), "Where the variance at each shift comes from."),
@@ -113,6 +114,7 @@ def _analysis(contents: Contents, analysis: Analysis) -> list[Part]:
         *_design(analysis),
         Part("heading", "Where the spectra went"),
         Part("table", rows=analysis.losses),
+        *left_out_parts(left_out_table(contents, analysis.left_out)),
         Part("heading", "Figures"),
         *(Part("figure", text, chart=chart) for chart, text in figures),
         *methods(*methods_text(analysis), analysis.versions, analysis.time),

@@ -11,7 +11,7 @@ from ramanplate.engine.models import MODELS
 from ramanplate.engine.report.chart import SHIFT_AXIS, Chart, Region, say, short
 from ramanplate.engine.report.colours import NO_VALUE, Theme
 from ramanplate.engine.sparse.contrast import Contrast, TTest
-from ramanplate.engine.spectra import pieces
+from ramanplate.engine.spectra import pieces, with_breaks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,15 +35,15 @@ def difference_chart(
         lines, names = [], [short(name) for name in main.question.classes]
         for name, mean, sd in zip(main.question.classes, main.means, main.sds, strict=True):
             colour = colours.get(name, NO_VALUE)
-            shift, low, high = _broken(main, np.subtract(mean, sd), np.add(mean, sd))
+            shift, low, high = with_breaks(main.shift, np.subtract(mean, sd), np.add(mean, sd))
             means.fill_between(shift, low, high, color=colour, alpha=0.2, linewidth=0)
-            lines += means.plot(*_broken(main, mean), color=colour)
+            lines += means.plot(*with_breaks(main.shift, mean), color=colour)
         apart.axhline(0, color=theme.faint, linewidth=0.5)
         for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
-            lines += apart.plot(*_broken(contrast, contrast.difference), color=colour)
+            lines += apart.plot(*with_breaks(contrast.shift, contrast.difference), color=colour)
             names.append(short(contrast.title, 30))
             if test := test_of(contrast):
-                tests.plot(*_broken(contrast, test.t), color=colour)
+                tests.plot(*with_breaks(contrast.shift, test.t), color=colour)
         if test := test_of(main):
             limits = {
                 "p = 0.001": (test.strict, "--"),
@@ -89,9 +89,11 @@ def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
                 weights = np.array(contrast.outcomes[model].weights)
                 scale = np.abs(weights).max() or 1
                 if model == "pca_lasso":
-                    axes.plot(*_broken(contrast, weights / scale), color=colour, alpha=0.3)
+                    axes.plot(
+                        *with_breaks(contrast.shift, weights / scale), color=colour, alpha=0.3
+                    )
                     weights = smoothed(contrast)
-                (line,) = axes.plot(*_broken(contrast, weights / scale), color=colour)
+                (line,) = axes.plot(*with_breaks(contrast.shift, weights / scale), color=colour)
                 down, up = map(short, contrast.question.classes)
                 lines[f"Up: {up}, down: {down}"] = line
             axes.set(ylabel=MODELS[model].title + "\n(smoothed)" * (model == "pca_lasso"))
@@ -119,11 +121,5 @@ def smoothed(contrast: Contrast) -> np.ndarray:
 
 def _mean_behind(axes: Axes, contrast: Contrast, theme: Theme) -> None:
     mean = np.mean(contrast.means, axis=0)
-    shift, values = _broken(contrast, 2 * (mean - mean.min()) / (np.ptp(mean) or 1) - 1)
+    shift, values = with_breaks(contrast.shift, 2 * (mean - mean.min()) / (np.ptp(mean) or 1) - 1)
     axes.fill_between(shift, -1, values, color=theme.faint, alpha=0.25, linewidth=0)
-
-
-def _broken(contrast: Contrast, *rows: Sequence[float] | np.ndarray) -> np.ndarray:
-    """The shift and these rows, with a break wherever a region was cut out."""
-    edges = [at.start for at in pieces(np.array(contrast.shift))[1:]]
-    return np.insert(np.vstack([contrast.shift, *rows]), edges, np.nan, axis=1)

@@ -8,9 +8,10 @@ import numpy as np
 
 from ramanplate.engine.report.chart import SHIFT_AXIS, Chart, Region, height_for, name_ticks, say
 from ramanplate.engine.report.colours import PALETTE, Theme
+from ramanplate.engine.spectra import with_breaks
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.evidence import SOURCES, confused_shares
-from ramanplate.engine.validation.metrics import confusion
+from ramanplate.engine.validation.metrics import confusion, row_shares
 from ramanplate.engine.validation.sentences import p_text, score_text
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def pairs_chart(analysis: Analysis) -> Chart:
     cell, names = analysis.cell("held_out"), analysis.classes
     true, ids = np.array(analysis.class_of), np.array(analysis.ids)
     predicted = np.array(cell.predicted) if cell and cell.predicted else np.full(len(true), -1)
-    shares = confused_shares(confusion(true, predicted, len(names)))
+    counts = confusion(true, predicted, len(names))
+    shares, taken = confused_shares(counts), row_shares(counts)
     pairs = [(a, b) for a in range(len(names)) for b in range(a) if np.isfinite(shares[a, b])]
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
@@ -60,16 +62,22 @@ def pairs_chart(analysis: Analysis) -> Chart:
             return []
         below = np.where(np.tri(len(names), k=-1, dtype=bool), 100 * shares, np.nan)
         image = axes.imshow(below, cmap="Oranges", vmin=0, vmax=50, aspect="auto")
-        figure.colorbar(image, label="Mixed up: 0% never, 50% as by guessing", aspect=14)
-        axes.set_title("How often two classes are mixed up, or given the same call, when held out")
+        figure.colorbar(image, label="Taken for each other (%)", aspect=14)
+        axes.set_title("Taken for each other when held out: the mean of two cells of Confusion")
+        # A low share must not pass for "told apart" where both are taken for some third class.
+        missed = {(a, b) for a, b in pairs if max(taken[a, a], taken[b, b]) < 0.5}
+        if missed:
+            axes.set_xlabel("* Neither is called right in half of its spectra")
         numbered, regions = name_ticks(axes, names), []
         for a, b in pairs:
             if numbered:
                 ink = "white" if shares[a, b] > 0.3 else "black"
-                axes.text(b, a, f"{shares[a, b]:.0%}", ha="center", va="center", color=ink)
+                mark = "*" if (a, b) in missed else ""
+                axes.text(b, a, f"{shares[a, b]:.0%}{mark}", ha="center", va="center", color=ink)
             mixed = ids[((true == a) & (predicted == b)) | ((true == b) & (predicted == a))]
             text = (
-                f"{names[a]} and {names[b]}: {len(mixed)} spectra confused. Click to select them."
+                f"{names[a]} and {names[b]}: {len(mixed)} spectra confused. They are called "
+                f"right in {taken[a, a]:.0%} and {taken[b, b]:.0%}. Click to select them."
             )
             regions.append(Region(axes, (b - 0.5, a - 0.5, b + 0.5, a + 0.5), text, mixed))
         return regions
@@ -86,7 +94,8 @@ def variance_chart(analysis: Analysis) -> Chart:
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
         axes, colours = figure.subplots(), [PALETTE[0], PALETTE[1], PALETTE[4], theme.faint]
-        layers = axes.stackplot(analysis.shift, 100 * np.array(analysis.variance), colors=colours)
+        shift, *shares = with_breaks(analysis.shift, *analysis.variance)
+        layers = axes.stackplot(shift, 100 * np.array(shares), colors=colours)
         names = [roles.target or "", roles.batch or "batch", "unit", "noise"]
         texts = [
             f"{n[:18]} {np.mean(s):.0%}" for n, s in zip(names, analysis.variance, strict=True)

@@ -7,7 +7,7 @@ from ramanplate.engine.models.model import MOST_LEARNED
 from ramanplate.engine.preprocessing.step import Step
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import Analysis
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, spans
 
 _YEAST = (
     "Arcadia Science (2026). Cross-validation reveals strong batch effects in Raman spectra of "
@@ -48,8 +48,8 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
     settings, roles = analysis.settings, analysis.settings.roles
     said = [
         _treatment(analysis, analysis.spectra, references),
-        f"Of these, {analysis.kept:,} were kept and {len(analysis.ids):,} scored, from "
-        f"{analysis.shift[0]:.0f} to {analysis.shift[-1]:.0f} cm⁻¹.",
+        f"Of these, {analysis.kept:,} were kept and {len(analysis.ids):,} scored, over "
+        f"{spans(analysis.shift)}.",
     ]
     scored = [cell for cell in analysis.cells if not cell.declined]
     models = (
@@ -91,7 +91,11 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
 def contrast_methods(contrast: Contrast) -> tuple[str, list[str]]:
     references: list[str] = []
     cite, settings = partial(_cite, references), contrast.settings
-    said = [_treatment(contrast, len(contrast.class_of), references)]
+    scored = len(contrast.class_of)
+    said = [
+        _treatment(contrast, scored + len(contrast.left_out), references),
+        f"Of these, {scored:,} were used, over {spans(contrast.shift)}.",
+    ]
     if settings.controls:
         said.append(f"Batches were corrected by {_CORRECTIONS['controls']}.")
     models = "; ".join(MODELS[name].described + cite(name) for name in contrast.outcomes)
@@ -121,8 +125,14 @@ def _cite(references: list[str], key: str) -> str:
 
 
 def _treatment(result: Analysis | Contrast, spectra: int, references: list[str]) -> str:
-    done = [step for _, step in result.recipe.active if step.step not in result.idle_steps]
-    steps = "; ".join(_described(step) + _cite(references, step.step) for step in done)
+    done = []
+    for _, step in result.recipe.active:
+        passed_over, given = result.unjudged.get(step.step, (0, 1))
+        if step.step not in result.idle_steps and passed_over < given:
+            partly = f", which could judge only {given - passed_over:,} of {given:,}"
+            done.append(_described(step) + _cite(references, step.step))
+            done[-1] += partly if passed_over else ""
+    steps = "; ".join(done)
     only = "".join(f" with {n} {' or '.join(v)}" for n, v in result.settings.where.items())
     how = f"treated in this order: {steps}" if steps else "used as imported"
     return f"{count(spectra)}{' (simulated)' * result.simulated}{only} were {how}."

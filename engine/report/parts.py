@@ -8,6 +8,8 @@ import pandas as pd
 from ramanplate.engine.report.chart import Chart
 from ramanplate.engine.wording import versions_text
 
+_MOST_ROWS = 200
+
 
 @dataclass(frozen=True)
 class Part:
@@ -27,6 +29,15 @@ STALE = Part(
 
 def table(frame: pd.DataFrame) -> Part:
     return Part("table", rows=[list(frame), *frame.astype(str).fillna("").to_numpy().tolist()])
+
+
+def left_out_parts(named: pd.DataFrame) -> list[Part]:
+    """`named` is a `left_out_table`."""
+    if not len(named):
+        return []
+    more = f"And {len(named) - _MOST_ROWS:,} more. `ramanplate export` marks every one."
+    parts = [Part("heading", "The spectra that were left out"), table(named[:_MOST_ROWS])]
+    return [*parts, Part("text", more)] if len(named) > _MOST_ROWS else parts
 
 
 def methods(text: str, references: list[str], versions: dict[str, str], time: str) -> list[Part]:

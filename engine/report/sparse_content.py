@@ -5,11 +5,12 @@ from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.report import contrast_charts, model_charts
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.report.methods import contrast_methods
-from ramanplate.engine.report.parts import STALE, Part, methods, table
+from ramanplate.engine.report.parts import STALE, Part, left_out_parts, methods, table
 from ramanplate.engine.saved.predicting import Predictions
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.fingerprint import is_out_of_date
+from ramanplate.engine.validation.left_out import left_out_table
 
 
 def latest_contrasts(contents: Contents) -> list[Contrast]:
@@ -52,6 +53,7 @@ def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
         Part("heading", "The three models, on held-out batches"),
         table(summary.model_table(contrast)),
         *(listed if contrast.bands else []),
+        *left_out_parts(left_out_table(contents, contrast.left_out)),
         Part("heading", "Figures"),
         *(Part("figure", text, chart=chart) for chart, text in figures),
         *methods(*contrast_methods(contrast), contrast.versions, contrast.time),

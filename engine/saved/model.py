@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.hdf5_files import Format
@@ -17,7 +18,7 @@ from ramanplate.engine.saved.preparation import Preparation
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.sentences import grade, is_weak, score_text
-from ramanplate.engine.wording import count, listing, span
+from ramanplate.engine.wording import count, listing, spans
 
 FORMAT = Format(
     noun="model",
@@ -49,6 +50,7 @@ class About(Declared):
     notes: tuple[str, ...]
     checksums: tuple[str, ...]
     calibrated: bool
+    left_out: dict[int, str] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ class SavedModel:
         return (
             f"{'Simulated data. ' * about.simulated}{MODELS[about.model].title} for {roles.target} "
             f"({listing(about.classes)}), from {count(len(about.checksums))} over "
-            f"{span(*self.shift[[0, -1]])}. {trust}{empty}"
+            f"{spans(self.shift)}. {trust}{empty}"
         )
 
 
@@ -105,8 +107,10 @@ def save_model(model: SavedModel, path: Path) -> None:
         }
         arrays |= {"grid": preparation.grid, "cuts": np.reshape(preparation.cuts, (-1, 2))}
         arrays |= {"shift": model.shift, "control_level": model.control_level}
-        if blank := preparation.blank:
-            arrays["blank"] = np.vstack([blank.shift, blank.intensity])
+        arrays["sharp_bands"] = preparation.sharp_bands
+        for name, one in (("blank", preparation.blank), ("shared_bands", preparation.shared_bands)):
+            if one:
+                arrays[name] = np.vstack([one.shift, one.intensity])
         arrays |= {f"references/{name}": peaks for name, peaks in preparation.references.items()}
         for group, value in (("familiarity", model.familiarity), ("fitted", model.fitted)):
             stored = (each.name for each in fields(value) if each.metadata.get("stored", True))
@@ -127,14 +131,20 @@ def _model(file: h5py.File) -> SavedModel:
     def group(name: str) -> dict:
         return {key: v[:] if v.ndim else v[()].item() for key, v in file.get(name, {}).items()}
 
-    blank = file["blank"][:] if "blank" in file else None
+    def spectrum(name: str) -> Spectra | None:
+        if name not in file:
+            return None
+        return Spectra(file[name][0], file[name][1:], pd.DataFrame(index=[0]))
+
     return SavedModel(
         about=About.model_validate_json(file["about"][:].tobytes()),
         preparation=Preparation(
             recipe=Recipe.model_validate_json(file["recipe"][:].tobytes()),
             grid=file["grid"][:],
             cuts=tuple(map(tuple, file["cuts"][:])),
-            blank=None if blank is None else Spectra(blank[0], blank[1:], pd.DataFrame(index=[0])),
+            blank=spectrum("blank"),
+            sharp_bands=file["sharp_bands"][:] if "sharp_bands" in file else np.empty(0),
+            shared_bands=spectrum("shared_bands"),
             references=group("references"),
         ),
         shift=file["shift"][:],

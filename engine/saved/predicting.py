@@ -13,15 +13,15 @@ from ramanplate.engine.preprocessing.step import Context
 from ramanplate.engine.processing import chosen_ids
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.quality.rules import Outlier
+from ramanplate.engine.quality.outliers import Outlier
 from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.roles import batch_names, neighbours
+from ramanplate.engine.roles import batch_names, batch_numbers, neighbours
 from ramanplate.engine.saved.model import SavedModel
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.design import control_levels
 from ramanplate.engine.validation.metrics import mcc
 from ramanplate.engine.validation.sentences import score_text
-from ramanplate.engine.wording import count, listing
+from ramanplate.engine.wording import count, listing, spans
 
 UNFAMILIAR, NO_CONTROLS, PREDICTED = "unfamiliar", "no controls", "predicted"
 NO_CALL = "no call"
@@ -80,7 +80,7 @@ class Predictions:
     def summary(self) -> str:
         made, about = self.predicted != "", self.model.about
         said = [self.model.warning] * bool(self.model.warning)
-        said += [f"Predicted {made.sum():,} of {count(len(made))}."]
+        said += [f"Predicted {made.sum():,} of {count(len(made))}, over {spans(self.model.shift)}."]
         said += [f"Left out: {tally(self.excluded)}."] * (not made.all())
         true = column(self.labels, about.settings.roles.target)
         known, names = made & true.isin(about.classes), pd.Index(about.classes)
@@ -142,8 +142,9 @@ def _odd_ones(model: SavedModel, spectra: Spectra, contents: Contents, progress:
     if not (rules and len(spectra)):
         return 0
     sources = contents.origin["source"][spectra.ids]
-    groups = neighbours(spectra.labels, sources, model.about.settings.roles)
-    context = Context(groups, (model.shift[0], model.shift[-1]), (), None, progress)
+    roles = model.about.settings.roles
+    groups = neighbours(spectra.labels, sources, roles), batch_numbers(spectra.labels, roles)
+    context = Context(*groups, progress=progress)
     return int(rules[-1].judge(spectra, context)[0].sum())
 
 

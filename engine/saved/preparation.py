@@ -11,15 +11,14 @@ from ramanplate.engine.calibration.plates import Calibration
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing import axes
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import Context, Rule, Step, Transform
-from ramanplate.engine.processing import INVALID, REJECTED
+from ramanplate.engine.preprocessing.step import Context, Range, Rule, Step, Transform
+from ramanplate.engine.processing import REJECTED, UNUSABLE
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.quality.rules import is_invalid
-from ramanplate.engine.spectra import Spectra, pieces, stack
-from ramanplate.engine.wording import span
+from ramanplate.engine.quality.rules import INVALID, SHORT, is_invalid
+from ramanplate.engine.spectra import Spectra, piece_ends, stack
+from ramanplate.engine.wording import spans
 
-SHORT = "axis too short"
 # An axis may end this much early, in cm⁻¹, since calibration moves its ends.
 _SLACK = 8
 
@@ -28,7 +27,8 @@ _SLACK = 8
 class Preparation:
     """grid: where spectra are put once the steps on their own axis are done.
 
-    cuts: what the recipe cuts out. references: the peaks that standards are aligned on.
+    cuts: what is not analysed between its ends. references: the peaks that standards are aligned
+    on. The blank and the bands are those of the training spectra, as in `Context`.
     """
 
     recipe: Recipe
@@ -36,6 +36,8 @@ class Preparation:
     cuts: tuple[tuple[float, float], ...]
     blank: Spectra | None
     references: dict[str, np.ndarray]
+    sharp_bands: np.ndarray
+    shared_bands: Spectra | None
 
     def apply(
         self, contents: Contents, ids: np.ndarray, progress: Progress, notes: list[str]
@@ -47,31 +49,38 @@ class Preparation:
             if self.recipe.calibrates
             else calibration.refuse_pixels(raw)
         )
-        raw = [axes.without_empty_ends(part) for part in raw]
+        raw = [each for part in raw for each in axes.by_measured_range(part)]
         covering = [part for part in raw if self._covers(part.shift)]
         if not covering:
             raise UserError(
-                f"The model needs all of {span(*self.grid[[0, -1]])}, but "
-                f"{axes.describe_axis(raw[0], contents.origin['source'])}"
-                f"{', with gaps' * (len(pieces(raw[0].shift)) > 1)}. Train one on that range."
+                f"The model needs all of {spans(self.grid)}, but "
+                f"{axes.describe_axis(raw[0], contents.origin['source'])}. Train one on that range."
             )
         reasons = pd.Series(SHORT, np.sort(ids), object)
         done = [self._prepared(part, reasons, progress) for part in covering]
         for key, made in contents.decisions.items():
-            if key in reasons.index and reasons[key] not in (INVALID, SHORT):
+            if key in reasons.index and reasons[key] not in UNUSABLE:
                 reasons[key] = "" if made.keep else REJECTED
         return stack(done, done[0].shift), reasons
 
     def _covers(self, shift: np.ndarray) -> bool:
         covered = np.zeros(len(self.grid), bool)
-        for low, high in (*self.cuts, *((shift[at][0], shift[at][-1]) for at in pieces(shift))):
+        for low, high in (*self.cuts, *piece_ends(shift)):
             covered |= (self.grid >= low - _SLACK) & (self.grid <= high + _SLACK)
         return bool(covered.all())
 
     def _prepared(self, part: Spectra, reasons: pd.Series, progress: Progress) -> Spectra:
         """Writes the reasons of this part's spectra."""
-        ends = self.grid[0], self.grid[-1]
-        context = Context(pd.Series(part.ids, part.ids), ends, self.cuts, self.blank, progress)
+        alone = pd.Series(part.ids, part.ids)
+        context = Context(
+            neighbours=alone,
+            batches=alone,
+            analysed=Range(self.grid[0], self.grid[-1], self.cuts),
+            blank=self.blank,
+            sharp_bands=self.sharp_bands,
+            shared_bands=self.shared_bands,
+            progress=progress,
+        )
         found = np.where(is_invalid(context.inside(part)), INVALID, "").astype(object)
         part = axes.bridged(part, axes.gaps(part).ids)
         steps = [step for _, step in self.recipe.active]

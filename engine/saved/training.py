@@ -20,9 +20,10 @@ from ramanplate.engine.saved.model import About, HeldOut, SavedModel
 from ramanplate.engine.saved.preparation import Preparation
 from ramanplate.engine.validation import inputs
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
-from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.design import Design
 from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
 from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.study import Study, make_study
 from ramanplate.engine.wording import timestamp
 
 
@@ -31,7 +32,8 @@ def train(
 ) -> SavedModel:
     """The first of the settings' models. `tuning_label` gives the folds of the final fit."""
     settings = inputs.checked(settings, contents)
-    preparation, design, notes = _prepared(contents, settings, progress)
+    preparation, study = _prepared(contents, settings, progress)
+    design = study.design
     model, folds = MODELS[settings.models[0]], held_out_folds(design)
     final = lesson = lesson_of(design, settings, progress)
     if tuning_label:
@@ -42,17 +44,18 @@ def train(
     with processes() if model.needs_processes else threads() as pool:
         fits = fit_all(pool, model, final, lesson, folds)
     tuning = fits.final.tuning if isinstance(fits.final, Linear) else None
-    notes += cautions(contents, design, settings)
+    held_out = _scores(fits, lesson, design)
     about = About(
         model=settings.models[0],
         settings=settings,
         classes=tuple(design.classes),
-        held_out=_scores(fits, lesson, design),
+        held_out=held_out,
         penalty=tuning.lambdas[tuning.chosen] if tuning else None,
         simulated=contents.simulated,
         time=timestamp(),
         versions=inputs.versions(),
-        notes=tuple(notes),
+        notes=(*study.notes, *cautions(contents, study, settings.roles, held_out.pooled_mcc)),
+        left_out=study.left_out,
         calibrated=preparation.recipe.calibrates and "calibrate" not in inputs.idle_steps(contents),
         checksums=tuple(contents.checksums()[design.spectra.ids]),
     )
@@ -64,25 +67,29 @@ def train(
 
 def _prepared(
     contents: Contents, settings: Settings, progress: Progress
-) -> tuple[Preparation, Design, list[str]]:
+) -> tuple[Preparation, Study]:
     """The spectra that the project keeps, with the values that the saved model will give them."""
     recipe = settings.recipe or contents.recipe
     pipeline = Pipeline(contents, settings.roles, settings.where, recipe.calibrates)
     processed = pipeline.run(recipe, progress, keep=False)
-    context = pipeline.context(recipe, progress, [])
-    low, high = context.analysed
+    survey = pipeline.surveyor.survey(recipe)
+    context, analysed = survey.context, survey.context.analysed
+    # Steps before a cut see what it cuts out, but none sees a region without bands.
+    needed = analysed if recipe.finds_regions else replace(analysed, cuts=())
     preparation = Preparation(
         recipe=recipe,
-        grid=pipeline.grid[(pipeline.grid >= low) & (pipeline.grid <= high)],
-        cuts=context.cuts,
+        grid=survey.grid[needed.holds(survey.grid)],
+        cuts=analysed.cuts,
         blank=context.blank,
         references=pipeline.references,
+        sharp_bands=context.sharp_bands,
+        shared_bands=context.shared_bands,
     )
-    kept = inputs.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
+    excluded = processed.excluded(contents.decisions)
+    kept = inputs.kept_of(processed.spectra, excluded, recipe)
     spectra, reasons = preparation.apply(contents, kept.ids, progress, [])
-    kept = inputs.kept_of(spectra, reasons[spectra.ids], recipe)
-    design = make_design(kept, contents.checksums(), settings)
-    return preparation, design, processed.notes + design.notes
+    excluded[kept.ids] = reasons[kept.ids]
+    return preparation, make_study(contents, settings, processed, spectra, excluded)
 
 
 def _scores(fits: Fits, lesson: Lesson, design: Design) -> HeldOut:

@@ -11,20 +11,22 @@ from ramanplate.engine.models.linear import Linear
 from ramanplate.engine.models.model import Fitted, Lesson
 from ramanplate.engine.models.tuning import Groups, cross_entropy, probabilities_of
 from ramanplate.engine.parallel import processes
-from ramanplate.engine.processing import process
+from ramanplate.engine.processing import Processed, process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddContrast
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.quality.summary import tally
 from ramanplate.engine.sparse.bands import bands_of
 from ramanplate.engine.sparse.contrast import Contrast, Outcome, PathScores, Question
 from ramanplate.engine.sparse.differences import difference, t_test
 from ramanplate.engine.sparse.learning import learning_curve
+from ramanplate.engine.sparse.summary import scores
 from ramanplate.engine.validation import inputs
 from ramanplate.engine.validation.analysis import UNTESTED, Settings
-from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.fingerprint import fingerprint
 from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
+from ramanplate.engine.validation.study import Study, make_study
 from ramanplate.engine.wording import listing, timestamp
 
 
@@ -39,8 +41,9 @@ def run_comparison(
 def compare(
     contents: Contents, settings: Settings, question: Question, progress: Progress
 ) -> Contrast:
-    settings = inputs.checked(settings, contents)
-    design, notes = _design(contents, settings, question, progress)
+    settings = inputs.checked(settings, contents, every_class=False)
+    study, processed = _study(contents, settings, question, progress)
+    design = study.design
     if design.classes[0] != question.classes[0]:
         design = replace(design, classes=design.classes[::-1], class_of=1 - design.class_of)
     lesson, folds = lesson_of(design, settings, progress), held_out_folds(design)
@@ -64,8 +67,7 @@ def compare(
     first, second = (intensity[classes == each].std(axis=0).tolist() for each in (0, 1))
     apart, normalised_at = difference(shift, means)
     effects = _separation(fits["lasso"].final) * intensity.std(axis=0)
-    notes += cautions(contents, design, settings)
-    return Contrast(
+    contrast = Contrast(
         settings=settings,
         question=question,
         recipe=settings.recipe or contents.recipe,
@@ -74,7 +76,9 @@ def compare(
         versions=inputs.versions(),
         fingerprint=fingerprint(contents, settings),
         simulated=contents.simulated,
-        notes=tuple(notes),
+        notes=tuple(study.notes),
+        left_out=study.left_out,
+        unjudged=processed.unjudged,
         declined=None if folds else design.declined.get("held_out", "No fold has both classes."),
         class_of=classes.tolist(),
         fold_of=fold_of.tolist(),
@@ -89,25 +93,28 @@ def compare(
         outcomes=outcomes,
         bands=tuple(bands_of(shift, effects, [_separation(f) for _, f in fits["lasso"].folds])),
     )
+    warned = cautions(contents, study, settings.roles, scores(contrast, "lasso")["pooled_mcc"])
+    return contrast.model_copy(update={"notes": (*contrast.notes, *warned)})
 
 
-def _design(
+def _study(
     contents: Contents, settings: Settings, question: Question, progress: Progress
-) -> tuple[Design, list[str]]:
+) -> tuple[Study, Processed]:
     recipe, target = settings.recipe or contents.recipe, settings.roles.target or ""
     if len(set(question.classes)) < 2:
         raise UserError("Choose two different classes to compare.")
     for name in question.classes:
         matching(contents.sample_labels, {target: [name]})
     processed = process(contents, recipe, settings.roles, progress, settings.where)
-    kept = inputs.kept_of(processed.spectra, processed.excluded(contents.decisions), recipe)
-    wanted = column(kept.labels, target).isin(question.classes)
+    labels, excluded = processed.spectra.labels, processed.excluded(contents.decisions)
+    wanted = column(labels, target).isin(question.classes)
     if settings.controls:
-        wanted |= column(kept.labels, settings.controls[0]) == settings.controls[1]
-    if lacking := set(question.classes) - set(column(kept.labels, target)):
-        raise UserError(f"No spectrum of {listing(sorted(lacking))} is kept.")
-    design = make_design(kept.take(wanted.to_numpy()), contents.checksums(), settings)
-    return design, processed.notes + design.notes
+        wanted |= column(labels, settings.controls[0]) == settings.controls[1]
+    if lacking := set(question.classes) - set(column(labels, target)[excluded == ""]):
+        lost = tally(excluded[column(labels, target).isin(lacking)]) or "none was chosen"
+        raise UserError(f"No spectrum of {listing(sorted(lacking))} is kept ({lost}).")
+    spectra = processed.spectra.take(wanted.to_numpy())
+    return make_study(contents, settings, processed, spectra, excluded[wanted]), processed
 
 
 def _separation(fitted: Fitted) -> np.ndarray:

@@ -1,5 +1,7 @@
 """A comparison of two classes, as it is stored. Positive always means the second class."""
 
+from pydantic import Field
+
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.validation.analysis import Settings
@@ -86,6 +88,9 @@ class Contrast(Declared):
     by_spectrum: TTest | None
     outcomes: dict[str, Outcome]
     bands: tuple[Band, ...]
+    # As an `Analysis` has them.
+    left_out: dict[int, str] = Field(default_factory=dict)
+    unjudged: dict[str, tuple[int, int]] = Field(default_factory=dict)
 
     @property
     def title(self) -> str:

@@ -9,7 +9,7 @@ from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.analysis import UNTESTED
 from ramanplate.engine.validation.metrics import mcc
 from ramanplate.engine.validation.sentences import is_weak
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, spans
 
 
 def tested(
@@ -80,7 +80,7 @@ def guessing(contrast: Contrast) -> float:
 
 
 def explanation(contrast: Contrast) -> str:
-    said = []
+    said = [f"It used {count(len(contrast.class_of))}, over {spans(contrast.shift)}."]
     if not contrast.declined:
         said.append(f"Lower cross-entropy is better, and guessing gives {guessing(contrast):.2f}.")
     for curve in contrast.outcomes["lasso"].curves:

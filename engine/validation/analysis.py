@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from ramanplate.engine.correction import CORRECTIONS, NONE
 from ramanplate.engine.declared import Declared
@@ -81,12 +82,26 @@ class Test(Declared):
         return "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
 
 
+class Rival(Declared):
+    """A label, date or setting that is constant within batches, and its held-out MCC by itself.
+
+    is_tied: each of its values has one class, or each class one value.
+    """
+
+    name: str
+    mcc: float
+    is_label: bool
+    can_be_held_out: bool
+    is_tied: bool
+
+
 class Verdict(Declared):
     code: Code
     text: str
     next_step: str
     caveats: tuple[str, ...] = ()
     test: Test | None = None
+    rival: Rival | None = None
 
 
 class Analysis(Declared):
@@ -121,6 +136,9 @@ class Analysis(Declared):
     verdict: Verdict | None = None
     probes: dict[str, float | None] = {}  # noqa: RUF012 (pydantic copies it)
     complete: bool = False
+    # By id, why a chosen spectrum was not scored. By step, as `Processed` has it.
+    left_out: dict[int, str] = Field(default_factory=dict)
+    unjudged: dict[str, tuple[int, int]] = Field(default_factory=dict)
 
     @property
     def methods(self) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddAnalysis
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.quality.summary import loss_warnings, losses
+from ramanplate.engine.quality.summary import losses
 from ramanplate.engine.validation.analysis import (
     HEADLINE_MODEL,
     SCHEMES,
@@ -21,20 +21,21 @@ from ramanplate.engine.validation.analysis import (
 )
 from ramanplate.engine.validation.arrangements import Arrangements
 from ramanplate.engine.validation.cells import probe, scored, start_cell
-from ramanplate.engine.validation.design import Design, make_design
 from ramanplate.engine.validation.evidence import variance_shares
 from ramanplate.engine.validation.fingerprint import fingerprint
 from ramanplate.engine.validation.inputs import (
     checked,
     idle_steps,
-    kept_of,
     versions,
 )
-from ramanplate.engine.validation.nuisances import caveats, earlier_tries, probe_values
+from ramanplate.engine.validation.nuisances import caveats, probe_values
 from ramanplate.engine.validation.permutation import permutation_test
+from ramanplate.engine.validation.rivals import rivals
 from ramanplate.engine.validation.sentences import method_title
+from ramanplate.engine.validation.study import Study, make_study
+from ramanplate.engine.validation.tries import earlier_tries
 from ramanplate.engine.validation.verdict import verdict
-from ramanplate.engine.wording import count, timestamp
+from ramanplate.engine.wording import timestamp
 
 
 def run_audit(
@@ -61,7 +62,8 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
     processed = process(
         contents, settings.recipe or contents.recipe, settings.roles, progress, settings.where
     )
-    analysis, design = _prepare(contents, settings, processed)
+    analysis, study = _prepare(contents, settings, processed)
+    design = study.design
     nuisance = {name: probe_values(contents, design, name) for name in settings.probes}
     rounds = _rounds(settings)
     total = sum(len(wanted) for _, wanted in rounds)
@@ -79,7 +81,7 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
                 yield analysis
         if analysis.verdict is None:
             analysis = analysis.model_copy(
-                update={"verdict": _verdict(contents, analysis, design, progress)}
+                update={"verdict": _verdict(contents, analysis, study, progress)}
             )
             yield analysis
     probes = {name: probe(design, values) for name, values in nuisance.items()}
@@ -100,33 +102,28 @@ def _rounds(settings: Settings) -> list[tuple[str, list[tuple[Scheme, str]]]]:
     return [(HEADLINE_MODEL, [first]), *cells.items()]
 
 
-def _verdict(contents: Contents, analysis: Analysis, design: Design, progress: Progress) -> Verdict:
-    settings, cell = analysis.settings, analysis.cell("held_out")
+def _verdict(contents: Contents, analysis: Analysis, study: Study, progress: Progress) -> Verdict:
+    settings, cell, design = analysis.settings, analysis.cell("held_out"), study.design
     if cell is None or cell.declined:
         return verdict(analysis, None, [], [])
     test = permutation_test(design, settings.permutations, settings.seed, progress)
     counts = Arrangements(design.class_of, design.batch_of, design.unit_of).counts
-    target = settings.roles.target or ""
-    cautions = caveats(contents, design, target) + earlier_tries(contents, target)
-    return verdict(analysis, test, counts, cautions)
+    cautions = caveats(contents, study, settings.roles) + earlier_tries(contents, analysis)
+    others = rivals(contents, design, settings.roles, cell.pooled_mcc or 0)
+    return verdict(analysis, test, counts, cautions, others)
 
 
 def _prepare(
     contents: Contents, settings: Settings, processed: Processed
-) -> tuple[Analysis, Design]:
-    recipe = settings.recipe or contents.recipe
+) -> tuple[Analysis, Study]:
     excluded = processed.excluded(contents.decisions)
-    kept = kept_of(processed.spectra, excluded, recipe)
-    design = make_design(kept, contents.checksums(), settings)
-    notes = processed.notes + design.notes
-    notes += loss_warnings(excluded, contents.labels, settings.roles)
-    if by_hand := int((excluded != processed.flags).sum()):
-        notes.append(f"{count(by_hand)} kept or rejected by hand, against the rules.")
+    study = make_study(contents, settings, processed, processed.spectra, excluded)
+    design = study.design
     lost = losses(excluded, contents.labels, settings.roles)[0]
     intensity = design.spectra.intensity
     analysis = Analysis(
         settings=settings,
-        recipe=recipe,
+        recipe=processed.recipe,
         idle_steps=idle_steps(contents),
         model_texts={name: model.described for name, model in MODELS.items()},
         time=timestamp(),
@@ -134,8 +131,10 @@ def _prepare(
         fingerprint=fingerprint(contents, settings),
         simulated=contents.simulated,
         spectra=len(excluded),
-        kept=len(kept),
-        notes=tuple(notes),
+        kept=int((excluded == "").sum()),
+        notes=tuple(study.notes),
+        left_out=study.left_out,
+        unjudged=processed.unjudged,
         classes=tuple(design.classes),
         batches=tuple(design.batches),
         ids=design.spectra.ids.tolist(),
@@ -154,4 +153,4 @@ def _prepare(
             for number in range(len(design.classes))
         ),
     )
-    return analysis, design
+    return analysis, study

@@ -10,6 +10,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.models.model import MOST_LEARNED
 from ramanplate.engine.models.tuning import Groups
+from ramanplate.engine.quality.summary import tally
 from ramanplate.engine.roles import Roles, batch_names, group_codes, units
 from ramanplate.engine.spectra import Spectra, rows_by_group
 from ramanplate.engine.validation import splits
@@ -20,7 +21,10 @@ from ramanplate.engine.wording import count, listing
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`class_of` and `batch_of` give each spectrum's place in `classes` and `batches`."""
+    """`class_of` and `batch_of` give each spectrum's place in `classes` and `batches`.
+
+    left_out: by id, why a kept spectrum cannot be scored.
+    """
 
     spectra: Spectra
     classes: list[str]
@@ -35,6 +39,7 @@ class Design:
     declined: dict[Scheme, str]
     correction_declined: str | None
     notes: list[str]
+    left_out: dict[int, str]
 
     def truth(self, scheme: Scheme) -> np.ndarray:
         return self.batch_of if scheme == "batch_probe" else self.class_of
@@ -55,7 +60,7 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
         is_control = (column(kept.labels, settings.controls[0]) == settings.controls[1]).to_numpy()
         notes.append(f"{count(is_control.sum())} of controls are not scored.")
     controls, kept = kept.take(is_control), kept.take(~is_control) if is_control.any() else kept
-    spectra = _scorable(kept, checksums, roles, notes)
+    spectra, left_out = _scorable(kept, checksums, roles)
     targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
     classes, batches = distinct(targets), distinct(names) or [""]
     if len(classes) < 2:
@@ -113,6 +118,7 @@ def make_design(kept: Spectra, checksums: pd.Series, settings: Settings) -> Desi
         declined=declined,
         correction_declined=reason_to_decline(names.to_numpy(), targets.to_numpy(), unit_of),
         notes=notes + _spelling_notes(spectra.labels, roles),
+        left_out=left_out,
     )
 
 
@@ -132,28 +138,30 @@ def control_levels(
     return levels, without
 
 
-def _scorable(spectra: Spectra, checksums: pd.Series, roles: Roles, notes: list[str]) -> Spectra:
+def _scorable(
+    spectra: Spectra, checksums: pd.Series, roles: Roles
+) -> tuple[Spectra, dict[int, str]]:
     """Without the spectra that lack a role, repeat another batch's, or have no second batch."""
     targets, names = column(spectra.labels, roles.target), batch_names(spectra.labels, roles.batch)
-    keep = pd.Series(True, index=targets.index)
+    keep, left_out = pd.Series(True, index=targets.index), dict[int, str]()
 
     def leave_out(which: pd.Series, why: str) -> None:
-        if (keep & which).any():
-            notes.append(f"Left out: {count((keep & which).sum())} {why}.")
-            keep[which] = False
+        left_out.update(dict.fromkeys(keep.index[keep & which].tolist(), why))
+        keep[which] = False
 
     leave_out(targets == "", f"with no {roles.target}")
     if roles.batch:
         leave_out(names == "", f"with no {roles.batch}")
     if not keep.any():
-        raise UserError(f"No kept spectrum has all the labels needed. {' '.join(notes)}")
+        lacking = tally(pd.Series(left_out))
+        raise UserError(f"No kept spectrum has all the labels needed. There are {lacking}.")
     first_batch = names.where(keep).groupby(checksums[spectra.ids]).transform("first")
     leave_out(names != first_batch, f"copied exactly from another {roles.batch}")
     spread = names[keep].groupby(targets[keep]).nunique()
     if (spread > 1).sum() >= 2:
         lone = distinct(spread.index[spread == 1])
         leave_out(targets.isin(lone), f"of {listing(lone)}, found in one {roles.batch} only")
-    return spectra if keep.all() else spectra.take(keep.to_numpy())
+    return spectra if keep.all() else spectra.take(keep.to_numpy()), left_out
 
 
 def _no_held_out_test(targets: pd.Series, names: pd.Series, roles: Roles) -> str | None:

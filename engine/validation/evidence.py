@@ -27,17 +27,13 @@ def vote_mcc(analysis: Analysis, cell: Cell) -> float | None:
 
 
 def confused_shares(counts: np.ndarray) -> np.ndarray:
-    """For each pair of classes: of the calls that named either, the share that named the wrong one.
+    """(classes, classes): for each pair, the mean of its two shares in the confusion matrix.
 
-    Averaged over the two, so 0 is told apart and 0.5 is guessing. Two that are both taken for a
-    third are not told apart either, so it is at least half the overlap of what each was called.
+    That is the share of the first's spectra that were called the second, and the other way round.
+    NaN on the diagonal, and for a class that was never tested.
     """
-    between = counts + np.diag(counts)[:, None]
-    wrong = counts / np.where(between, between, np.nan)
-    both = np.ma.masked_invalid([wrong, wrong.T]).mean(axis=0).filled(np.nan)
     shares, tested = row_shares(counts), counts.any(axis=1)
-    overlap = np.array([np.minimum(row, shares).sum(axis=1) for row in shares]) / 2
-    both = np.fmax(both, np.where(np.outer(tested, tested), overlap, np.nan))
+    both = np.where(np.outer(tested, tested), (shares + shares.T) / 2, np.nan)
     np.fill_diagonal(both, np.nan)
     return both
 

@@ -11,11 +11,14 @@ from ramanplate.engine.models.model import Fitted, Lesson, Model
 from ramanplate.engine.parallel import reported
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.design import Design
 from ramanplate.engine.validation.folds import can_run
 from ramanplate.engine.validation.nuisances import caveats
+from ramanplate.engine.validation.rivals import rival_text, rivals
 from ramanplate.engine.validation.splits import Fold
+from ramanplate.engine.validation.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +44,13 @@ def held_out_folds(design: Design) -> list[Fold]:
     return [fold for fold in folds if can_run(fold, design.class_of)]
 
 
-def cautions(contents: Contents, design: Design, settings: Settings) -> list[str]:
-    """The caveats as notes, if there is a held-out score for them to qualify."""
-    found = caveats(contents, design, settings.roles.target or "") if held_out_folds(design) else []
-    return [f"Caution: {each}." for each in found]
+def cautions(contents: Contents, study: Study, roles: Roles, score: float | None) -> list[str]:
+    """The caveats as notes, if there is a held-out MCC for them to qualify."""
+    if score is None:
+        return []
+    others = rivals(contents, study.design, roles, score)
+    found = [rival_text(rival, roles.target or "") for rival in others]
+    return [f"Caution: {each}." for each in found + caveats(contents, study, roles)]
 
 
 def fit_all(pool: Executor, model: Model, final: Lesson, lesson: Lesson, folds: list[Fold]) -> Fits:

@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from ramanplate.engine.project.edits import SetRecipe, SetRoles, Several
+from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Analysis
 from ramanplate.engine.validation.sentences import grade, method_title, score_text
-from ramanplate.engine.wording import versions_text
+from ramanplate.engine.wording import spans, versions_text
 
 CODES = {
     "confounded": "Confounded",
@@ -35,6 +36,7 @@ def facts(analysis: Analysis) -> dict[str, str]:
         "unit": settings.roles.unit or "class in batch",
         "recipe": analysis.recipe.name,
         "kept": f"{analysis.kept:,} of {analysis.spectra:,}",
+        "range": spans(analysis.shift),
         "seed": str(settings.seed),
         "steps": "; ".join(steps) or "none",
         "only": "; ".join(f"{n} = {', '.join(v)}" for n, v in settings.where.items()) or "all",
@@ -47,8 +49,12 @@ def facts(analysis: Analysis) -> dict[str, str]:
     }
 
 
-def restoring(analysis: Analysis) -> Several:
-    """Its recipe and roles again. Labels and decisions are the user's, and stay as they are."""
-    return Several(
-        edits=(SetRecipe(recipe=analysis.recipe), SetRoles(roles=analysis.settings.roles))
-    )
+def restoring(analysis: Analysis, now: Roles) -> Several:
+    """Its recipe and roles again. Labels and decisions are the user's, and stay as they are.
+
+    So does the answer that wells share a culture: it is a fact about the samples.
+    """
+    then = analysis.settings.roles
+    answered = then.wells_share_a_culture or now.wells_share_a_culture
+    roles = then.model_copy(update={"wells_share_a_culture": answered})
+    return Several(edits=(SetRecipe(recipe=analysis.recipe), SetRoles(roles=roles)))

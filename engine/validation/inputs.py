@@ -8,22 +8,25 @@ from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.correction import CONTROLS, TITLES
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_value, distinct, matching
+from ramanplate.engine.labels import clean_value, distinct, is_amount, matching
 from ramanplate.engine.limits import MOST_CLASSES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.processing import chosen_ids
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.quality.summary import tally
+from ramanplate.engine.roles import batch_names
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.validation.analysis import (
     Settings,
 )
+from ramanplate.engine.wording import listing
 
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 
 
-def checked(settings: Settings, contents: Contents) -> Settings:
+def checked(settings: Settings, contents: Contents, every_class: bool = True) -> Settings:
+    """The settings in the project's spelling. `every_class` is off where only two are compared."""
     for what, asked, known in (
         ("model", settings.models, list(MODELS)),
         ("correction", settings.corrections, list(TITLES)),
@@ -41,7 +44,16 @@ def checked(settings: Settings, contents: Contents) -> Settings:
             f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
             "how well the batch can be predicted in any case."
         )
-    classes = len(distinct(labels.loc[ids, roles.target]))
+    targets = labels.loc[ids, roles.target]
+    classes = len(distinct(targets))
+    if every_class and is_amount(targets, batch_names(labels.loc[ids], roles.batch)):
+        raise UserError(
+            f"{roles.target} is a number with {classes:,} different values "
+            f"({listing(distinct(targets), 3)}). This analysis tells classes apart: it would take "
+            "each value for a class of its own, and call a near miss as wrong as a far one. More "
+            "replicates would not help. Merge the values into a few groups, such as low and high, "
+            "under Labels. If they are only names, put a letter before them."
+        )
     if classes > MOST_CLASSES:
         raise UserError(
             f"{roles.target} has {classes:,} values, and an analysis takes up to {MOST_CLASSES} "
@@ -62,7 +74,7 @@ def kept_of(spectra: Spectra, excluded: pd.Series, recipe: Recipe) -> Spectra:
             f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to analyse. "
             f"Check that the recipe {recipe.name} and its range suit these spectra."
         )
-    return spectra.take((excluded == "").to_numpy())
+    return spectra.take((excluded[spectra.ids] == "").to_numpy())
 
 
 def idle_steps(contents: Contents) -> tuple[str, ...]:

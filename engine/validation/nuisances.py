@@ -4,25 +4,25 @@ import numpy as np
 import pandas as pd
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, find_label, require_label
+from ramanplate.engine.labels import column, distinct, find_label, require_label
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.roles import Roles, batch_names
+from ramanplate.engine.validation.circumstances import SETTINGS, axis_numbers, times
 from ramanplate.engine.validation.design import Design
+from ramanplate.engine.validation.study import Study
 from ramanplate.engine.wording import count, listing
 
 ROW, COLUMN, ORDER = "well row", "well column", "run order"
-_SETTINGS = ("device", "exposure_ms", "averages", "power_percent", "laser_nm")
 # A nuisance follows a class if, learned from the other batches, it picks out this much of it.
 _FOLLOWS = 0.8
 
 
-def caveats(contents: Contents, design: Design, target: str) -> list[str]:
-    ids, found = design.spectra.ids, []
-    wells, origin = column(design.spectra.labels, "well"), contents.origin.loc[ids]
-    axis_of = np.zeros(contents.next_id, np.int64)
-    for block in contents.blocks:
-        axis_of[block.ids] = hash(block.axis.tobytes())
-    axes = pd.Series(axis_of[ids], ids).astype(str)
-    settings = sum((column(origin, name) + " " for name in _SETTINGS), column(origin, None))
+def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
+    """What could explain a held-out score, apart from the classes and from rivals."""
+    design, target, found = study.design, roles.target, []
+    labels, origin = design.spectra.labels, contents.origin.loc[design.spectra.ids]
+    wells, axes = column(labels, "well"), axis_numbers(contents, design.spectra.ids)
+    settings = sum((column(origin, name) + " " for name in SETTINGS), column(origin, None))
     for candidates, what in (
         (
             [wells, *_row_and_column(wells)],
@@ -38,21 +38,30 @@ def caveats(contents: Contents, design: Design, target: str) -> list[str]:
         if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
             who = f"each {target}" if len(names) == len(design.classes) else listing(names)
             found.append(f"{who} {what} could explain the score")
-    if seen := sum(not made.blind for made in contents.decisions.values()):
+    by_batch = _differing_settings(origin, batch_names(labels, roles.batch), roles.batch or "")
+    found += by_batch or _differing_settings(origin, column(labels, "plate"), "plate")
+    if seen := study.overruled_in_view:
         found.append(f"{count(seen)} kept or rejected by hand with the class in view")
     return found
 
 
-def earlier_tries(contents: Contents, target: str) -> list[str]:
-    """Audits and comparisons that showed a held-out score."""
-    audits = (a for a in contents.analyses if (cell := a.cell("held_out")) and not cell.declined)
-    earlier = [a.settings for a in audits] + [c.settings for c in contents.contrasts if c.folds]
-    tries = sum(settings.roles.target == target for settings in earlier)
-    said = (
-        f"{target} was analysed {count(tries, 'time')} before, by audit or comparison, and the "
-        "best of several tries flatters"
-    )
-    return [said] if tries else []
+def _differing_settings(origin: pd.DataFrame, groups: pd.Series, noun: str) -> list[str]:
+    """Each setting whose usual value is not the same in all groups, with where it was what."""
+    found = []
+    for key, (name, unit) in SETTINGS.items():
+        values = column(origin, key)
+        if key == "laser_nm":  # Calibrating moves it by a fraction of a nanometre.
+            values = values.map({each: each and f"{float(each):.0f}" for each in values.unique()})
+        known = (values != "") & (groups != "")
+        if values[known].nunique() > 1:
+            usual = values[known].groupby(groups[known]).agg(lambda own: own.mode()[0])
+            told = [
+                f"{value}{unit} in {noun} {listing(distinct(usual.index[usual == value]), 3)}"
+                for value in distinct(usual)
+            ]
+            if len(told) > 1:
+                found.append(f"the {name} was not the same throughout ({' / '.join(told[:4])})")
+    return found
 
 
 def probe_choices(contents: Contents) -> list[str]:
@@ -80,13 +89,10 @@ def _row_and_column(wells: pd.Series) -> list[pd.Series]:
 
 def _order(origin: pd.DataFrame, batches: np.ndarray, parts: int) -> pd.Series:
     """Which part of its batch's run each spectrum was measured in, or "" if that is not known."""
-    texts = column(origin, "time")
-    known = texts[texts != ""].unique()
-    parsed = pd.to_datetime(pd.Series(known, known), format="mixed", errors="coerce", utc=True)
-    times = pd.Series(parsed.reindex(texts).to_numpy(), origin.index)
-    if times.isna().all():
+    when = times(origin)
+    if when.isna().all():
         return column(origin, None)
-    by_batch = times.groupby(batches)
+    by_batch = when.groupby(batches)
     place = np.floor(parts * (by_batch.rank() - 0.5) / by_batch.transform("count"))
     return place.astype("Int64").astype(str).where(place.notna(), "")
 

@@ -4,6 +4,7 @@ from ramanplate.engine.correction import TITLES
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.validation.analysis import Analysis, Cell, Scheme
 from ramanplate.engine.validation.evidence import vote_mcc
+from ramanplate.engine.wording import count, spans
 
 SCHEME_TITLES: dict[Scheme, str] = {
     "held_out": "Held-out batches",
@@ -63,12 +64,19 @@ def headline(analysis: Analysis) -> str:
     )
 
 
+def basis(analysis: Analysis) -> str:
+    """Which spectra were scored, over which range."""
+    used = f"{len(analysis.ids):,} of {count(analysis.spectra)}"
+    return f"It used {used}, over {spans(analysis.shift)}."
+
+
 def explanation(analysis: Analysis) -> str:
     """What the other two schemes add, as far as they have been scored."""
     batch, sentences = analysis.settings.roles.batch, []
     honest, naive, probe = (
         cell.pooled_mcc if (cell := analysis.cell(scheme)) else None for scheme in SCHEME_TITLES
     )
+    sentences.append(basis(analysis))
     if honest is not None or naive is not None:
         sentences.append("MCC is 0 for guessing and 1 for perfect.")
     if naive is not None:
@@ -90,7 +98,7 @@ def explanation(analysis: Analysis) -> str:
             "cannot be probed" if score is None else f"is predicted with MCC {score_text(score)}"
         )
         sentences.append(f"The {name} {outcome}.")
-    if analysis.verdict:
+    if analysis.verdict and analysis.verdict.next_step not in analysis.verdict.text:
         sentences.append(f"Next: {analysis.verdict.next_step}")
     return " ".join(sentences)
 

@@ -1,12 +1,22 @@
 """The verdict: one sentence, resting on one analysis that is fixed before any score is seen."""
 
-from ramanplate.engine.validation.analysis import Analysis, Code, Test, Verdict
+from collections.abc import Sequence
+
+from ramanplate.engine.validation.analysis import Analysis, Code, Rival, Test, Verdict
 from ramanplate.engine.validation.arrangements import LEVEL, Counts, replicates_needed
+from ramanplate.engine.validation.rivals import remedy, rival_text
 from ramanplate.engine.validation.sentences import grade, p_text, score_text
 from ramanplate.engine.wording import count
 
 
-def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list[str]) -> Verdict:
+def verdict(
+    analysis: Analysis,
+    test: Test | None,
+    counts: Counts,
+    caveats: list[str],
+    rivals: Sequence[Rival] = (),
+) -> Verdict:
+    """`counts` describes the design. `test` is None where nothing could be held out."""
     roles, cell = analysis.settings.roles, analysis.cell("held_out")
     assert cell is not None
     target, batch = roles.target, roles.batch or "batch"
@@ -21,6 +31,8 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
     if test.basis:
         score += f", or {score_text(test.observed)}{test.basis}"
     code: Code
+    against = [rival_text(rival, target or "") for rival in rivals]
+    cautions = against + caveats
     if test.smallest_p > LEVEL:
         code, more = "too_few_replicates", count(replicates_needed(counts), "more replicate")
         text = (
@@ -36,11 +48,15 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
         code, joined = "generalises", "and" if grade(cell.pooled_mcc) == "well" else "but"
         text = (
             f"On a new {batch}, {target} is told apart {grade(cell.pooled_mcc)}, {joined} better "
-            f"than chance ({score}, {p_text(test.p)}). This holds for these classes, not for new "
-            "ones."
+            f"than chance ({score}, {p_text(test.p)})"
         )
-        step = "Look at the pairs, to see which classes can be told apart."
-        step = f"Confirm it on a new {batch} that is free of the caveats." if caveats else step
+        if rivals:
+            step, cautions = remedy(rivals[0], batch), cautions[1:]
+            text += f", yet {against[0]}. {step}"
+        else:
+            text += ". This holds for these classes, not for new ones."
+            step = "Look at the pairs, to see which classes are taken for each other."
+            step = f"Confirm it on a new {batch} that is free of the caveats." if caveats else step
     else:
         code = "no_evidence"
         text = (
@@ -51,5 +67,11 @@ def verdict(analysis: Analysis, test: Test | None, counts: Counts, caveats: list
             "The classes may still differ. More replicates would help; more spectra of the same "
             "samples hardly would."
         )
-    text += f" Caution: {'; '.join(caveats)}." if caveats else ""
-    return Verdict(code=code, text=text, next_step=step, caveats=tuple(caveats), test=test)
+    return Verdict(
+        code=code,
+        text=f"{text} Caution: {'; '.join(cautions)}." if cautions else text,
+        next_step=step,
+        caveats=(*against, *caveats),
+        test=test,
+        rival=rivals[0] if rivals else None,
+    )

@@ -11,11 +11,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ramanplate.engine.declared import changed
 from ramanplate.engine.report import audit_charts, evidence_charts
 from ramanplate.engine.report.methods import methods_text
 from ramanplate.engine.validation import sentences
-from ramanplate.engine.validation.analysis import SCHEMES, Analysis
+from ramanplate.engine.validation.analysis import SCHEMES, Analysis, Rival
 from ramanplate.engine.validation.fingerprint import is_out_of_date
+from ramanplate.engine.validation.rivals import holding_out
 from ramanplate.gui.document import Document
 from ramanplate.gui.results.chart_view import ChartView
 from ramanplate.gui.sharing import copy_picture
@@ -34,6 +36,7 @@ class AuditTab(QWidget):
 
         self.headline, self.explanation = label(bold=True, size=1.1), label()
         self.state = badge()
+        self.hold_out = button("Hold out", self._hold_out_rival)
         for text in (self.headline, self.explanation):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", "p", *SCHEMES))))
@@ -66,6 +69,7 @@ class AuditTab(QWidget):
         layout.setContentsMargins(8, 6, 8, 4)
         layout.setSpacing(4)
         layout.addLayout(top)
+        layout.addWidget(self.hold_out, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addWidget(self.explanation)
         layout.addWidget(self._bar)
         layout.addWidget(self._stack, 1)
@@ -105,8 +109,23 @@ class AuditTab(QWidget):
                 state = "Stopped early"
         self.state.setText(state)
         self.state.setVisible(bool(state))
+        rival = self._rival()
+        self.hold_out.setVisible(rival is not None and not state)
+        if rival:
+            self.hold_out.setText(f"Hold out {rival.name[:40].replace('&', '&&')} instead")
         if analysis is not before:
             self._show_page()
+
+    def _rival(self) -> Rival | None:
+        """What the verdict offers to hold out, if anything."""
+        rival = self.analysis.verdict.rival if self.analysis and self.analysis.verdict else None
+        return rival if rival and rival.can_be_held_out else None
+
+    def _hold_out_rival(self) -> None:
+        document, analysis, rival = self._document, self.analysis, self._rival()
+        if analysis and rival:
+            document.edit(f"hold out {rival.name}", holding_out(document.contents, analysis, rival))
+            document.audit(changed(analysis.settings, roles=document.roles))
 
     def _show_page(self) -> None:
         analysis, page = self.analysis, _PAGES[self.pages.currentIndex()]

@@ -42,7 +42,7 @@ class HistoryTab(QWidget):
         contents = self._document.contents
         rows = [
             {"state": "out of date" if is_out_of_date(each, contents) else "current"}
-            | dict(list(history.facts(each).items())[:10])
+            | dict(list(history.facts(each).items())[:11])
             for each in contents.analyses
         ]
         self.table.show_frame(pd.DataFrame(rows)[::-1])
@@ -67,5 +67,6 @@ class HistoryTab(QWidget):
 
     def _restore(self) -> None:
         analysis = self._document.contents.analyses[self._chosen[0]]
-        self._document.edit("restore settings", history.restoring(analysis))
+        roles = self._document.contents.roles
+        self._document.edit("restore settings", history.restoring(analysis, roles))
         self.restored.emit(analysis.settings)

@@ -81,8 +81,10 @@ class ReviewPanel(Panel):
 
     def _show(self) -> None:
         document, recipe = self.document, self.document.contents.recipe
-        self.recipe.offer([(n, n) for n in dict.fromkeys([*PRESETS, recipe.name])], recipe.name)
-        self.about.setText(recipe.description)
+        name = f"{recipe.name}, as stored" if recipe.is_earlier_preset else recipe.name
+        self.recipe.offer([(n, n) for n in dict.fromkeys([*PRESETS, name])], name)
+        renewal = f"An earlier release stored this. Choose {recipe.name} for today's rules."
+        self.about.setText(renewal if recipe.is_earlier_preset else recipe.description)
         ids, hint = document.selection, "Press N for the worst, or select spectra."
         said = f"{count(len(ids))} selected" if len(ids) else hint
         if len(ids) == 1:
@@ -116,7 +118,9 @@ class ReviewPanel(Panel):
                 self._go(1)
 
     def _preset_chosen(self) -> None:
-        if self.recipe.value != self.document.contents.recipe.name:
+        recipe = self.document.contents.recipe
+        in_use = self.recipe.value == recipe.name and not recipe.is_earlier_preset
+        if self.recipe.value in PRESETS and not in_use:
             self._use(self.recipe.value)
 
     def _use(self, name_or_path: str) -> None:

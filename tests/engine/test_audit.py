@@ -202,10 +202,12 @@ def test_spectra_that_cannot_be_scored_are_counted_and_left_out():
     analysis = audited(contents, recipe=load_recipe("none"))
     assert analysis.classes == ("s0", "s2")
     assert analysis.notes == (
-        "Left out: 1 spectrum with no strain.",
-        "Left out: 1 spectrum with no plate.",
-        "Left out: 1 spectrum copied exactly from another plate.",
-        "Left out: 8 spectra of s1, found in one plate only.",
+        "Left out: 1 spectrum with no strain. In plate p1: table.csv no. 1 (well A1).",
+        "Left out: 1 spectrum with no plate. They are: table.csv no. 2 (well A1).",
+        "Left out: 8 spectra of s1, found in one plate only. In plate p1: table.csv no. 9-16 "
+        "(well A2).",
+        "Left out: 1 spectrum copied exactly from another plate. In plate p3: table.csv no. 55 "
+        "(well A3).",
     )
 
 

@@ -98,11 +98,11 @@ def test_different_axes_share_a_grid_with_nothing_extrapolated(rng):
 
 def test_axes_that_do_not_overlap_are_named_and_rejecting_one_kind_resolves_it(rng):
     contents = contents_of(cells(3, rng), source="a/low.csv")
-    contents = contents_of(cells(1, rng), shift=SHIFT + 2000, onto=contents, source="a/high.csv")
+    contents = contents_of(cells(3, rng), shift=SHIFT + 2000, onto=contents, source="a/high.csv")
     with pytest.raises(UserError, match=r"do not overlap: low\.csv covers 250 to 1950.*high\.csv"):
         processed(contents)
-    contents = Decide.now(np.array([3]), False).apply(contents)
-    assert processed(contents).excluded(contents.decisions).tolist() == ["", "", "", "rejected"]
+    contents = Decide.now(np.arange(3, 6), False).apply(contents)
+    assert processed(contents).excluded(contents.decisions).tolist() == [""] * 3 + ["rejected"] * 3
 
 
 @pytest.mark.parametrize("preset", ["standard", "yeast-plates"])

@@ -96,7 +96,7 @@ def test_another_axis_need_only_cover_the_cropped_range():
     assert "24 axis too short" in found.summary()
     with pytest.raises(UserError, match=r"needs all of 40\d.*covers 600"):
         calls(model, on(short))
-    with pytest.raises(UserError, match="with gaps"):
+    with pytest.raises(UserError, match="covers 399 to 900 and 1101 to 1801"):
         calls(model, on(other[np.abs(other - 1000) > 100]))
 
 
@@ -153,7 +153,10 @@ def test_few_real_spectra_of_new_batches_are_declined_and_polystyrene_is(name, t
     model = trained(contents, "pca_lda", target, batch, where={batch: known})
     found = calls(model, contents)
     assert (found.excluded[~contents.labels[batch].isin(known)] == "unfamiliar").mean() <= 0.02
-    assert set(calls(model, contents_of(polystyrene(SHIFT))).excluded) == {"unfamiliar"}
+    shift = np.arange(250.0, 3300, 2.5)
+    assert set(calls(model, contents_of(polystyrene(shift), shift=shift)).excluded) == {
+        "unfamiliar"
+    }
 
 
 def test_train_prints_weights_and_never_overwrites_a_project(run, tmp_path):

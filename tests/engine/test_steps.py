@@ -9,8 +9,8 @@ from ramanplate.engine.preprocessing.baseline import ModPoly
 from ramanplate.engine.preprocessing.despike import Despike
 from ramanplate.engine.preprocessing.ranges import Crop, Cut
 from ramanplate.engine.preprocessing.recipe import STEPS, Recipe, load_recipe, save_recipe
-from ramanplate.engine.preprocessing.step import Transform
-from ramanplate.engine.processing import Pipeline, StepFailed
+from ramanplate.engine.preprocessing.step import StepFailed, Transform
+from ramanplate.engine.processing import Pipeline
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
 from support import SHIFT, cells, contents_of, processed, study

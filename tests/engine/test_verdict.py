@@ -214,7 +214,6 @@ def test_a_test_that_learns_from_a_subset_of_units_says_so_and_holds_its_level(m
     assert codes.count("generalises") <= 5  # At 5%, more has a chance of 1.4%.
 
 
-def test_two_classes_that_are_both_taken_for_a_third_are_not_told_apart():
-    shares = confused_shares(np.array([[1, 0, 9, 0], [0, 1, 9, 0], [0, 0, 10, 0], [0, 0, 0, 10]]))
-    assert shares[0, 1] == pytest.approx(0.45)
-    assert shares[0, 3] == 0
+def test_a_pair_is_the_mean_of_its_two_cells_in_the_confusion_matrix():
+    shares = confused_shares(np.array([[1, 0, 9, 0], [0, 1, 9, 0], [0, 0, 10, 0], [4, 0, 0, 16]]))
+    assert shares[0].tolist() == pytest.approx([np.nan, 0, 0.45, 0.1], nan_ok=True)

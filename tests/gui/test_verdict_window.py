@@ -3,7 +3,7 @@ from html import unescape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from support import project_of, study
+from support import patients, project_of, study
 
 
 def test_the_classes_tab_draws_the_design_and_says_what_it_can_show(opened):
@@ -30,6 +30,34 @@ def test_it_asks_once_whether_wells_were_grown_separately(user, tmp_path):
     assert [a.verdict.code for a in user.document.analyses] == ["too_few_replicates"] * 2
     user.pick(user.workspace.analyse.unit, "well")
     assert user.quick_audit().analysis.verdict.test.smallest_p < 0.05
+
+
+def test_restoring_settings_keeps_the_answer_about_cultures(user, tmp_path):
+    intensity, labels = study(classes=4)
+    labels["strain"] = ["wt" if name in ("s0", "s1") else "ko" for name in labels["strain"]]
+    user.open(project_of(tmp_path / "p.h5", intensity, labels))
+    user.quick_audit("No")
+    user.results("History")
+    user.cell(user.workspace.results.pages["History"].view.table, 0, 0)
+    user.press("Restore its settings")
+    user.settle()
+    assert user.document.contents.roles.wells_share_a_culture
+
+
+def test_one_click_holds_out_what_rivals_the_spectra(user, tmp_path):
+    user.open(project_of(tmp_path / "p.h5", *patients()))
+    tab = user.quick_audit()
+    assert "calibration alone predicts diagnosis" in tab.headline.text()
+    assert "400 to 1798 cm⁻¹" in tab.explanation.text()
+    assert "400 to 1798 cm⁻¹" in user.window.status.counts.text()
+    user.press("Hold out calibration instead")
+    user.settle()
+    assert (user.workspace.analyse.batch.value, user.document.roles.unit) == (
+        "calibration",
+        "patient",
+    )
+    assert "no evidence that diagnosis carries over to a new calibration" in tab.headline.text()
+    assert not tab.hold_out.isVisible()
 
 
 def test_history_compares_two_analyses_and_restores_one(opened):

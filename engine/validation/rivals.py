@@ -1,0 +1,124 @@
+"""Rival explanations: what is the same throughout each batch, and yet predicts the class.
+
+Holding out batches cannot expose these. If most patients with one diagnosis were measured under
+one calibration, a model that has learned only the calibration calls new patients correctly.
+"""
+
+import numpy as np
+import pandas as pd
+
+from ramanplate.engine.labels import as_numbers, column, find_label
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import SetLabel, SetRoles, Several
+from ramanplate.engine.roles import Roles
+from ramanplate.engine.validation.analysis import UNTESTED, Analysis, Rival
+from ramanplate.engine.validation.circumstances import circumstances
+from ramanplate.engine.validation.design import Design
+from ramanplate.engine.validation.metrics import mcc
+from ramanplate.engine.validation.sentences import score_text
+
+# The share of batches in which it must have one value. A slip in a few should not hide it.
+_CONSTANT = 0.9
+# "About as well" is this share of the spectra's MCC.
+_AS_WELL = 0.8
+# It must also beat what one value for each batch reaches by chance: two standard errors, which
+# are about 1 / √batches. With very few batches nothing can, and a strong score is enough.
+_STANDARD_ERRORS, _STRONG = 2, 0.8
+_MOST_NAMED = 3
+
+
+def rivals(contents: Contents, design: Design, roles: Roles, score: float) -> list[Rival]:
+    """Those that do about as well as the spectra's `score`. First come any that can be held out."""
+    labels, found = design.spectra.labels, list[Rival]()
+    own = (roles.target, roles.batch)
+    candidates = [(name, labels[name], True) for name in labels if name not in own]
+    facts = circumstances(contents, design.spectra.ids)
+    candidates += [(name, values, False) for name, values in facts.items()]
+    by_chance = min(_STANDARD_ERRORS / np.sqrt(len(design.batches)), _STRONG)
+    groupings: set[bytes] = set()
+    for name, values, is_label in candidates:
+        codes, distinct = pd.factorize(values)
+        if len(distinct) < 2 or codes.tobytes() in groupings or not _is_constant(values, design):
+            continue
+        reached = mcc(design.class_of, _held_out_guesses(values, design)) or 0
+        if reached >= max(_AS_WELL * score, by_chance):
+            groupings.add(codes.tobytes())
+            found.append(_rival(name, values, is_label, reached, design))
+    return sorted(found, key=lambda rival: (not rival.can_be_held_out, -rival.mcc))[:_MOST_NAMED]
+
+
+def _is_constant(values: pd.Series, design: Design) -> bool:
+    known = (values != "").to_numpy()
+    per_batch = values[known].groupby(design.batch_of[known]).nunique()
+    return bool((per_batch == 1).mean() >= _CONSTANT)
+
+
+def _held_out_guesses(values: pd.Series, design: Design) -> np.ndarray:
+    """Each spectrum's class, guessed from the batches with its value, on the audit's own folds.
+
+    A number or a date that no other batch has takes the nearest one that they do have.
+    """
+    codes, names = pd.factorize(values)
+    places, classes = _places(pd.Series(names)), design.class_of
+    guessed = np.full(len(codes), UNTESTED)
+    for fold in design.folds["held_out"]:
+        tally = np.zeros((len(names), len(design.classes)))
+        np.add.at(tally, (codes[fold.train], classes[fold.train]), 1)
+        seen = tally.any(axis=1)
+        # Classes weigh the same, as they do for the models.
+        best = (tally / tally.sum(axis=0).clip(1)).argmax(axis=1)
+        if len(known := np.flatnonzero(seen & np.isfinite(places))):
+            for new in np.flatnonzero(~seen & np.isfinite(places)):
+                best[new] = best[known[np.abs(places[known] - places[new]).argmin()]]
+        guessed[fold.test] = best[codes[fold.test]]
+    return guessed
+
+
+def _places(names: pd.Series) -> np.ndarray:
+    """Where each value lies on a scale of numbers or of time. NaN for mere names."""
+    if (numbers := as_numbers(names)) is not None:
+        return numbers.to_numpy()
+    dated = names.where(names.str.contains(r"\d[-./ ]\w+[-./ ]\d|^\d{4}-\d\d$"))
+    dates = pd.to_datetime(dated, format="mixed", errors="coerce", utc=True)
+    return (dates - dates.min()).dt.total_seconds().to_numpy()
+
+
+def _rival(name: str, values: pd.Series, is_label: bool, reached: float, design: Design) -> Rival:
+    together = pd.crosstab(values.to_numpy(), design.class_of) > 0
+    return Rival(
+        name=name,
+        mcc=reached,
+        is_label=is_label,
+        can_be_held_out=len(together) < len(design.batches),
+        is_tied=bool((together.sum(axis=1) == 1).all() or (together.sum(axis=0) == 1).all()),
+    )
+
+
+def rival_text(rival: Rival, target: str) -> str:
+    """Such as "calibration alone predicts diagnosis about as well as the spectra, or better…"."""
+    name = rival.name if rival.is_label else f"the {rival.name}"
+    unless = ", unless it only names the classes again" if rival.is_label and rival.is_tied else ""
+    return (
+        f"{name} alone predicts {target} about as well or better (MCC {score_text(rival.mcc)}), so "
+        f"the spectra may show only that{unless}"
+    )
+
+
+def remedy(rival: Rival, batch: str) -> str:
+    name = rival.name if rival.is_label else f"the {rival.name}"
+    mixed = f"Measure the classes side by side, so that they do not differ in {name}."
+    if not rival.can_be_held_out:
+        return mixed
+    offer = f"Hold out {name} instead of {batch} to find out."
+    return f"{offer} If that cannot be done, {mixed[0].lower()}{mixed[1:]}"
+
+
+def holding_out(contents: Contents, analysis: Analysis, rival: Rival) -> Several:
+    """Makes the rival the batch, and a label first if it is none. The old batches become units."""
+    roles = analysis.settings.roles
+    name = find_label(contents.labels.columns, rival.name) or rival.name
+    new_roles = roles.model_copy(update={"batch": name, "unit": roles.batch})
+    if rival.is_label or (column(contents.labels, name) != "").any():
+        return Several(edits=(SetRoles(roles=new_roles),))
+    values = circumstances(contents, contents.sample_labels.index.to_numpy())[rival.name]
+    return Several(edits=(SetLabel(name=name, values=values.to_dict()), SetRoles(roles=new_roles)))

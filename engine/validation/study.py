@@ -1,0 +1,53 @@
+"""From processed spectra to those that an analysis scores, with an account of all the others."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ramanplate.engine.processing import Processed
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.quality.summary import loss_warnings
+from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.design import Design, make_design
+from ramanplate.engine.validation.inputs import kept_of
+from ramanplate.engine.validation.left_out import left_out_notes
+from ramanplate.engine.wording import count
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """left_out: by id, why a chosen spectrum is not scored.
+
+    overruled_in_view: how many the user kept or rejected against the rules, knowing their class.
+    """
+
+    design: Design
+    left_out: dict[int, str]
+    notes: list[str]
+    overruled_in_view: int
+
+
+def make_study(
+    contents: Contents,
+    settings: Settings,
+    processed: Processed,
+    spectra: Spectra,
+    excluded: pd.Series,
+) -> Study:
+    """`excluded` has a reason or "" for each chosen id. `spectra` holds at least those with ""."""
+    kept = kept_of(spectra, excluded, processed.recipe)
+    design = make_design(kept, contents.checksums(), settings)
+    left_out = excluded[excluded != ""].to_dict() | design.left_out
+    notes = [
+        *processed.notes,
+        *left_out_notes(contents, left_out, settings.roles.batch),
+        *design.notes,
+        *loss_warnings(excluded, contents.labels, settings.roles),
+    ]
+    overruled = [
+        made for key, made in processed.overruled(contents.decisions).items() if key in excluded
+    ]
+    if overruled:
+        notes.append(f"{count(len(overruled))} kept or rejected by hand, against the rules.")
+    return Study(design, left_out, notes, sum(not made.blind for made in overruled))
