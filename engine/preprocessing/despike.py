@@ -59,8 +59,12 @@ class Despike(Transform):
         suspects = [
             _unshared(intensity, rows, raised[rows], sharers)
             for group in groups
+            if len(group) > 1
             for rows in np.array_split(group, -(-len(group) // _MOST_NEIGHBOURS))
         ]
+        alone = np.array([group[0] for group in groups if len(group) == 1], int)
+        at, points = np.nonzero(raised[alone])
+        suspects.append(np.array([alone[at], points, np.zeros_like(at)]))
         rows, points, neighbours = np.concatenate(suspects, axis=1)
         # On a known band, only several neighbours that all lack the peak can make it a ray.
         judged = ~on_band[points] | (neighbours >= _TO_DOUBT_A_BAND)
@@ -125,15 +129,14 @@ def _unshared(
     spectra as `sharers` asks for that point. Two rays often meet by chance, and three hardly ever.
     """
     members, points = np.divmod(np.flatnonzero(raised), raised.shape[1])
-    if len(group) > 1:
-        places, place_of = np.unique(points, return_inverse=True)
-        windows = _windows(intensity, group[:, None], places, 3)
-        top = np.fmax.reduce(windows[..., 2:5], axis=-1)
-        heights = top - _mean_of_sides(windows[..., 0], windows[..., -1])
-        rank = np.clip(sharers[places], len(group) // 5, len(group))
-        shared = np.sort(heights, axis=0)[-rank, np.arange(len(places))]
-        own = heights[members, place_of] > 3 * shared[place_of]
-        members, points = members[own], points[own]
+    places, place_of = np.unique(points, return_inverse=True)
+    windows = _windows(intensity, group[:, None], places, 3)
+    top = np.fmax.reduce(windows[..., 2:5], axis=-1)
+    heights = top - _mean_of_sides(windows[..., 0], windows[..., -1])
+    rank = np.clip(sharers[places], len(group) // 5, len(group))
+    shared = np.sort(heights, axis=0)[-rank, np.arange(len(places))]
+    own = heights[members, place_of] > 3 * shared[place_of]
+    members, points = members[own], points[own]
     return np.array([group[members], points, np.full(len(points), len(group) - 1)])
 
 
