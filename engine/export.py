@@ -9,6 +9,7 @@ import pandas as pd
 
 from ramanplate.engine.correction.whole_set import corrected
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.twins import checksum
 from ramanplate.engine.labels import EXCLUDED, column
 from ramanplate.engine.limits import MOST_COLUMNS
 from ramanplate.engine.preprocessing.recipe import Recipe
@@ -26,9 +27,13 @@ _WOULD_LEAK = (
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """made_from: the checksum of the first spectrum as it was measured. An import knows the
+    project's own export by it."""
+
     spectra: Spectra
     excluded: pd.Series
     notes: list[str]
+    made_from: str
 
 
 def spectra_table(
@@ -48,14 +53,23 @@ def spectra_table(
         if raw is None or correction:
             raise
         # Raw spectra can always be got out, even when the recipe cannot run on them.
-        return Table(raw, column(raw.labels, None), [f"No quality rules were applied. {error}"])
+        notes = [f"No quality rules were applied. {error}"]
+        return Table(raw, column(raw.labels, None), notes, _made_from(raw, contents))
     excluded = processed.excluded(contents.decisions)
     if correction:
         spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
-        return Table(spectra, excluded, [*processed.notes, _WOULD_LEAK])
-    if raw is not None:
-        return Table(raw, excluded, [])
-    return Table(processed.at(stage, progress), excluded, processed.notes)
+        notes = [*processed.notes, _WOULD_LEAK]
+    elif raw is not None:
+        spectra, notes = raw, []
+    else:
+        spectra, notes = processed.at(stage, progress), processed.notes
+    return Table(spectra, excluded, notes, _made_from(spectra, contents))
+
+
+def _made_from(spectra: Spectra, contents: Contents) -> str:
+    key = spectra.ids[0]
+    block = next(block for block in contents.blocks if key in block.ids)
+    return checksum((block, block.ids.tolist().index(key)))
 
 
 def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:
@@ -91,4 +105,4 @@ def write_table(table: Table, path: Path, progress: Progress) -> None:
             progress.update(done / len(labels), f"Writing {path.name}")
             yield [*texts, reason, *values.tolist()]
 
-    write_rows(rows(), path)
+    write_rows(rows(), path, table.made_from)

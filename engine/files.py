@@ -2,9 +2,10 @@
 
 import errno
 import os
+import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -21,6 +22,8 @@ _REMEDIES = {
     errno.EACCES: "Close any program that has it open, such as Excel or a viewer, and check that "
     "it is not read-only.",
 }
+# A project takes these names for its journal and its lock whenever it needs them.
+_JOURNAL_OR_LOCK = re.compile(r".+\.journal-\d+(\.\w+\.unread)?|\..+\.lock", re.IGNORECASE)
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:
@@ -51,13 +54,37 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def file_type(path: Path, types: Sequence[str]) -> str:
+    """The extension, in lower case and without its dot. One that is not in `types` is refused."""
+    found = path.suffix.lower().removeprefix(".")
+    if found not in types:
+        *others, last = (f".{each}" for each in types)
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise UserError(f"Cannot write {path}: end its name in {choices}.")
+    return found
+
+
+def check_writable(path: Path) -> None:
+    """Refuses a name that no file of any kind can be saved under."""
+    if any(_JOURNAL_OR_LOCK.fullmatch(Path(each).name) for each in (path, os.path.realpath(path))):
+        raise UserError(
+            f"{path} is the name of a project's journal or lock, and was left as it is. "
+            "Choose another name."
+        )
+    try:
+        path.parent.stat()
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise UserError(f"Cannot write {path}: it is read-only, or is not a file.")
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only once it is whole and on disk."""
+    check_writable(path)
     temporary = path.parent / f".{path.name}.saving"
     try:
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            raise UserError(f"Cannot write {path}: it is read-only, or is not a file.")
         with temporary.open("wb") as file:
             yield file
             file.flush()

@@ -10,16 +10,14 @@ from numbers import Real
 from pathlib import Path
 from typing import BinaryIO
 
-import h5py
-
+from ramanplate.engine import written
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing
+from ramanplate.engine.files import file_type, replacing
 
 _FORMULA = re.compile(r"'*[-+=@].", re.DOTALL)
 _SIGNED_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 
-
-TABLE_TYPES = ("csv", "xlsx")
+TABLE_TYPES = ("csv", "tsv", "xlsx")
 
 
 def guarded(text: str) -> str:
@@ -62,12 +60,16 @@ def _write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
                     sheet.write_string(down, across, str(value))
 
 
-def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
-    """As a workbook for .xlsx, else as CSV in UTF-8. A missing number is an empty cell."""
-    if path.is_file() and h5py.is_hdf5(path):
-        raise UserError(f"{path} is an HDF5 file, and was left as it is. Export to a .csv file.")
+def write_rows(rows: Iterable[Sequence[object]], path: Path, note: str = "") -> None:
+    """As a workbook or as text in UTF-8, by the extension. A missing number is an empty cell.
+
+    The file is recorded as an export, with `note`: see `written.remember`.
+    """
+    kind = file_type(path, TABLE_TYPES)
     with replacing(path) as file:
-        if path.suffix.lower() == ".xlsx":
+        if kind == "xlsx":
             _write_workbook(rows, file)
         else:
-            csv.writer(codecs.getwriter("utf-8")(file)).writerows(map(as_cells, rows))
+            dialect = "excel-tab" if kind == "tsv" else "excel"
+            csv.writer(codecs.getwriter("utf-8")(file), dialect).writerows(map(as_cells, rows))
+    written.remember(path, note)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QSettings, Qt
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QImageWriter
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from ramanplate.engine.files import replacing
+from ramanplate.engine.files import check_writable, replacing
+from ramanplate.engine.outputs import check_output
+from ramanplate.engine.project.contents import Contents
 from ramanplate.gui.widgets import present
 
 
@@ -31,7 +33,8 @@ def choose(
         dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(text.split()[0].lower()))
         # A project is opened or refused, but never overwritten.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, kinds[0] == "h5" and not is_model)
-        dialog.selectFile(name)
+        # With its extension, or the end of a name such as "exposure 0.5s" would pass for one.
+        dialog.selectFile(f"{name.removesuffix('.' + kinds[0])}.{kinds[0]}")
 
     def accepted(names: list[str]) -> None:
         QSettings().setValue("folder", str(Path(names[0]).parent))
@@ -48,8 +51,24 @@ def choose_to_write(
     chosen: Callable[[Path], object],
     is_model: bool = False,
 ) -> None:
-    mode = QFileDialog.FileMode.AnyFile
-    choose(parent, "Save as", mode, lambda paths: chosen(paths[0]), kinds, name, is_model)
+    """Ask where to save a file of one of these types. `chosen` hears only of a safe place."""
+
+    def check(paths: list[Path]) -> None:
+        if kinds[0] == "h5":  # Projects and models look at what is there when they are saved.
+            check_writable(paths[0])
+        else:
+            check_output(paths[0], kinds, _open_contents(parent))
+        chosen(paths[0])
+
+    choose(parent, "Save as", QFileDialog.FileMode.AnyFile, check, kinds, name, is_model)
+
+
+def _open_contents(widget: QWidget) -> Contents:
+    """Those of the project in the main window that this widget, pane or dialog belongs to."""
+    while parent := widget.parentWidget():
+        widget = parent
+    workspace = getattr(widget, "workspace", None)
+    return workspace.document.project.contents if workspace else Contents()
 
 
 def offer(widget: QWidget, actions: dict[str, Callable[[], object]]) -> None:
@@ -67,7 +86,9 @@ def offer_picture(widget: QWidget, name: str) -> None:
     def save(path: Path) -> None:
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        widget.grab().save(buffer, "PNG")
+        picture = widget.grab().toImage()
+        picture.setText("Software", "RamanPlate")
+        QImageWriter(buffer, b"PNG").write(picture)
         with replacing(path) as file:
             file.write(buffer.data().data())
 

@@ -1,4 +1,4 @@
-"""Write a project's spectra as CSV or, for .xlsx, as a workbook."""
+"""Write a project's spectra as CSV, TSV or an Excel workbook."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -7,7 +7,9 @@ from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.correction import CORRECTIONS
 from ramanplate.engine.export import spectra_table, write_table
+from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.store import read_project
+from ramanplate.engine.spreadsheet import TABLE_TYPES
 from ramanplate.engine.wording import count
 
 
@@ -29,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     contents = read_project(args.project, say)
+    check_output(args.out, TABLE_TYPES, contents)
     recipe = options.chosen_recipe(args, contents) or contents.recipe
     roles = contents.roles.present(contents.sample_labels)
     roles = roles.model_copy(update={"batch": args.batch or roles.batch})

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.saved.model import load_model
 from ramanplate.engine.saved.predicting import predict
-from ramanplate.engine.spreadsheet import write_rows
+from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    model, contents = load_model(args.model), read_project(args.project, say)
+    check_output(args.out, TABLE_TYPES, contents)
     with progress_bar() as progress:
-        predictions = predict(load_model(args.model), read_project(args.project, say), progress)
+        predictions = predict(model, contents, progress)
     table = predictions.by_spectrum()
     write_rows([list(table), *table.to_numpy(object).tolist()], args.out)
     say(predictions.notes)

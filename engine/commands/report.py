@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ramanplate.engine.commands.terminal import progress_bar, say, show
+from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.report import content
-from ramanplate.engine.report.writing import write_report
+from ramanplate.engine.report.writing import REPORT_TYPES, write_report
 from ramanplate.engine.saved.model import load_model
 from ramanplate.engine.saved.predicting import predict
 
@@ -19,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     contents = read_project(args.project, say)
+    check_output(args.out, REPORT_TYPES, contents)
     with progress_bar() as progress:
         predictions = predict(load_model(args.model), contents, progress) if args.model else None
         parts = content.parts(contents, content.sections(contents, predictions).values())

@@ -3,42 +3,23 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.entries import Entry
 from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
 from ramanplate.engine.imports.positions import Position
 from ramanplate.engine.imports.sample_tables import names_of, read_sample_table
-from ramanplate.engine.imports.scan import open_source
-from ramanplate.engine.labels import clean_value, find_label
+from ramanplate.engine.imports.scan import ScannedFile, absolute, open_source
 from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.text import printable
 from ramanplate.engine.wording import count, listing
 
 Table = TypeVar("Table")
 _SITE = re.compile(r"([A-Z]\d{1,2})-Site_(\d+)(?:_\d+)?", re.I)
 # A spectrum is at a listed position if it is closer than any two wells are.
 _NEAR_UM = 2000
-
-
-@dataclass
-class Entry:
-    """One spectrum on its way into the project."""
-
-    path: Path
-    role: str
-    labels: dict[str, str] = field(default_factory=dict)
-    facts: dict[str, str] = field(default_factory=dict)
-
-    def get(self, name: str) -> str:
-        return self.labels.get(find_label(self.labels, name) or "", "")
-
-    def set(self, labels: dict[str, str]) -> None:
-        for name, value in labels.items():
-            self.labels[find_label(self.labels, name) or name] = clean_value(name, printable(value))
 
 
 def from_plate_run(entry: Entry) -> None:
@@ -50,6 +31,46 @@ def from_plate_run(entry: Entry) -> None:
     elif (path.parent.name.lower(), path.stem.lower()) == ("dark", "default"):
         entry.set({"plate": path.parent.parent.name})
         entry.role = BLANK
+
+
+def from_tables(
+    entries: list[Entry], files: list[ScannedFile], table: Path | None, plate_map: Path | None
+) -> tuple[list[str], dict[Path, str]]:
+    """Label from these tables, and from lists and maps that lie beside or above the spectra.
+
+    Returns notes, and the SHA-256 of each table and map that was used.
+    """
+    if not entries:
+        return [], {}
+    below = _by_folder(entries) if any(f.positions or f.plate_map for f in files) else {}
+
+    def near(file: ScannedFile) -> list[Entry]:
+        return below.get(file.path.parent, entries)
+
+    notes = [from_positions(near(f), f.path, f.positions) for f in files if f.positions]
+    if table:
+        notes += from_sample_table(entries, table)
+    if plate_map:
+        notes += from_plate_map(entries, plate_map)
+    used = {absolute(path): open_source(path).digest for path in (table, plate_map) if path}
+    maps = [file for file in files if file.plate_map and not plate_map]
+    for file in sorted(maps, key=lambda file: len(file.path.parts)):
+        if sum(other.path.parent == file.path.parent for other in maps) > 1:
+            notes.append(f"{file.path.name} is one of several plate maps. Choose the one to use.")
+        elif any(entry.get("well") for entry in near(file)):
+            notes.append(f"Labels were taken from the plate map {file.path.name}.")
+            notes += from_plate_map(near(file), file.path, file.plate_map)
+            used[file.path] = file.digest
+    return notes, used
+
+
+def _by_folder(entries: list[Entry]) -> dict[Path, list[Entry]]:
+    """Each folder with the spectra in it and below it."""
+    below: dict[Path, list[Entry]] = {}
+    for entry in entries:
+        for folder in entry.path.parents:
+            below.setdefault(folder, []).append(entry)
+    return below
 
 
 def from_positions(entries: Sequence[Entry], path: Path, positions: Sequence[Position]) -> str:
@@ -120,4 +141,6 @@ def _read(path: Path, read: Callable[[Source], Table]) -> Table:
 
 def _unmatched(path: Path, files: list[str], rows: list[str]) -> list[str]:
     said = [f"Not in {path.name}: {listing(dict.fromkeys(files), 20)}."] if files else []
-    return said + [f"In {path.name}, but with no spectrum: {listing(rows, 20)}."] * bool(rows)
+    if rows:
+        said.append(f"In {path.name}, but with no spectrum: {listing(rows, 20)}.")
+    return said

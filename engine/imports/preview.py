@@ -3,7 +3,8 @@
 import pandas as pd
 
 from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.imports.plan import FilePlan, Plan
+from ramanplate.engine.imports.entries import FilePlan
+from ramanplate.engine.imports.plan import Plan
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.wording import count, listing
 
@@ -13,7 +14,12 @@ _OWN = ("file", "name")
 
 def summary(planned: Plan) -> str:
     left = [f for f in planned.files if not f.blocks and (f.problem or f.file.readings)]
+    left = [f for f in left if not f.repeats]
     said = f"{count(planned.spectra)} from {count(planned.files_used, 'file')}."
+    if repeats := sum(file.repeats for file in planned.files):
+        said += f" Already imported, and not added again: {count(repeats)}."
+    if planned.updates:
+        said += f" {count(len(planned.updates), 'label')} will be updated."
     samples = [e for file in planned.files for e in file.entries if e.role == SAMPLE]
     names = dict.fromkeys(name for entry in samples for name in entry.labels if name not in _OWN)
     lacking = {name: [e for e in samples if not e.labels.get(name)] for name in names}

@@ -1,6 +1,5 @@
 """Reading files and folders."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -22,6 +21,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.readers import wide_table
 from ramanplate.engine.readers.axis import counts_up
 from ramanplate.engine.readers.headers import with_settings
+from ramanplate.engine.readers.own_files import OwnFile, recognise
 from ramanplate.engine.readers.reading import Reading, Source
 from ramanplate.engine.text import printable
 
@@ -39,7 +39,10 @@ _Files = list[tuple[Path, Path | None]]
 
 @dataclass(frozen=True)
 class ScannedFile:
-    """A file's spectra, or the plate map or positions that it is, or the problem with it."""
+    """A file's spectra, or the plate map or positions that it is, or the problem with it.
+
+    `own` is set if RamanPlate wrote it.
+    """
 
     path: Path
     digest: str = ""
@@ -47,6 +50,7 @@ class ScannedFile:
     problem: str = ""
     plate_map: PlateMap | None = None
     positions: Sequence[Position] = ()
+    own: OwnFile | None = None
 
     @property
     def spectra(self) -> int:
@@ -129,20 +133,23 @@ def _read(source: Source, sidecar: Path | None, axes: dict[bytes, np.ndarray]) -
     """Files on one axis share it through `axes`. A copy each would weigh as much as the spectra."""
     if source.path.suffix.lower() == ".pos":
         return ScannedFile(source.path, positions=read_positions(source))
+    own = recognise(source)
+    if own and not own.importable:
+        return ScannedFile(source.path, own=own)
     try:
         readings = [_checked(reading) for reading in readers.read(source)]
     except UserError:
         with suppress(UserError):
             small = len(source.data) < _MOST_MAP_BYTES
             if small and not any(map(wide_table.has_shifts, source.tables)):
-                return ScannedFile(source.path, plate_map=read_plate_map(source))
+                return ScannedFile(source.path, source.digest, plate_map=read_plate_map(source))
         raise
     readings = [replace(r, axis=axes.setdefault(r.axis.tobytes(), r.axis)) for r in readings]
     if sidecar:
         with suppress(UserError, ValueError, TypeError):  # The spectrum is good without it.
             settings = dict(json.loads(open_source(sidecar).text))
             readings = [with_settings(each, [settings] * len(each.intensity)) for each in readings]
-    return ScannedFile(source.path, hashlib.sha256(source.data).hexdigest(), readings)
+    return ScannedFile(source.path, source.digest, readings, own=own)
 
 
 def _checked(reading: Reading) -> Reading:

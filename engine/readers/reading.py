@@ -1,5 +1,6 @@
 """What goes into a reader, and what comes out."""
 
+import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,10 @@ class Source:
     def is_workbook(self) -> bool:
         is_container = self.data.startswith((b"PK", b"\xd0\xcf\x11\xe0"))
         return is_container and self.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     @cached_property
     def text(self) -> str:

@@ -20,6 +20,8 @@ from ramanplate.engine.spreadsheet import unguarded
 
 # R puts an X before a heading that is a number, and people put a unit after it.
 _DECORATION = re.compile(r"^X(?=\d)|\s*[(\[]?(cm\^?[-−⁻][1¹]|1/cm|nm)[)\]]?$", re.IGNORECASE)
+# The label that an export's column of reasons becomes.
+EXCLUDED_BEFORE = "excluded before"
 _MOST_PLATE_COLUMNS = 99
 _SUMMARIES = {"total", "sum", "mean", "average", "median"}
 
@@ -175,7 +177,7 @@ def _labels(heading: _Heading, texts: list[list[str]], notes: list[str]) -> dict
                 "Put the label columns first, and nothing but numbers after them."
             )
         if name.casefold() == EXCLUDED:
-            name = "excluded before"
+            name = EXCLUDED_BEFORE
             notes.append(f'the column "{EXCLUDED}" is now the label "{name}", and excludes nothing')
         if find_label(labels, name):
             raise UserError(f'two columns are headed "{name}". Rename one of them.')

@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing
+from ramanplate.engine.files import file_type, replacing
 from ramanplate.engine.report.colours import Theme
 from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
 
@@ -83,9 +82,7 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
 
 def save(chart: Chart, path: Path) -> None:
     """As a picture for print or, for a table's file, as its numbers."""
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in FILE_TYPES:
-        raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FILE_TYPES)}.")
+    kind = file_type(path, FILE_TYPES)
     if kind in TABLE_TYPES:
         write_rows(chart.numbers(), path)
         return
@@ -104,7 +101,7 @@ def save_pages(charts: Sequence[Chart], path: Path) -> None:
     """As a PDF with an A4 page for each, or as one table of all their numbers."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    if path.suffix.lower().removeprefix(".") in TABLE_TYPES:
+    if file_type(path, ("pdf", *TABLE_TYPES)) in TABLE_TYPES:
         tables = [chart.numbers() for chart in charts]
         write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
         return

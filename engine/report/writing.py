@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing
+from ramanplate.engine.files import file_type, replacing
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
 from ramanplate.engine.report.parts import Part
 
-REPORT_TYPES = ("html", "pdf")
+REPORT_TYPES = ("htm", "html", "pdf")
 _MOST_ROWS_UNBROKEN = 20
 _LINES = [
     ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#c8c8c8"),
@@ -26,15 +25,14 @@ _LINES = [
 
 
 def write_report(title: str, parts: Sequence[Part], path: Path, progress: Progress) -> None:
-    kind = "html" if path.suffix.lower() in (".html", ".htm") else path.suffix.lower()[1:]
-    if kind not in REPORT_TYPES:
-        raise UserError(f"Cannot write {path}: end its name in .html or .pdf.")
+    """As a PDF or a web page, by the extension."""
+    is_pdf = file_type(path, REPORT_TYPES) == "pdf"
     pictures = {}
     for at, part in enumerate(parts):
         progress.update(at / len(parts), "Drawing the report")
         if part.chart:
-            pictures[at] = picture_bytes(part.chart, "svg" if kind == "html" else "png")
-    data = _html(title, parts, pictures) if kind == "html" else _pdf(title, parts, pictures)
+            pictures[at] = picture_bytes(part.chart, "png" if is_pdf else "svg")
+    data = _pdf(title, parts, pictures) if is_pdf else _html(title, parts, pictures)
     with replacing(path) as file:
         file.write(data)
 

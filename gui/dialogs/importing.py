@@ -9,6 +9,7 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDoubleSpinBox,
     QFileDialog,
@@ -30,6 +31,7 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.wording import count, listing
+from ramanplate.gui.dialogs.label_updates import LabelUpdates
 from ramanplate.gui.dialogs.name_builder import NameBuilder
 from ramanplate.gui.jobs import Jobs
 from ramanplate.gui.plot import Plot
@@ -63,7 +65,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
         self.resize(1160, 600)
-        self._open_contents = project.contents if project else Contents()
+        self._open_project = project
         self.into = Choice(self._destination_chosen, "Where they go", 24)
         existing = [(f"Add to the open project, {project.path.stem}", False)] if project else []
         self.into.offer([*existing, ("Start a new project", True)], None)
@@ -107,6 +109,10 @@ class ImportDialog(QDialog):
         self.project = having(QLineEdit(), accessibleName="New project")
         self.table, self.plot = Table("Files"), Plot(left="Counts")
         self.table.picked.connect(self._picked)
+        self.updates = LabelUpdates()
+        self.updates.changed.connect(self._replan)
+        self.with_exports = having(QCheckBox("The exports are of other samples"), visible=False)
+        self.with_exports.clicked.connect(self._replan)
         self.summary, self.notes = label(bold=True), label()
         self._bar = having(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
         self.confirm = button("Import", self._confirm, main=True)
@@ -129,7 +135,8 @@ class ImportDialog(QDialog):
         layout.addWidget(self.names)
         layout.addLayout(options)
         layout.addWidget(split, 1)
-        layout.addLayout(line(self._which, self.role, None))
+        layout.addLayout(line(self._which, self.role, None, self.with_exports))
+        layout.addWidget(self.updates)
         layout.addWidget(self.summary)
         layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
         self.into.setSizeAdjustPolicy(self.into.SizeAdjustPolicy.AdjustToContents)
@@ -216,8 +223,11 @@ class ImportDialog(QDialog):
             name_parts=list(self.names.rules),
             table=self._tables.get("Sample table"),
             plate_map=self._tables.get("Plate map"),
+            updating=self.updates.updating,
+            with_exports=self.with_exports.isChecked(),
         )
-        contents = Contents() if self._is_new else self._open_contents
+        project = None if self._is_new else self._open_project
+        contents = project.contents if project else Contents()
         scanned = self._scanned
 
         def work(progress: Progress) -> tuple[Plan, str, pd.DataFrame]:
@@ -236,7 +246,11 @@ class ImportDialog(QDialog):
         self.summary.setText(summary)
         self.notes.setText(" ".join(planned.notes[-50:]) if planned else "")
         if planned:
-            why_not = "" if planned.spectra else "None of these files can be imported."
+            why_not = "" if planned.spectra or planned.updates else "There is nothing to import."
+            self.updates.offer(planned.changes)
+            self.with_exports.setVisible(planned.skips_exports or planned.options.with_exports)
+            only_labels = planned.changes and not planned.spectra
+            self.confirm.setText("Update labels" if only_labels else "Import")
         if files is not None:
             self.table.show_frame(files)
             self.table.resizeColumnsToContents()

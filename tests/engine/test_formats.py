@@ -119,7 +119,7 @@ def test_a_binary_file_that_is_cut_short_is_named_and_the_rest_imported(entry, t
         cut = tmp_path / f"{share}{whole.suffix}"
         cut.write_bytes(whole.read_bytes()[: int(share * entry["bytes"])])
         bad, good = plan(scan([cut, whole], Progress()), Options(), Contents()).files
-        assert len(good.entries) == entry["n_spectra"]
+        assert len(good.entries) + good.repeats == entry["n_spectra"]
         # A WDF file ends in a picture, which a spectrum can do without.
         assert bad.problem or np.array_equal(bad.blocks[0].intensity, good.blocks[0].intensity)
     assert capfd.readouterr() == ("", "")

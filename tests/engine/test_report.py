@@ -43,7 +43,7 @@ def test_the_pdf_keeps_labels_as_typed_and_says_when_it_is_out_of_date(project, 
 
 
 def test_a_report_needs_an_audit_and_a_known_type(project, run, tmp_path):
-    assert "end its name in .html or .pdf" in run("report", project, tmp_path / "r.doc")[2]
+    assert "end its name in .htm, .html or .pdf" in run("report", project, tmp_path / "r.doc")[2]
     bare = project_of(tmp_path / "bare.h5", *study())
     assert "no finished audit" in run("report", bare, tmp_path / "r.pdf")[2]
     assert not list(tmp_path.glob("r.*"))

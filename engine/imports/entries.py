@@ -1,0 +1,42 @@
+"""Spectra and files on their way into a project."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ramanplate.engine.imports.scan import ScannedFile
+from ramanplate.engine.labels import clean_value, find_label
+from ramanplate.engine.project.contents import Block
+from ramanplate.engine.text import printable
+
+
+@dataclass
+class Entry:
+    """One spectrum on its way into the project."""
+
+    path: Path
+    role: str
+    labels: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
+
+    def get(self, name: str) -> str:
+        return self.labels.get(find_label(self.labels, name) or "", "")
+
+    def set(self, labels: dict[str, str]) -> None:
+        for name, value in labels.items():
+            self.labels[find_label(self.labels, name) or name] = clean_value(name, printable(value))
+
+
+@dataclass(frozen=True)
+class FilePlan:
+    """The spectra that a file adds, in its own order, or the reason why it adds none.
+
+    The ids in its blocks are positions in `entries`. `repeats` counts those that it leaves out.
+    """
+
+    file: ScannedFile
+    blocks: Sequence[Block] = ()
+    entries: Sequence[Entry] = ()
+    problem: str = ""
+    skipped: str = ""
+    repeats: int = 0

@@ -1,0 +1,159 @@
+"""Pairing the spectra of an import with those that the project has already."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+from ramanplate.engine.imports.entries import Entry, FilePlan
+from ramanplate.engine.imports.origins import imported_labels
+from ramanplate.engine.imports.twins import find_twins, rows_of
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+
+
+@dataclass(eq=False)
+class Spectrum:
+    """One that is stored, with its id as `key`, or one that is on its way, with its `entry`.
+
+    values: a number that spectra with the same values share.
+    source: the path and the SHA-256 of its file.
+    imported: the labels that it came with, where that was recorded.
+    """
+
+    values: int
+    flat: bool
+    source: tuple[str, str]
+    position: tuple[str, str]
+    labels: dict[str, str]
+    imported: dict[str, str] | None = None
+    key: int | None = None
+    entry: Entry | None = None
+
+    @property
+    def description(self) -> Hashable:
+        """What tells it from others with the same values, as its file had it."""
+        labels = self.labels if self.imported is None else self.imported
+        given = frozenset((n.casefold(), v) for n, v in labels.items() if v and n != "file")
+        return self.values, self.position, given
+
+
+@dataclass
+class Repeats:
+    """Of one file, by the position of each spectrum in it.
+
+    twins: for each that is not new, the one that it repeats.
+    partners: those of them that pair one to one, so that their labels can be compared.
+    """
+
+    twins: dict[int, Spectrum] = field(default_factory=dict)
+    partners: dict[int, Spectrum] = field(default_factory=dict)
+
+
+def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]:
+    """For each file, its spectra that the project or an earlier file has.
+
+    Spectra are never compared within their own file: a file's repeats are its own affair.
+    """
+    stored_rows = rows_of(contents.blocks)
+    if sum(bool(file.blocks) for file in files) + bool(stored_rows) < 2:
+        return [Repeats() for _ in files]
+    rows = stored_rows + [row for file in files for row in rows_of(file.blocks)]
+    twins, flat = find_twins(rows)
+    if all(twins[at] == at for at in range(len(stored_rows), len(rows))):
+        return [Repeats() for _ in files]
+    held, found, at = _Held(), [], len(stored_rows)
+    held.add(_stored(contents, twins[:at], flat[:at]))
+    for file in files:
+        source, spectra = (file.file.path.as_posix(), file.file.digest), []
+        for entry in file.entries:
+            position = entry.facts.get("x_um", ""), entry.facts.get("y_um", "")
+            spectra.append(
+                Spectrum(twins[at], flat[at], source, position, entry.labels, entry=entry)
+            )
+            at += 1
+        found.append(held.match(spectra, file.file.own is not None) if spectra else Repeats())
+        held.add([each for place, each in enumerate(spectra) if place not in found[-1].twins])
+    return found
+
+
+def _stored(contents: Contents, twins: list[int], flat: list[bool]) -> list[Spectrum]:
+    """In order of id."""
+    origin, imported = contents.origin, imported_labels(contents)
+    paths, digests, xs, ys = (
+        column(origin, name).tolist() for name in ("source", "digest", "x_um", "y_um")
+    )
+    names, labels = list(contents.labels), contents.labels.to_numpy().tolist()
+    return [
+        Spectrum(
+            twins[at],
+            flat[at],
+            (paths[at], digests[at]),
+            (xs[at], ys[at]),
+            dict(zip(names, labels[at], strict=True)),
+            imported.get(key),
+            key,
+        )
+        for at, key in enumerate(origin.index.tolist())
+    ]
+
+
+class _Held:
+    """The spectra that the project has, and those that it is about to get."""
+
+    def __init__(self) -> None:
+        self._by_values: dict[int, list[Spectrum]] = defaultdict(list)
+        self._flat_by_source: dict[tuple[str, str], list[Spectrum]] = defaultdict(list)
+        self._others_by_source: Counter[tuple[str, str]] = Counter()
+
+    def add(self, spectra: list[Spectrum]) -> None:
+        for each in spectra:
+            if each.flat:
+                self._flat_by_source[each.source].append(each)
+            else:
+                self._by_values[each.values].append(each)
+                self._others_by_source[each.source] += 1
+
+    def match(self, spectra: list[Spectrum], is_export: bool) -> Repeats:
+        """`spectra` are those of one file.
+
+        Equal flat rows can be distinct samples. So one is a repeat only of a flat row from a file
+        that this one is a version of, or of one described alike in a file that this one overlaps.
+        """
+        known = [each.values for each in spectra if each.values in self._by_values]
+        twins = [twin for values in dict.fromkeys(known) for twin in self._by_values[values]]
+        shared = Counter(twin.source for twin in twins)
+        path, digest = spectra[0].source
+        versions, overlapping = [], []
+        for source, flat in self._flat_by_source.items():
+            has_most_of_it = shared[source] > self._others_by_source[source] / 2
+            is_related = bool(shared) and (is_export or source[0] == path)
+            if source[1] == digest or has_most_of_it or is_related:
+                versions += flat
+            elif shared[source]:
+                overlapping += flat
+        partners: dict[int, Spectrum] = {}
+        _pair(spectra, twins + versions + overlapping, lambda each: each.description, partners)
+        _pair(spectra, twins + versions, lambda each: each.values, partners)
+        repeated = {
+            at: self._by_values[each.values][0]
+            for at, each in enumerate(spectra)
+            if each.values in self._by_values
+        }
+        return Repeats(repeated | partners, partners)
+
+
+def _pair(
+    spectra: list[Spectrum],
+    held: list[Spectrum],
+    key: Callable[[Spectrum], Hashable],
+    partners: dict[int, Spectrum],
+) -> None:
+    """Add to `partners`: each that has none gets the first free one with the same key."""
+    free: dict[Hashable, deque[Spectrum]] = defaultdict(deque)
+    taken = set(partners.values())
+    for each in held:
+        if each not in taken:
+            free[key(each)].append(each)
+    for at, each in enumerate(spectra):
+        if free and at not in partners and (alike := free.get(key(each))):
+            partners[at] = alike.popleft()

@@ -1,0 +1,87 @@
+"""Telling the files that RamanPlate wrote from the user's data."""
+
+import re
+from dataclasses import dataclass
+
+from ramanplate.engine import written
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import EXCLUDED
+from ramanplate.engine.readers.reading import Source
+
+PNG = b"\x89PNG"
+# How each kind of document starts, and what its maker leaves in it.
+_DOCUMENTS = {
+    b"%PDF": re.compile(rb"Matplotlib v|ReportLab"),
+    PNG: re.compile(rb"Software\x00(Matplotlib|RamanPlate)"),
+    b"<?xml": re.compile(rb"<dc:title>Matplotlib v"),
+    b"<!doctype html>": re.compile(rb"RamanPlate report</title>"),
+}
+_RECIPE = re.compile(rb"^(\[\[steps\]\]|steps\s*=)", re.MULTILINE)
+_BENCH_SHEET = "plate,well,role"
+# Neighbours in a heading that give a table away where there is no record of it: it was written
+# elsewhere or by release 0.1.0, or has been through a spreadsheet.
+_HEADINGS = (
+    "excluded,predicted",
+    "vote,check,agree",
+    "decision,reason,class hidden",
+    "spectra of,raw",
+    "when,target,verdict",
+    "material,matched,RMS",
+    "band,found at,residual",
+    "range,strength,chosen in folds",
+    "model,cross-entropy,accuracy",
+    "model,correction,scheme",
+    "scheme,true,predicted",
+    "labels,pooled_mcc",
+    "class,other class",
+    "shift,class,batch,unit,noise",
+    "SD [^,]*,difference",
+    "pca_lasso smoothed",
+    "model,of,lambda",
+    "held out,class,log_odds",
+    "model,by,size",
+    "file,spectra(,.*)?,read as",
+    _BENCH_SHEET,
+)
+_OUR_HEADING = f"(^|,)({'|'.join(_HEADINGS)})(,|$)"
+_SHIFTS = r"(,-?\d[^,]*){8}"
+_MOST_HEADING_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """note: what `written.remember` was told of it, or None where there is no record.
+    importable: it holds spectra, or is a bench sheet, which serves as a plate map.
+    """
+
+    note: str | None = None
+    importable: bool = False
+
+
+def recognise(source: Source) -> OwnFile | None:
+    """None unless this is a table, figure, report or recipe such as RamanPlate writes."""
+    for start, mark in _DOCUMENTS.items():
+        if source.data.startswith(start):
+            return OwnFile() if mark.search(source.data) else None
+    if source.path.suffix.lower() == ".toml":
+        return OwnFile() if _RECIPE.search(source.data) else None
+    note, heading = written.recall(source.digest), _heading(source)
+    has_shifts = re.search(_SHIFTS, heading) is not None
+    pattern = f"(^|,){EXCLUDED}{_SHIFTS}" if has_shifts else _OUR_HEADING
+    if note is None and not re.search(pattern, heading):
+        return None
+    holds_spectra = has_shifts if note is None else bool(note)
+    return OwnFile(note, holds_spectra or heading.startswith(_BENCH_SHEET))
+
+
+def _heading(source: Source) -> str:
+    """The first line without quotes, and with commas for whichever separator it has."""
+    if source.is_workbook:
+        try:
+            line = source.tables[0].lines[0] if source.tables else ""
+        except UserError:
+            return ""
+    else:
+        first = source.data[:_MOST_HEADING_BYTES].partition(b"\n")[0]
+        line = first.decode("utf-8-sig", "replace")
+    return re.sub("[;\t|]", ",", line.strip().replace('"', ""))
