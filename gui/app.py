@@ -6,8 +6,10 @@ import sys
 from collections.abc import Callable
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+from ramanplate.engine.report.fonts import CJK_FILE
 from ramanplate.gui import notifier
 from ramanplate.gui.launcher import icon
 from ramanplate.gui.main_window import MainWindow
@@ -19,6 +21,7 @@ def run(begin: Callable[[MainWindow], object]) -> int:
         QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
     )
     app.setWindowIcon(icon())
+    QFontDatabase.addApplicationFont(CJK_FILE)  # For a computer that has no such font.
     app.setStyle("Fusion")  # It follows light and dark on every system.
     # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
     collector = GarbageCollector()

@@ -10,6 +10,7 @@ from ramanplate.engine.acquisition.plan import SAMPLE, Design, Layout
 from ramanplate.engine.plate import parse_well, row_name
 from ramanplate.engine.report.chart import Chart, Region
 from ramanplate.engine.report.colours import Theme, colours_of
+from ramanplate.engine.report.fonts import letters_wide
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,7 +46,7 @@ def _sheet(plate: Layout, names: list[str], colours: dict[str, str]) -> Chart:
             if well:
                 lines = [well.labels[label] for label in names if label in well.labels]
                 lines += [well.role.upper()] * (well.role != SAMPLE or not lines)
-                text = "\n".join(textwrap.fill(line, 11) for line in lines)
+                text = "\n".join(map(_wrapped, lines))
                 axes.text(column, row, text, ha="center", va="center", size=size)
         return []
 
@@ -57,3 +58,8 @@ def _sheet(plate: Layout, names: list[str], colours: dict[str, str]) -> Chart:
         return rows
 
     return Chart(f"Plate {plate.name}", draw, numbers)
+
+
+def _wrapped(text: str) -> str:
+    """In lines that fit a well, which holds 11 Latin letters."""
+    return textwrap.fill(text, round(11 * len(text) / letters_wide(text))) if text else ""

@@ -16,6 +16,7 @@ import numpy as np
 
 from ramanplate.engine.files import file_type, replacing
 from ramanplate.engine.report.colours import Theme
+from ramanplate.engine.report.fonts import figure_fonts, letters_wide
 from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
 
 if TYPE_CHECKING:
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 
 FILE_TYPES = ("png", "svg", "pdf", *TABLE_TYPES)
 SHIFT_AXIS = "Raman shift (cm⁻¹)"
-# DejaVu comes with matplotlib. The others fill in Chinese, Japanese and Korean where installed.
-_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "PingFang SC")
 PAGE_WIDTH = 9.0
 # matplotlib keeps its settings and fonts in globals.
 _DRAWING = threading.Lock()
@@ -69,7 +68,8 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
     """For a screen area of this size in logical pixels, each `scale` real ones wide."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    with _drawn(chart, (width / 96, height / 96), 96 * scale, theme) as (figure, regions):
+    with _styled(theme):
+        figure, regions = _draw(chart, (width / 96, height / 96), 96 * scale, theme)
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
         boxes = []
@@ -91,59 +91,86 @@ def save(chart: Chart, path: Path) -> None:
 
 
 def picture_bytes(chart: Chart, kind: str) -> bytes:
+    """As "png", "svg" or "pdf", for print."""
     data = io.BytesIO()
-    with _drawn(chart, (PAGE_WIDTH, chart.height), 300, Theme()) as (figure, _):
+    with _styled(Theme()):
+        figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), 300, Theme())
+        if kind == "pdf":
+            return _pdf([figure])
         figure.savefig(data, format=kind)
     return data.getvalue()
 
 
 def save_pages(charts: Sequence[Chart], path: Path) -> None:
     """As a PDF with an A4 page for each, or as one table of all their numbers."""
-    from matplotlib.backends.backend_pdf import PdfPages
-
     if file_type(path, ("pdf", *TABLE_TYPES)) in TABLE_TYPES:
         tables = [chart.numbers() for chart in charts]
         write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
         return
-    with replacing(path) as file, PdfPages(file) as pages:
-        for chart in charts:
-            with _drawn(chart, (11.69, 8.27), 300, Theme()) as (figure, _):
-                figure.set_layout_engine("constrained", w_pad=0.4, h_pad=0.4)
+    with _styled(Theme()):
+        figures = [_draw(chart, (11.69, 8.27), 300, Theme())[0] for chart in charts]
+        for figure in figures:
+            figure.set_layout_engine("constrained", w_pad=0.4, h_pad=0.4)
+        data = _pdf(figures)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _pdf(figures: Sequence[Figure]) -> bytes:
+    """A page for each. Fonts are embedded as TrueType (type 42), which journals ask for.
+
+    matplotlib would pass the CJK font off as TrueType too, which not every viewer can then show.
+    A file that uses it is made again with outlines (type 3).
+    """
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    for font_type in (42, 3):
+        data = io.BytesIO()
+        # The setting is read again when the PDF is closed, so it must outlast the pages.
+        with rc_context({"pdf.fonttype": font_type}), PdfPages(data) as pages:
+            for figure in figures:
                 pages.savefig(figure)
+        if b"NotoSansCJK" not in data.getvalue():
+            break
+    return data.getvalue()
 
 
 @contextmanager
-def _drawn(
-    chart: Chart, inches: tuple[float, float], dpi: float, theme: Theme
-) -> Iterator[tuple[Figure, list[Region]]]:
-    # Imported late, because it takes half a second.
-    from matplotlib import font_manager, rc_context
-    from matplotlib.figure import Figure
+def _styled(theme: Theme) -> Iterator[None]:
+    """Figures are drawn and saved inside this, one thread at a time."""
+    from matplotlib import rc_context  # Imported late, because it takes half a second.
 
-    installed = set(font_manager.get_font_names())
     style: dict[Any, object] = {
         "text.parse_math": False,  # A label such as $a_b is text.
-        "font.family": [font for font in _FONTS if font in installed],
+        "font.family": figure_fonts(),
         "font.size": 8,
         "axes.titlesize": 9,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "legend.frameon": False,
         "lines.linewidth": 1,
-        "pdf.fonttype": 42,
         "axes.edgecolor": theme.faint,
         **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme.paper),
         **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), theme.ink),
     }
     warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
     with _DRAWING, rc_context(style):
-        figure = Figure(inches, dpi, layout="constrained")
-        regions = chart.draw(figure, theme)
-        if chart.simulated:
-            strip = min(0.14 / inches[1], 0.2)
-            figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
-            figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
-        yield figure, regions
+        yield
+
+
+def _draw(
+    chart: Chart, inches: tuple[float, float], dpi: float, theme: Theme
+) -> tuple[Figure, list[Region]]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(inches, dpi, layout="constrained")
+    regions = chart.draw(figure, theme)
+    if chart.simulated:
+        strip = min(0.14 / inches[1], 0.2)
+        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
+    return figure, regions
 
 
 def height_for(rows: int) -> float:
@@ -157,7 +184,7 @@ def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
     per_row = 72 * (0.62 * height) / len(names)
     ticks = range(0, len(names), int(5.5 // per_row) + 1)
     texts = [short(names[tick], 14 if width < 4 else 24) for tick in ticks]
-    upright = max(map(len, texts)) * len(texts) > 12 * width
+    upright = max(map(letters_wide, texts)) * len(texts) > 12 * width
     size = 7 if per_row > 9 else 6
     axes.set_xticks(ticks, texts, rotation=90 * upright, fontsize=size)
     axes.set_yticks(ticks, texts, fontsize=size)

@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Sequence
-from html import escape
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 from ramanplate.engine.files import file_type, replacing
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
+from ramanplate.engine.report.fonts import BOLD, PLAIN, PdfFonts, letters_wide
 from ramanplate.engine.report.parts import Part
 
 REPORT_TYPES = ("htm", "html", "pdf")
@@ -50,17 +50,20 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
     from reportlab import platypus as page
     from reportlab.lib.pagesizes import A4
 
+    cell_texts = (text for part in parts for row in part.rows for text in row)
+    fonts = PdfFonts([title, *(part.text for part in parts), *cell_texts])
     data, styles = io.BytesIO(), _styles()
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 48)
     document = page.SimpleDocTemplate(data, pagesize=A4, title=title, **margins)
     width = document.width - 12
 
     def words(text: str, style: str) -> Any:
-        return page.Paragraph(escape(text), styles[style], "•" if style == "bullet" else None)
+        return page.Paragraph(fonts.markup(text), styles[style], "•" if style == "bullet" else None)
 
     def footer(canvas: Any, _: object) -> None:
-        canvas.setFont(styles["small"].fontName, 7)
-        canvas.drawCentredString(A4[0] / 2, 26, f"{title}, page {canvas.getPageNumber()}")
+        line = words(f"{title}, page {canvas.getPageNumber()}", "footer")
+        line.wrapOn(canvas, A4[0], 20)
+        line.drawOn(canvas, 0, 24)
 
     story: list[Any] = []
     for at, part in enumerate(parts):
@@ -92,34 +95,32 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
 def _column_widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
     """Each column first gets what its longest word needs, and then a share of the rest."""
     columns = list(zip(*rows, strict=True))
-    words = np.array([max(map(len, " ".join(texts).split()), default=0) for texts in columns])
+    words = np.array(
+        [max(map(letters_wide, " ".join(texts).split()), default=0) for texts in columns]
+    )
     least = 5.0 * words.clip(0, 20) + 8
-    wanted = np.maximum(5.0 * np.array([max(map(len, texts)) for texts in columns]) + 14, least)
+    wanted = np.maximum(
+        5.0 * np.array([max(map(letters_wide, texts)) for texts in columns]) + 14, least
+    )
     share = np.clip((room - least.sum()) / ((wanted - least).sum() or 1), 0, 1)
     return ((least + share * (wanted - least)) * min(room / least.sum(), 1)).tolist()
 
 
 def _styles() -> dict[str, Any]:
-    from matplotlib import get_data_path
+    from reportlab.lib.enums import TA_CENTER
     from reportlab.lib.styles import ParagraphStyle
-    from reportlab.pdfbase import pdfmetrics, ttfonts
 
-    # The fonts that PDF comes with have no Greek.
-    plain, bold = "DejaVuSans", "DejaVuSans-Bold"
-    for name in (plain, bold):
-        pdfmetrics.registerFont(
-            ttfonts.TTFont(name, Path(get_data_path(), "fonts/ttf", f"{name}.ttf"))
-        )
     boxed = {"borderPadding": 7, "spaceBefore": 10, "spaceAfter": 14}
     looks: dict[str, tuple[str, float, dict[str, object]]] = {
-        "title": (bold, 16, {"spaceBefore": 16, "spaceAfter": 8, "keepWithNext": True}),
-        "heading": (bold, 11, {"spaceBefore": 10, "spaceAfter": 4, "keepWithNext": True}),
-        "verdict": (bold, 10, boxed | {"backColor": "#e8f1fb"}),
-        "warning": (bold, 9, boxed | {"backColor": "#ffe9b8"}),
-        "text": (plain, 9, {"spaceAfter": 5}),
-        "bullet": (plain, 8.5, {"leftIndent": 12, "spaceAfter": 2}),
-        "small": (plain, 7, {}),
-        "cell heading": (bold, 7, {}),
+        "title": (BOLD, 16, {"spaceBefore": 16, "spaceAfter": 8, "keepWithNext": True}),
+        "heading": (BOLD, 11, {"spaceBefore": 10, "spaceAfter": 4, "keepWithNext": True}),
+        "verdict": (BOLD, 10, boxed | {"backColor": "#e8f1fb"}),
+        "warning": (BOLD, 9, boxed | {"backColor": "#ffe9b8"}),
+        "text": (PLAIN, 9, {"spaceAfter": 5}),
+        "bullet": (PLAIN, 8.5, {"leftIndent": 12, "spaceAfter": 2}),
+        "small": (PLAIN, 7, {}),
+        "footer": (PLAIN, 7, {"alignment": TA_CENTER}),
+        "cell heading": (BOLD, 7, {}),
     }
     return {
         kind: ParagraphStyle(kind, fontName=font, fontSize=size, leading=1.35 * size, **more)
