@@ -8,7 +8,6 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import clean_name, clean_value, find_label
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import SetLabel, SetRoles, Several
-from ramanplate.engine.spreadsheet import copied_cells
 
 
 def set_cells(cells: Mapping[tuple[int, str], str]) -> Several:
@@ -19,9 +18,8 @@ def set_cells(cells: Mapping[tuple[int, str], str]) -> Several:
     return Several(edits=tuple(SetLabel(name=name, values=each) for name, each in values.items()))
 
 
-def paste(text: str, ids: Sequence[int], names: Sequence[str]) -> Several:
+def paste(rows: Sequence[Sequence[str]], ids: Sequence[int], names: Sequence[str]) -> Several:
     """A block from a spreadsheet onto these rows and columns, from their top left."""
-    rows = copied_cells(text)
     width = max(map(len, rows))
     if len(rows) > len(ids) or width > len(names):
         raise UserError(

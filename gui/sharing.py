@@ -7,9 +7,11 @@ from PySide6.QtCore import QBuffer, QIODevice, QSettings, Qt
 from PySide6.QtGui import QDropEvent, QImageWriter
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import check_writable, replacing
 from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.contents import Contents
+from ramanplate.gui.notifier import report
 from ramanplate.gui.widgets import present
 
 
@@ -54,11 +56,15 @@ def choose_to_write(
     """Ask where to save a file of one of these types. `chosen` hears only of a safe place."""
 
     def check(paths: list[Path]) -> None:
-        if kinds[0] == "h5":  # Projects and models look at what is there when they are saved.
-            check_writable(paths[0])
+        try:
+            if kinds[0] == "h5":  # Projects and models look at what is there when they are saved.
+                check_writable(paths[0])
+            else:
+                check_output(paths[0], kinds, _open_contents(parent))
+        except UserError as error:
+            report(parent, error)
         else:
-            check_output(paths[0], kinds, _open_contents(parent))
-        chosen(paths[0])
+            chosen(paths[0])
 
     choose(parent, "Save as", QFileDialog.FileMode.AnyFile, check, kinds, name, is_model)
 

@@ -28,13 +28,12 @@ class Table(QTableView):
 
     picked = Signal(object)
 
-    def __init__(self, name: str, editable: bool = False, fixed_columns: int = 0) -> None:
+    def __init__(self, name: str, first_editable: float = np.inf) -> None:
         super().__init__()
         having(self, accessibleName=name, wordWrap=False, tabKeyNavigation=False)
-        self.source = FrameModel(fixed_columns if editable else np.inf)
+        self.source = FrameModel(first_editable)
         self.setModel(self.source)
-        if not editable:
-            self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
@@ -69,20 +68,13 @@ class Table(QTableView):
         reshaped = list(frame.columns) != list(self.source.frame.columns)
         reshaped |= len(frame) != len(self.source.frame)
         scrolled = self.verticalScrollBar().value()
-        self.source.show(frame)
+        is_reset = self.source.show(frame)
         self.viewport().update()
         if reshaped:
             self.resizeColumnsToContents()
-        if len(self._keys) and not self.selectionModel().hasSelection():
-            keys, self._keys = self._keys, self._keys[:0]
-            self.select_keys(keys)
+        if is_reset:
+            self._show_selection()
         self.verticalScrollBar().setValue(scrolled)
-
-    def selected_cells(self) -> list[tuple[int, str]]:
-        """The key and column name of each, in reading order."""
-        frame, chosen = self.source.frame, self._selected_mask()
-        rows, columns = np.nonzero(chosen)
-        return list(zip(frame.index[rows].tolist(), frame.columns[columns].tolist(), strict=True))
 
     def _selected_mask(self) -> np.ndarray:
         chosen = np.zeros(self.source.frame.shape, bool)
@@ -94,23 +86,35 @@ class Table(QTableView):
         """Follow a selection made elsewhere."""
         if self._following or np.array_equal(keys, np.sort(self._keys)):
             return
+        self._take_keys(keys)
+        self._show_selection()
+
+    def _take_keys(self, keys: np.ndarray) -> None:
         self._keys = keys
-        chosen = np.concatenate([[False], self.source.frame.index.isin(keys), [False]])
-        runs = np.flatnonzero(np.diff(chosen)).reshape(-1, 2)
+
+    def _show_selection(self) -> None:
+        self._select([(self._keys, 0, self.source.columnCount() - 1)])
+        if self.selectionModel().hasSelection():
+            first = self.source.index(int(self.source.frame.index.isin(self._keys).argmax()), 0)
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
+
+    def _select(self, areas: list[tuple[np.ndarray, int, int]]) -> None:
+        """Each area is the keys of its rows, and its first and last column."""
+        boxes = []
+        for keys, left, right in areas:
+            chosen = np.concatenate([[False], self.source.frame.index.isin(keys), [False]])
+            runs = np.flatnonzero(np.diff(chosen)).reshape(-1, 2).tolist()
+            boxes += [((start, left), (stop - 1, right)) for start, stop in runs]
         # Qt is slow to select very many separate runs of rows, so those are only tinted.
-        self.source.tinted = set(keys.tolist()) if len(runs) > _MOST_RUNS else set()
-        runs = runs[:0] if self.source.tinted else runs
+        if len(boxes) > _MOST_RUNS:
+            boxes = []
+        self.source.tinted = set() if boxes else set(self._keys.tolist())
         self.viewport().update()
-        selection, last = QItemSelection(), self.source.columnCount() - 1
-        for start, stop in runs.tolist():
-            selection.select(
-                self.source.createIndex(start, 0), self.source.createIndex(stop - 1, last)
-            )
+        selection = QItemSelection()
+        for first, last in boxes:
+            selection.select(self.source.createIndex(*first), self.source.createIndex(*last))
         self._following = True
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if len(runs):
-            first = self.source.index(int(runs[0, 0]), 0)
-            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self._following = False
 
     def _selected(self) -> None:

@@ -34,22 +34,22 @@ class FrameModel(QAbstractTableModel):
         self.tips: dict[str, str] = {}
         self._values = self.frame.to_numpy(object)
 
-    def show(self, frame: pd.DataFrame) -> None:
-        # The same cells with new values keep the selection, the cursor and the scrolling.
+    def show(self, frame: pd.DataFrame) -> bool:
+        """True if the selection and the cursor were lost. The same cells keep them."""
         same = frame.index.equals(self.frame.index) and frame.columns.equals(self.frame.columns)
         if not same:
             self.beginResetModel()
         self.frame, self._values = frame, frame.to_numpy(object)
         if not same:
             self.endResetModel()
+        return not same
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if index.column() >= self._first_editable else _SELECTABLE
 
     def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        if value != self.data(index):
-            key, name = self.frame.index[index.row()], self.frame.columns[index.column()]
-            self.edited.emit(int(key), name, str(value))
+        key, name = self.frame.index[index.row()], self.frame.columns[index.column()]
+        self.edited.emit(int(key), name, str(value))
         return True
 
     def rowCount(self, parent: Index = _TOP) -> int:

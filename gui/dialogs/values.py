@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from ramanplate.engine import relabel
 from ramanplate.engine.labels import distinct
 from ramanplate.gui.document import Document
-from ramanplate.gui.table import Table
+from ramanplate.gui.editable_table import EditableTable
 from ramanplate.gui.widgets import Choice, button, having, label, line
 
 
@@ -22,8 +22,8 @@ class ValuesDialog(QDialog):
         self.source.offer(names, name)
         self.second.offer([("Nothing", None), *names], None)
         self.into = QLineEdit()
-        self.table = Table("Values", editable=True, fixed_columns=2)
-        self.table.source.edited.connect(self._typed)
+        self.table = EditableTable("Values", fixed_columns=2)
+        self.table.typed.connect(self._typed)
         form = QFormLayout(self)
         form.addRow("From", line(self.source, label("joined with", wrap=False), self.second))
         form.addRow("Write to", self.into)
@@ -46,9 +46,9 @@ class ValuesDialog(QDialog):
         self.table.show_frame(frame)
         self.into.setText(" ".join(filter(None, (self.source.value, self.second.value))))
 
-    def _typed(self, key: int, name: str, text: str) -> None:
+    def _typed(self, cells: list[tuple[int, str]], text: str) -> None:
         frame = self.table.source.frame.copy()
-        frame.loc[[key, *(row for row, _ in self.table.selected_cells())], "becomes"] = text
+        frame.loc[[key for key, _ in cells], "becomes"] = text
         self.table.show_frame(frame)
 
     def _apply(self) -> None:

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
 
 from ramanplate.engine import relabel
 from ramanplate.engine.labels import clean_name, find_label
+from ramanplate.engine.spreadsheet import copied_cells
 from ramanplate.gui.dialogs.values import ValuesDialog
 from ramanplate.gui.document import Document
+from ramanplate.gui.editable_table import EditableTable
 from ramanplate.gui.following import follow
-from ramanplate.gui.table import Table
 from ramanplate.gui.widgets import button, enable, having, line, present
 
 
@@ -26,9 +27,9 @@ class LabelsTab(QWidget):
         self.filter.textChanged.connect(self._show)
         self.name = having(QLineEdit(), placeholderText="A label's name", maximumWidth=140)
         self.name.returnPressed.connect(self._add)
-        self.table = Table("Labels", editable=True)
+        self.table = EditableTable("Labels")
         self.table.picked.connect(document.select)
-        self.table.source.edited.connect(self._typed, Qt.ConnectionType.QueuedConnection)
+        self.table.typed.connect(self._typed, Qt.ConnectionType.QueuedConnection)
         self.values = button("Rename, merge or derive values…", self._open_values)
         self._for_column = [
             button("Rename label", lambda: self._rename(clean_name(self.name.text()))),
@@ -47,7 +48,7 @@ class LabelsTab(QWidget):
             )
         )
         layout.addWidget(self.table)
-        keys = {"Ctrl+D": self._fill, "Ctrl+V": self._paste, "Del": lambda: self._set("", "clear")}
+        keys = {"Ctrl+D": self._fill, "Ctrl+V": self._paste, "Del": self._clear}
         for key, action in keys.items():
             QShortcut(
                 QKeySequence(key), self.table, action, context=Qt.ShortcutContext.WidgetShortcut
@@ -68,13 +69,8 @@ class LabelsTab(QWidget):
 
     def _enable(self) -> None:
         for widget in self._for_column:
-            enable(widget, "" if self._column else "Click a cell of the label first.")
+            enable(widget, "" if self.table.column else "Click a cell of the label first.")
         enable(self.values, "" if len(self._document.labels.columns) else "Add a label first.")
-
-    @property
-    def _column(self) -> str:
-        at = self.table.currentIndex().column()
-        return self.table.source.frame.columns[at] if at >= 0 else ""
 
     def _add(self) -> None:
         self._empty = list(dict.fromkeys([*self._empty, clean_name(self.name.text())]))
@@ -82,7 +78,7 @@ class LabelsTab(QWidget):
         self._show()
 
     def _rename(self, new: str) -> None:
-        old, contents = self._column, self._document.contents
+        old, contents = self.table.column, self._document.contents
         if old in self._empty:
             self._empty = [name for name in (*self._empty, new) if name and name != old]
             self._show()
@@ -90,14 +86,14 @@ class LabelsTab(QWidget):
             title = f"{'rename' if new else 'delete'} {old}"
             self._document.edit(title, relabel.rename_label(contents, old, new))
 
-    def _typed(self, key: int, name: str, text: str) -> None:
-        """What is typed goes into every selected cell of that label."""
-        cells = [cell for cell in self.table.selected_cells() if cell[1] == name]
-        cells = cells if (key, name) in cells else [(key, name)]
-        self._document.edit(f"set {name}", relabel.set_cells(dict.fromkeys(cells, text)))
+    def _typed(self, cells: list[tuple[int, str]], text: str) -> None:
+        self._set(cells, text, f"set {cells[0][1]}")
 
-    def _set(self, text: str, title: str) -> None:
-        if cells := self.table.selected_cells():
+    def _clear(self) -> None:
+        self._set(self.table.selected_cells(), "", "clear")
+
+    def _set(self, cells: list[tuple[int, str]], text: str, title: str) -> None:
+        if cells:
             self._document.edit(title, relabel.set_cells(dict.fromkeys(cells, text)))
 
     def _fill(self) -> None:
@@ -112,13 +108,15 @@ class LabelsTab(QWidget):
 
     def _paste(self) -> None:
         cells, frame = self.table.selected_cells(), self.table.source.frame
-        text = QApplication.clipboard().text()
-        if cells and not set(text.rstrip("\r\n")) & set("\t\n"):
-            self._set(text, "paste")
-        elif cells:
+        if not cells:
+            return
+        rows = copied_cells(QApplication.clipboard().text())
+        if len(rows) == len(rows[0]) == 1:
+            self._set(cells, rows[0][0], "paste")
+        else:
             ids = frame.index[frame.index.get_loc(cells[0][0]) :].tolist()
             names = frame.columns[frame.columns.get_loc(cells[0][1]) :].tolist()
-            self._document.edit("paste", relabel.paste(text, ids, names))
+            self._document.edit("paste", relabel.paste(rows, ids, names))
 
     def _open_values(self) -> None:
-        present(ValuesDialog(self, self._document, self._column))
+        present(ValuesDialog(self, self._document, self.table.column))

@@ -121,7 +121,9 @@ def test_a_binary_file_that_is_cut_short_is_named_and_the_rest_imported(entry, t
         bad, good = plan(scan([cut, whole], Progress()), Options(), Contents()).files
         assert len(good.entries) + good.repeats == entry["n_spectra"]
         # A WDF file ends in a picture, which a spectrum can do without.
-        assert bad.problem or np.array_equal(bad.blocks[0].intensity, good.blocks[0].intensity)
+        assert bad.problem or np.array_equal(
+            bad.blocks[0].intensity, good.file.readings[0].intensity
+        )
     assert capfd.readouterr() == ("", "")
 
 
