@@ -1,7 +1,8 @@
 """A table whose cells are selected and typed into as in a spreadsheet."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QWidget
 
 from ramanplate.gui.table import Table
@@ -52,6 +53,17 @@ class EditableTable(Table):
             self._take_keys(self.source.frame.index.to_numpy())
             self._show_selection()
             self._selected()
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.SelectAll)
+            and self.column
+        ):
+            event.accept()  # The window's Select all would select hidden rows in the other views.
+            return True
+        return super().event(event)
 
     def _edited(self, key: int, name: str, text: str) -> None:
         cells = [cell for cell in self.selected_cells() if cell[1] == name]

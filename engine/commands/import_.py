@@ -112,7 +112,7 @@ def _report(planned: Plan, project: Path) -> int:
 def _label_lines(planned: Plan) -> list[str]:
     """Each label that differs, what became of it, and the option that would update the rest."""
     table = changes_table(planned.changes, planned.options.updating)
-    lines = [f"The files change {count(len(planned.changes), 'label')}:"]
+    lines = [f"The files differ in {count(len(planned.changes), 'label')}:"]
     for name, old, new, spectra, where, outcome in table[:_MOST_LINES].itertuples(index=False):
         lines.append(f'  {name} from "{old}" to "{new}" in {count(spectra)} ({where}): {outcome}')
     if len(table) > _MOST_LINES:

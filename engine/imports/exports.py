@@ -43,7 +43,7 @@ def own_exports(scanned: Sequence[ScannedFile], contents: Contents) -> set[Path]
 
 def _rows(file: ScannedFile) -> list[Row]:
     blocks = [Block(np.arange(len(r.intensity)), r.axis, r.intensity) for r in file.readings]
-    return rows_of(blocks)
+    return [row for block in blocks for row in rows_of([block])]
 
 
 def _has_its_labels(file: ScannedFile, contents: Contents) -> bool:

@@ -52,7 +52,7 @@ def find_twins(rows: Sequence[Row]) -> tuple[list[int], list[bool]]:
 
     sketches, flat = np.zeros((len(rows), 3 + len(_PROBES))), []
     for sketch, values in zip(sketches, map(values_of, rows), strict=True):
-        flat.append(np.count_nonzero(values[1:] != values[:-1]) < _FEWEST_CHANGES)
+        flat.append(int(np.count_nonzero(values[1:] != values[:-1])) < _FEWEST_CHANGES)
         if len(values):
             sketch[:3] = values.min(), values.max(), len(values)
             sketch[3:] = values[(_PROBES * len(values)).astype(int)]

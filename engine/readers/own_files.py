@@ -24,6 +24,7 @@ _HEADINGS = (
     "excluded,predicted",
     "vote,check,agree",
     "decision,reason,class hidden",
+    "excluded,by hand",
     "spectra of,raw",
     "when,target,verdict",
     "material,matched,RMS",

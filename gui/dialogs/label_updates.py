@@ -44,7 +44,7 @@ class LabelUpdates(QWidget):
             self._buttons["none"].setChecked(True)
         has_edits = any(each.edited for each in changes)
         self._buttons["all"].setVisible(has_edits or self.updating == "all")
-        self.headline.setText(f"The files change {count(len(changes), 'label')}:")
+        self.headline.setText(f"The files differ in {count(len(changes), 'label')}:")
         self.table.show_frame(changes_table(changes, self.updating))
         self.table.resizeColumnsToContents()
         self.setVisible(bool(changes))

@@ -6,10 +6,14 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.preprocessing.recipe import load_recipe, save_recipe
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetLabel
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.report.chart import FILE_TYPES, Chart, save
+from ramanplate.engine.report.parts import Part
+from ramanplate.engine.report.writing import write_report
 from ramanplate.main import main
-from support import study, write_columns, write_wide
+from support import SHIFT, study, write_columns, write_wide
 
 
 @pytest.fixture(scope="module")
@@ -130,3 +134,18 @@ def test_a_bench_sheet_that_served_as_the_plate_map_is_kept(run, here):
     sheet.write_text("plate,well,role,strain\nplate 9,A1,sample,s0\n")
     assert run("import", "p.h5", "plate 9")[0] == 0
     assert_refused(run, sheet)
+
+
+def test_figures_and_recipes_are_replaced_and_fail_no_import(run, here):
+    chart = Chart(
+        "Dots", lambda figure, theme: [], lambda: [["x", "y"], *zip(SHIFT, SHIFT % 7, strict=True)]
+    )
+    save_recipe(load_recipe("standard"), here / "data" / "mine.toml")
+    for kind in FILE_TYPES:
+        save(chart, here / "data" / f"dots.{kind}")
+    for kind in ("html", "pdf"):
+        write_report("p", [Part("text", "Words")], here / "data" / f"report.{kind}", Progress())
+    status, _, said = run("import", "p.h5", "data")
+    assert (status, said.count("written by RamanPlate")) == (0, len(FILE_TYPES) + 3)
+    for kind in ("html", "pdf"):
+        assert "no finished audit" in run("report", "p.h5", f"data/report.{kind}")[2]

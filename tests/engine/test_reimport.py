@@ -162,8 +162,9 @@ def test_the_export_of_another_study_with_the_same_labels_is_new(run, here):
     assert len(held().labels) == 24
 
 
-def test_labels_corrected_in_a_raw_export_come_back(run, here):
+def test_labels_corrected_in_a_raw_export_of_two_axes_come_back(run, here):
+    run("import", "p.h5", write_wide(here / "b.csv", study(1)[0][:2], {}, SHIFT + 0.7))
     run("export", "p.h5", "raw.csv", "--stage", "raw")
     (here / "raw.csv").write_text((here / "raw.csv").read_text().replace("s1,p1", "ko,p1"))
     run("import", "p.h5", "raw.csv", "--update-labels")
-    assert held().labels.to_dict("list") == corrected(2, 3)[list(LABELS)].to_dict("list")
+    assert held().labels["strain"].tolist() == [*corrected(2, 3)["strain"], "", ""]

@@ -31,8 +31,11 @@ def tab(imported):
 
 
 def keys(user, table, sequence):
+    user.window.activateWindow()
     table.setFocus()
-    user.shortcut(sequence)
+    user.until(table.hasFocus)
+    user.qtbot.keySequence(table, sequence)
+    user.settle()
 
 
 def type_over(user, table, text):
@@ -94,12 +97,14 @@ def test_select_all_reaches_one_column_and_only_the_rows_that_show(imported, tab
     user.cell(tab.table, 3, 2)
     keys(user, tab.table, "Ctrl+A")
     user.type(tab.filter, "p")  # Rows that were hidden show again, and are not selected.
+    selected = user.document.selection.tolist()
     if act == "type":
         type_over(user, tab.table, text)
     else:
         keys(user, tab.table, act)
     rows = [key for key in range(6, 12) if BEFORE["well"][key] != text]
     assert changed(user) == {(key, "well"): text for key in rows}
+    assert selected == list(range(6, 12))
 
 
 def test_a_selection_from_elsewhere_keeps_to_the_column_and_the_filter(imported, tab):
