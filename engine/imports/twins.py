@@ -33,11 +33,11 @@ def rows_of(blocks: Sequence[Block]) -> list[Row]:
 def values_of(row: Row) -> np.ndarray:
     """The values that are not missing, in order of rising shift, as a raw export has them."""
     block, at = row
-    values, steps = block.intensity[at], np.diff(block.axis)
-    if (steps < 0).all():
-        values = values[::-1]
-    elif not (steps > 0).all():
-        values = ascending(block.axis, values[None].astype(float))[1][0]
+    values, axis = block.intensity[at], block.axis
+    if axis[0] > axis[-1]:
+        values, axis = values[::-1], axis[::-1]
+    if not (axis[1:] > axis[:-1]).all():
+        values = ascending(axis, values[None].astype(float))[1][0]
     return values[np.isfinite(values)].astype(float, copy=False)
 
 
@@ -48,26 +48,37 @@ def checksum(row: Row) -> str:
 
 def find_twins(rows: Sequence[Row]) -> tuple[list[int], list[bool]]:
     """For each row, the position of the first with the same values, and whether it is flat."""
-    from scipy.spatial import KDTree
-
     sketches, flat = np.zeros((len(rows), 3 + len(_PROBES))), []
     for sketch, values in zip(sketches, map(values_of, rows), strict=True):
         flat.append(int(np.count_nonzero(values[1:] != values[:-1])) < _FEWEST_CHANGES)
         if len(values):
             sketch[:3] = values.min(), values.max(), len(values)
             sketch[3:] = values[(_PROBES * len(values)).astype(int)]
-    # Only spectra whose sketches agree are compared in full.
-    sketches, sketch_of = np.unique(sketches.clip(-1e100, 1e100), axis=0, return_inverse=True)
-    reach = (_OF_VALUE + _OF_LARGEST) * np.abs(sketches[:, :2]).max(axis=1)
-    near = KDTree(sketches).query_ball_point(sketches, reach, p=np.inf)
     firsts: dict[int, list[int]] = defaultdict(list)
     twins = []
-    for at, sketch in enumerate(sketch_of.tolist()):
-        earlier = sorted(first for other in near[sketch] for first in firsts[other])
-        twins.append(next((first for first in earlier if _agree(rows[at], rows[first])), at))
+    for at, group in enumerate(_groups(sketches).tolist()):
+        twins.append(next((first for first in firsts[group] if _agree(rows[at], rows[first])), at))
         if twins[-1] == at:
-            firsts[sketch].append(at)
+            firsts[group].append(at)
     return twins, flat
+
+
+def _groups(sketches: np.ndarray) -> np.ndarray:
+    """A number for each sketch, which twins share, so that few are compared in full.
+
+    Each column in turn splits the groups wherever its sorted values leave too wide a gap.
+    """
+    sketches = sketches.clip(-1e300, 1e300)
+    reach = (_OF_VALUE + _OF_LARGEST) * np.abs(sketches[:, :2]).max(axis=1)
+    groups = np.zeros(len(sketches), int)
+    for values in sketches.T:
+        order = np.lexsort((values, groups))
+        widest = np.zeros(len(sketches))
+        np.maximum.at(widest, groups, reach)
+        splits = np.diff(groups[order]) > 0
+        splits |= np.diff(values[order]) > widest[groups[order][1:]]
+        groups[order] = np.concatenate([[0], splits.cumsum()])
+    return groups
 
 
 def _agree(first: Row, second: Row) -> bool:
