@@ -12,6 +12,8 @@ _STATES = {
     False: ("○ LASER OFF", "#2e7d4f", "white"),
     None: (UNKNOWN, "#ffd400", "black"),
 }
+# Light may come at any moment, so it is as red as "on".
+_PENDING = ("◐ LASER SWITCHING", "#d62718", "white")
 _INTERLOCKS = {"closed": "", "open": "Interlock open", "unknown": "Interlock unknown"}
 
 
@@ -33,6 +35,8 @@ class LaserBar(QWidget):
     def _show(self) -> None:
         laser, instrument = self._station.laser, self._station.instrument
         text, colour, ink = _STATES[laser.on] if laser else ("No instrument", "none", "gray")
+        if laser and laser.pending:
+            text, colour, ink = _PENDING
         if instrument and instrument.setup.laser == "simulator":
             text += " (simulated)"
         having(self.state, text=text, styleSheet=badge_style(colour, ink))

@@ -18,21 +18,39 @@ class DeviceError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Detector:
-    """shift: cm⁻¹ at each pixel of a frame. full_scale: the count from which a pixel is clipped."""
+    """shift: cm⁻¹ at each pixel of a frame. full_scale: the count from which a pixel is clipped.
+
+    stale_frames: how many frames after a change of exposure still have the earlier one.
+    """
 
     name: str
     shift: np.ndarray
     full_scale: float
     shortest_ms: float = 1
     longest_ms: float = 600_000
+    stale_frames: int = 0
 
 
 @dataclass(frozen=True)
 class LaserState:
-    """As read back from the device. `on` is None where it did not answer."""
+    """As read back from the device.
+
+    on: whether light may come out at any moment. None where the device did not answer.
+    pending: the light is not yet as it was requested, as while a shutter moves.
+    delay_s: how long the device waits between a request and firing.
+    watchdog_s: how long after a request the device stops firing by itself. 0 for never.
+    """
 
     on: bool | None
     interlock: Interlock = "unknown"
+    pending: bool = False
+    delay_s: float = 0
+    watchdog_s: float = 0
+
+    @property
+    def firing(self) -> bool:
+        """Whether the sample is fully lit."""
+        return bool(self.on) and not self.pending
 
 
 class Spectrometer(Protocol):

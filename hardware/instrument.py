@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from ramanplate.hardware.devices import Check, Clock, DeviceError, Spectrometer
-from ramanplate.hardware.laser_guard import LaserGuard
+from ramanplate.hardware.laser_guard import NOT_OFF, LaserGuard
 from ramanplate.hardware.motion import Motion
 from ramanplate.hardware.remote import RemoteDriver
 from ramanplate.hardware.simulator.bench import Bench, FastClock
 from ramanplate.hardware.wiring import Setup
+
+_TRIES = 3
 
 
 class PartFailed(DeviceError):
@@ -29,6 +31,7 @@ class Instrument:
         self.bench = Bench(self.clock)
         self._remotes: dict[str, RemoteDriver] = {}
         self._guard: LaserGuard | None = None
+        self._exposure_ms: float | None = None
         parts: dict[str, Any] = {}
         try:
             for part, name in setup.drivers.items():
@@ -60,13 +63,32 @@ class Instrument:
                 f"{self.detector.name} exposes for {self.detector.shortest_ms:,g} to "
                 f"{self.detector.longest_ms:,g} ms, not {exposure_ms:,g}. Change the exposure."
             )
+        if exposure_ms > 1000 * self.laser.longest_frame_s:
+            raise DeviceError(
+                f"The laser's watchdog switches it off after {self.laser.state.watchdog_s:g} s, "
+                f"which leaves {max(1000 * self.laser.longest_frame_s, 0):,g} ms for a frame, not "
+                f"{exposure_ms:,g}. Use a shorter exposure and more averages."
+            )
 
     def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
+        """Counts by pixel. The laser was firing all through it if it is on, and else not at all."""
         self.check_exposure(exposure_ms)
-        counts = self._spectrometer.frame(exposure_ms, check)
-        if counts.shape != self.detector.shift.shape:
-            raise DeviceError("The detector's number of pixels has changed. Connect again.")
-        return counts
+        if exposure_ms != self._exposure_ms:
+            self._exposure_ms = None
+            for _ in range(self.detector.stale_frames):
+                self._spectrometer.frame(exposure_ms, check)
+            self._exposure_ms = exposure_ms
+        for _ in range(_TRIES):
+            self.laser.prepare(exposure_ms / 1000, check)
+            counts = self._spectrometer.frame(exposure_ms, check)
+            if counts.shape != self.detector.shift.shape:
+                raise DeviceError("The detector's number of pixels has changed. Connect again.")
+            if not self.laser.was_cut_short():
+                return counts
+        raise DeviceError(
+            "The laser's watchdog keeps switching it off before a frame ends. Use a shorter "
+            "exposure and more averages."
+        )
 
     def temperature_c(self) -> float | None:
         return self._spectrometer.temperature_c()
@@ -90,7 +112,7 @@ class Instrument:
         if part == "laser":
             self._guard = LaserGuard(device, self._heartbeat)
             if self._guard.state.on is not False:
-                raise DeviceError("The laser did not go off when told to. Switch it off by hand.")
+                raise DeviceError(NOT_OFF)
         elif part == "spectrometer":
             self.detector = device.detector()
         else:

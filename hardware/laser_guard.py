@@ -1,16 +1,21 @@
 """The only way to the laser. It trusts nothing that it has not read back."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
-from ramanplate.hardware.devices import DeviceError, Laser, LaserState
+from ramanplate.hardware.devices import Check, DeviceError, Laser, LaserState
 
 UNKNOWN = "LASER STATE UNKNOWN. Switch the laser off by hand."
+NOT_OFF = "The laser did not go off when told to. Switch it off by hand."
 FROZEN_S = 10.0
 _POLL_S = 0.2
+# A device has this long to take a command, and the longer time once it says that it is switching.
 _SETTLE_S = 1.0
+_SWITCHING_S = 10.0
+# Left between the end of a frame and the moment at which a device's watchdog is due.
+_WATCHDOG_MARGIN_S = 1.0
 _INTERLOCK_OPEN = "The laser's interlock is open. Close the lid or the interlock plug."
 
 
@@ -24,6 +29,7 @@ class LaserGuard:
         self._lock = threading.RLock()
         self._wanted = self._stopped = False
         self._fault = ""
+        self._requested_at = self._asked_percent = 0.0
         self._window_seen: float | None = None
         self._closing, self._wake = threading.Event(), threading.Event()
         self.off()
@@ -37,33 +43,62 @@ class LaserGuard:
         """Allow `on` again after `stop`. Only a fresh request from the user may do this."""
         self._stopped, self._fault = False, ""
 
-    def on(self, percent: float) -> None:
+    def on(self, percent: float, check: Check = lambda: None) -> None:
+        """Returns once the laser fires at this power. If it raises, the laser was switched off."""
         with self._lock:
-            if self._stopped:
-                raise DeviceError("The laser was stopped.")
+            self._refuse_if_stopped()
             try:
                 if self._read().interlock == "open":
                     raise DeviceError(_INTERLOCK_OPEN)
                 self.power_percent = percent if self._laser.set_power(percent) else None
-                self._laser.switch(True)
-                if not self._reaches(True):
-                    raise DeviceError("The laser did not come on. Check its key and its interlock.")
                 self._wanted, self._fault = True, ""
+                self._requested_at, self._asked_percent = time.monotonic(), percent
+                self._laser.switch(True)
+                self._wait_until_firing(check)
             except BaseException:
                 self.off()
                 raise
 
     def off(self) -> None:
-        """Never raises. Afterwards `state.on` is False only if the device said so."""
+        """Waits for a shutter, and never raises. `state.on` is False only if the device said so."""
         with self._lock:
             self._wanted = False
-            for _ in range(2):
-                with suppress(DeviceError):
-                    self._laser.switch(False)
-                    if self._reaches(False):
-                        return
-                    continue
-                self.state = LaserState(None)
+            deadline = time.monotonic() + _SWITCHING_S
+            self._send_off()
+            if self.state.on is not False:
+                self._send_off()
+            while self.state.pending and time.monotonic() < deadline:
+                self._send_off()
+
+    @property
+    def longest_frame_s(self) -> float:
+        """The longest exposure that the device's watchdog leaves time for."""
+        if not self.state.watchdog_s:
+            return math.inf
+        return self.state.watchdog_s - self.state.delay_s - _WATCHDOG_MARGIN_S
+
+    def prepare(self, seconds: float, check: Check) -> None:
+        """See that the light stays as it was asked for, on or off, for this long.
+
+        A watchdog protects the laser's diode, so it is never disabled or lengthened. Where it would
+        be due too soon, the laser is switched off and on again, which starts it afresh.
+        """
+        with self._lock:
+            renewing = self._wanted and self._watchdog_due_within(seconds)
+            if renewing:
+                self.off()
+            if not self._wanted and self.state.on is not False:
+                raise DeviceError(NOT_OFF)
+            if renewing:
+                self.on(self._asked_percent, check)
+
+    def was_cut_short(self) -> bool:
+        """After a frame: whether the watchdog ended its light. Raises if anything else did."""
+        with self._lock:
+            if self._wanted:
+                self._inspect()
+            self.check()
+            return self._wanted and not self.state.firing
 
     def stop(self) -> None:
         """Off, and stay off. Returns at once, so the window can call it."""
@@ -103,14 +138,36 @@ class LaserGuard:
             raise
         return self.state
 
-    def _reaches(self, on: bool) -> bool:
-        """A shutter takes a moment."""
-        deadline = time.monotonic() + _SETTLE_S
-        while self._read().on is not on:
-            if time.monotonic() > deadline:
-                return False
+    def _refuse_if_stopped(self) -> None:
+        if self._stopped:
+            raise DeviceError("The laser was stopped.")
+
+    def _wait_until_firing(self, check: Check) -> None:
+        """Stop still works meanwhile, and `check` may call `off`."""
+        began = time.monotonic()
+        while self._wanted and not self._read().firing:
+            self._refuse_if_stopped()
+            if self.state.interlock == "open":
+                raise DeviceError(_INTERLOCK_OPEN)
+            allowed = self.state.delay_s + _SWITCHING_S if self.state.pending else _SETTLE_S
+            if time.monotonic() - began > allowed:
+                raise DeviceError("The laser did not come on. Check its key and its interlock.")
             time.sleep(0.02)
-        return True
+            check()
+
+    def _send_off(self) -> None:
+        try:
+            self._laser.switch(False)
+            deadline = time.monotonic() + _SETTLE_S
+            while self._read().on and time.monotonic() < deadline:
+                time.sleep(0.02)
+        except DeviceError:
+            self.state = LaserState(None)
+
+    def _watchdog_due_within(self, seconds: float) -> bool:
+        """Counted from the request, which is the earliest that the device could count from."""
+        needed = time.monotonic() - self._requested_at + seconds + _WATCHDOG_MARGIN_S
+        return 0 < self.state.watchdog_s < needed
 
     def _inspect(self) -> None:
         if self._stopped and self._wanted:
@@ -119,7 +176,7 @@ class LaserGuard:
         try:
             if self._read().interlock == "open":
                 fault = _INTERLOCK_OPEN
-            elif not self.state.on:
+            elif not self.state.firing and not self._watchdog_due_within(0):
                 fault = "The laser went off by itself. Check its key, its interlock and its cable."
         except DeviceError as error:
             fault = str(error)

@@ -84,7 +84,8 @@ class RemoteDriver:
         return self._call("set_power", percent)
 
     def switch(self, on: bool) -> None:
-        self._call("switch", on)
+        # Some shutters return only when they have moved, which can take four seconds.
+        self._call("switch", on, seconds=2 * ANSWER_S)
 
     def laser_state(self) -> LaserState:
         return LaserState(**self._call("laser_state"))

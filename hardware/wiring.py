@@ -44,6 +44,9 @@ class Setup(BaseModel):
         "", title="Adapters", description="Micro-Manager's folder. Empty: that of the .cfg file"
     )
     port: int = Field(4827, ge=1, le=65535, title="Port", description="Of the running program")
+    shutter: str = Field(
+        "", title="Shutter", description="The laser's shutter. Empty: the default on connecting"
+    )
     first_shift: float = _camera_shift("First pixel")
     middle_shift: float = _camera_shift("Middle pixel")
     last_shift: float = _camera_shift("Last pixel")

@@ -41,6 +41,9 @@ class FakeBench:
     def log(self):
         return (self.folder / "log").read_text().splitlines()
 
+    def make_it_an_xs(self, delay_s, watchdog_s):
+        (self.folder / "xs").write_text(f"{delay_s} {watchdog_s}")
+
     def fault(self, name, on=True):
         (self.folder / name).touch() if on else (self.folder / name).unlink(missing_ok=True)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ramanplate.engine.acquisition import positioning
 from ramanplate.engine.acquisition.frames import average, glimpse, suggested_ms
 from ramanplate.engine.progress import Progress
-from ramanplate.hardware.devices import Clock
+from ramanplate.hardware.devices import Check, Clock
 from ramanplate.hardware.instrument import Instrument
 
 _FASTEST_S = 1 / 60
@@ -42,7 +42,7 @@ class Live:
             progress.check()
             laser.check()
             if not self.lit:
-                self._light(None)  # In the middle of an exposure too.
+                self._light(None, check)  # In the middle of an exposure too.
 
         try:
             while True:
@@ -52,16 +52,16 @@ class Live:
         finally:
             laser.off()
 
-    def _next(self, check: Callable[[], None]) -> LiveFrame:
+    def _next(self, check: Check) -> LiveFrame:
         instrument, detector = self.instrument, self.instrument.detector
         exposure_ms, subtracting = self.exposure_ms, self.subtract_dark
         # A dark belongs to one exposure time, so a new one is taken when that changes.
         if subtracting and (self._dark is None or self._dark[0] != exposure_ms):
-            self._light(None)
+            self._light(None, check)
             darks = [instrument.frame(exposure_ms, check) for _ in range(_DARK_FRAMES)]
             self._dark = exposure_ms, average(np.array(darks), detector.full_scale)
         check()
-        self._light(self.power_percent if self.lit else None)
+        self._light(self.power_percent if self.lit else None, check)
         if self.sweep_wanted:
             positioning.sweep_focus(instrument, exposure_ms, check)
             self.sweep_wanted = False
@@ -77,10 +77,10 @@ class Live:
             dark is not None,
         )
 
-    def _light(self, percent: float | None) -> None:
+    def _light(self, percent: float | None, check: Check) -> None:
         if percent != self._power:
             self._power = percent
             if percent is None:
                 self.instrument.laser.off()
             else:
-                self.instrument.laser.on(percent)
+                self.instrument.laser.on(percent, check)

@@ -28,7 +28,7 @@ _NOT_DURING_A_RUN = (
     "A run is under way, so the instrument's settings stay as they were. Pause it to change them."
 )
 _GROUPS = {
-    "Micro-Manager": (("config_file", "adapter_folder", "port"), 1),
+    "Micro-Manager": (("config_file", "adapter_folder", "port", "shutter"), 1),
     "The camera's Raman axis": (("first_shift", "middle_shift", "last_shift"), 3),
     "Travel limits": (
         ("x_min_um", "x_max_um", "y_min_um", "y_max_um", "z_min_um", "z_max_um", "sweep_um"),
@@ -151,9 +151,10 @@ class InstrumentDialog(QDialog):
         shift, laser = instrument.detector.shift, instrument.laser.state
         if part == "laser" and laser.on is None:
             return "✗ Does not answer"
+        light = "Switching" if laser.pending else "On" if laser.on else "Off"
         return {
             "spectrometer": f"✓ {instrument.detector.name}, {span(shift.min(), shift.max())}",
-            "laser": f"✓ {'On' if laser.on else 'Off'}, interlock {laser.interlock}",
+            "laser": f"✓ {light}, interlock {laser.interlock}",
             "stage": f"✓ At {at.x_um:,.0f}, {at.y_um:,.0f} µm",
             "focus": f"✓ At {at.z_um or 0:,.1f} µm",
         }[part]

@@ -54,6 +54,9 @@ class WasatchDriver:
         self._hardware.raise_exceptions = True
         self._hardware.shutdown_requested = False
         self._exposure_ms = 0
+        self._delay_s = 0
+        if self._settings.is_xs() and self._settings.eeprom.has_laser:
+            self._delay_s = self._hardware.get_laser_warning_delay_sec().data
         region = self._settings.eeprom.get_horizontal_roi()
         self._pixels = slice(region.start, region.end + 1) if region else slice(None)
 
@@ -69,6 +72,7 @@ class WasatchDriver:
             _FULL_SCALE,
             max(eeprom.min_integration_time_ms, 1),
             eeprom.max_integration_time_ms,
+            stale_frames=1 if self._settings.is_xs() else 0,  # As in the makers' own acquisition.
         )
 
     def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
@@ -105,9 +109,20 @@ class WasatchDriver:
         if not self._settings.eeprom.has_laser:
             return LaserState(False)
         time.sleep(_CACHE_S)
-        # Enabled counts as on even if it is not firing: it would as soon as the lid closed.
-        on = self._hardware.get_laser_enabled().data or self._hardware.is_laser_firing().data
-        return LaserState(bool(on), self._interlock())
+        # On an XS this is only the driver's memory of what it was told.
+        requested = bool(self._hardware.get_laser_enabled().data)
+        firing = bool(self._hardware.is_laser_firing().data)
+        interlock = self._interlock()
+        # Firmware that cannot read its interlock is not relied on to report firing either.
+        reports_firing = interlock != "unknown"
+        return LaserState(
+            # Requested counts as on even if it is not firing: it would as soon as the lid closed.
+            on=requested or firing,
+            interlock=interlock,
+            pending=reports_firing and requested != firing,
+            delay_s=self._delay_s,
+            watchdog_s=self._settings.state.laser_watchdog_sec,
+        )
 
     def _interlock(self) -> Interlock:
         firmware = tuple(map(int, self._settings.microcontroller_firmware_version.split(".")))

@@ -107,7 +107,7 @@ class Bench:
             raise DeviceError("The simulated USB link dropped a frame. Check the cable.")
         self._clock.sleep(exposure_ms / 1000, check)
         state = self._laser.laser_state()
-        lit = state.on and state.interlock != "open" and "blocked beam" not in self.faults
+        lit = state.firing and state.interlock != "open" and "blocked beam" not in self.faults
         blur = (self._focus.focus_position() - BEST_FOCUS_UM) if self._focus else 0
         gain = bool(lit) * self._power / _USUAL_POWER / (1 + (blur / _DEPTH_OF_FOCUS_UM) ** 2)
         return self._detector.frame(gain * self._light(), exposure_ms / 1000, self._noise)

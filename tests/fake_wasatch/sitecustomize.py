@@ -2,6 +2,10 @@
 
 The makers' driver runs unmodified on top. The folder in FAKE_WASATCH is the bench: the file
 `laser` holds 0 or 1, `log` lists the commands, and a file named for a fault switches that on.
+
+With a file `xs` it is a WP-785XS, as the makers' source describes one: it fires only after a delay,
+its watchdog ends the firing, and its first frame after a change of exposure is stale. The file
+holds the seconds of the delay and of the watchdog.
 """
 
 import os
@@ -61,8 +65,8 @@ class FakeWasatch:
             self._fail_if_faulty(None)
             time.sleep(0.002)
         self._fail_if_faulty(None)
-        half = slice(0, PIXELS // 2) if endpoint == 0x82 else slice(PIXELS // 2, PIXELS)
-        return self.counts[half].astype("<u2").tobytes()
+        first = 0 if endpoint == 0x82 else PIXELS // 2
+        return self.counts[first : first + length // 2].astype("<u2").tobytes()
 
     def _command(self, request, value, index):
         with (self.folder / "log").open("a") as log:
@@ -84,7 +88,10 @@ class FakeWasatch:
         # Never twice the same, or every site would look just like the blank.
         heights = {at: rng.uniform(3000, 6000) for at in (300, 430, 690, 800)}
         bands = sum(height * np.exp(-(((pixels - at) / 6) ** 2)) for at, height in heights.items())
-        return 800 + self.firing * (1000 + bands) + rng.normal(0, 10, PIXELS)
+        return 800 + self._light() * (1000 + bands) + rng.normal(0, 10, PIXELS)
+
+    def _light(self):
+        return self.firing
 
     def _fail_if_faulty(self, request):
         import usb.core
@@ -96,7 +103,44 @@ class FakeWasatch:
             raise usb.core.USBError("Pipe error", errno=32)
 
 
-def _eeprom_pages():
+class FakeXS(FakeWasatch):
+    idProduct, product = 0x4000, "WP-785XS"
+    # The exposure at which a frame has the same light as one of the WP-785X.
+    USUAL_MS = 100
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.delay_s, watchdog_s = map(int, (folder / "xs").read_text().split())
+        self.pages = _eeprom_pages(model="WP-785XS", laser_watchdog_sec=watchdog_s)
+        self.watchdog_s = self.requested_at = self.sensor_ms = 0
+
+    @property
+    def firing(self):
+        return self._fires_at(time.monotonic())
+
+    def _fires_at(self, moment):
+        since = moment - self.requested_at
+        return super().firing and self.delay_s <= since < (self.watchdog_s or float("inf"))
+
+    def ctrl_transfer(self, direction, request, value=0, index=0, data=None):
+        if direction != 0x40 and request == 0x8B:
+            return array("B", [self.delay_s])
+        return super().ctrl_transfer(direction, request, value, index, data)
+
+    def _command(self, request, value, index):
+        if request == 0xBE and value and not self.enabled:
+            self.requested_at = time.monotonic()
+        elif request == 0xFF and value == 0x18:
+            self.watchdog_s = index
+        return super()._command(request, value, index)
+
+    def _light(self):
+        exposed_ms, self.sensor_ms = self.sensor_ms, self.exposure_ms
+        moments = [time.monotonic() + exposed_ms / 1000 * step / 20 for step in range(20)]
+        return sum(map(self._fires_at, moments)) / 20 * exposed_ms / self.USUAL_MS
+
+
+def _eeprom_pages(**changes):
     from wasatch.EEPROM import EEPROM
 
     eeprom = EEPROM()
@@ -120,6 +164,7 @@ def _eeprom_pages():
         adc_to_degC_coeffs=[0, 0.1, 0],
         degC_to_dac_coeffs=[2000, -10, 0],
     )
+    vars(eeprom).update(changes)
     for name, value in calibration.items():
         eeprom.multi_wavelength_calibration.set(name, value)
     eeprom.generate_write_buffers()
@@ -130,6 +175,7 @@ if sys.orig_argv[-2:] == ["ramanplate.hardware.child", "wasatch"]:
     import usb.core
     import usb.util
 
-    fake = FakeWasatch(Path(os.environ["FAKE_WASATCH"]))
+    bench = Path(os.environ["FAKE_WASATCH"])
+    fake = FakeXS(bench) if (bench / "xs").exists() else FakeWasatch(bench)
     usb.core.find = lambda *arguments, **filters: [] if fake.has("unplugged") else [fake]
     usb.util.claim_interface = lambda *arguments: None
