@@ -34,6 +34,8 @@ from ramanplate.gui.widgets import having, line, present
 from ramanplate.gui.workspace import Workspace
 from ramanplate.hardware.laser_guard import UNKNOWN
 
+_CLOSE_DURING_RUN = "A plate is being measured. Stop the run and close? It can be resumed later."
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -273,7 +275,8 @@ class MainWindow(QMainWindow):
         document = self.workspace.document if self.workspace else None
         name = ""
         if document:
-            name = document.project.path.stem + " (simulated)" * document.contents.simulated + " – "
+            mark = " (simulated)" if document.contents.simulated else ""
+            name = f"{document.project.path.stem}{mark} – "
         self.setWindowTitle(f"{name}RamanPlate")
         self.status.show_counts(document)
         self.menus.update()
@@ -288,7 +291,16 @@ class MainWindow(QMainWindow):
         else:
             self.import_spectra(paths)
 
+    def stop_and_close(self) -> None:
+        """Close without asking, even during a run."""
+        self.station.halt()
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.station.runner:
+            event.ignore()
+            notifier.ask(self, _CLOSE_DURING_RUN, self.stop_and_close)
+            return
         QSettings().setValue("geometry", self.saveGeometry())
         for dialog in self.findChildren(ImportDialog):
             dialog.reject()

@@ -48,7 +48,7 @@ def report(parent: QWidget, error: BaseException) -> None:
 
 def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
     """A message, unless the same one is up already."""
-    if not any(b.isVisible() and b.text() == text for b in parent.findChildren(QMessageBox)):
+    if not _is_up(parent, text):
         present(_box(parent, text, icon))
 
 
@@ -58,12 +58,19 @@ def ask(
     if_yes: Callable[[], object],
     if_no: Callable[[], object] = lambda: None,
 ) -> None:
+    """A question, unless the same one is up already."""
+    if _is_up(parent, question):
+        return
     box = _box(parent, question, QMessageBox.Icon.Question)
     box.addButton(QMessageBox.StandardButton.Yes).clicked.connect(lambda: if_yes())
     no = box.addButton(QMessageBox.StandardButton.No)
     no.clicked.connect(lambda: if_no())
     box.setDefaultButton(no)
     present(box)
+
+
+def _is_up(parent: QWidget, text: str) -> bool:
+    return any(box.isVisible() and box.text() == text for box in parent.findChildren(QMessageBox))
 
 
 def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, Signal
 
-from ramanplate.engine.acquisition import layouts, positioning, summary
+from ramanplate.engine.acquisition import coverage, layouts, positioning, summary
 from ramanplate.engine.acquisition.imported import imported_plates
 from ramanplate.engine.acquisition.plan import Design, Layout
 from ramanplate.engine.acquisition.registration import register
-from ramanplate.engine.acquisition.relabelling import redesign
+from ramanplate.engine.acquisition.relabelling import redesign, settle
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.labels import column
 from ramanplate.engine.plate import plate_type
@@ -39,7 +39,7 @@ class Planner(QObject):
         contents = self.document.contents
         self.design: Design = contents.design
         if not self.design.plates:
-            taken = summary.measured_plates(contents)
+            taken = coverage.measured_plates(contents)
             self.design = self.design.with_plate(
                 layouts.new_plate(self.design, plate_type(96), taken)
             )
@@ -82,6 +82,16 @@ class Planner(QObject):
 
     def edit_plate(self, title: str, change: Callable[[Layout], Layout]) -> None:
         self.edit(title, lambda: self.design.with_plate(change(self.plate)))
+
+    def note_printed(self, plates: Iterable[Layout]) -> bool:
+        """Before these plates go on paper. False, with the error shown, if that is not stored."""
+        try:
+            settle(self.document.project, layouts.as_printed(self.design, plates))
+        except UserError as error:
+            self.document.jobs.failed.emit(error)
+            return False
+        self.document.refresh()
+        return True
 
     @property
     def imported(self) -> list[Layout]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ramanplate.engine.preprocessing.despike import despiked_alone
 from ramanplate.engine.preprocessing.noise import local_noise
@@ -13,6 +14,10 @@ from ramanplate.hardware.devices import Detector
 _RAY_SDS = 6
 # A real band may differ from frame to frame by this share of its height.
 _BAND_FLICKER = 0.2
+# A frame is brighter than another if it is this far above it in more stretches than rays can hit.
+_STRETCH, _BRIGHTER_SDS, _MOST_STRETCHES_HIT = 8, 4, 4
+# A ray's track leaves the ground by this share of its height in one step. A band is smoother.
+_CLIFF, _CLIFF_REACH = 0.6, 8
 # Quality is judged where biological bands are, since many probes clip near the laser line.
 _FINGERPRINT = (400, 1800)
 _TARGET_FILL = 0.7
@@ -21,10 +26,28 @@ _TARGET_FILL = 0.7
 def average(frames: np.ndarray, full_scale: float) -> np.ndarray:
     """The mean of (frames, pixels), without cosmic rays.
 
-    A ray is a pixel at which one frame stands far above the next highest. A pixel that any other
-    frame has clipped is given full scale, so that averaging cannot hide saturation.
+    A ray is a pixel at which one frame stands far above the next highest, and which looks like a
+    ray. Standing out is not enough: so does every band, if the other frames had less light.
+    A pixel that any other frame has clipped is given full scale, so that averaging cannot hide
+    saturation.
     """
-    keep = np.ones(frames.shape, bool)
+    rays = _standing_out(frames)
+    for at in np.flatnonzero(rays.any(axis=1)):
+        rays[at] &= _looks_like_a_ray(frames[at], np.delete(frames, at, axis=0))
+    clipped = ((frames >= full_scale) & ~rays).any(axis=0)
+    return np.where(clipped, full_scale, frames.mean(axis=0, where=~rays))
+
+
+def binned(rows: np.ndarray, width: int) -> np.ndarray:
+    """(rows, pixels // width): the mean of each stretch of this many pixels."""
+    width = min(width, rows.shape[1])
+    whole = rows.shape[1] // width * width
+    return rows[:, :whole].reshape(len(rows), -1, width).mean(axis=2)
+
+
+def _standing_out(frames: np.ndarray) -> np.ndarray:
+    """(frames, pixels): true where that frame is far above all the others."""
+    found = np.zeros(frames.shape, bool)
     if len(frames) > 1:
         # Fluorescence fades from frame to frame, so each is compared by its fine detail.
         padded = np.pad(frames, ((0, 0), (4, 4)), "reflect")
@@ -32,11 +55,26 @@ def average(frames: np.ndarray, full_scale: float) -> np.ndarray:
         highest, pixels = detail.argmax(axis=0), np.arange(frames.shape[1])
         top = np.sort(detail, axis=0)
         noise = np.maximum(local_noise(frames[:2]).max(axis=0), top[:-1].std(axis=0))
-        keep[highest, pixels] = top[-1] - top[-2] <= (
-            _RAY_SDS * np.sqrt(2) * noise + _BAND_FLICKER * np.abs(top[-2])
-        )
-    clipped = ((frames >= full_scale) & keep).any(axis=0)
-    return np.where(clipped, full_scale, frames.mean(axis=0, where=keep))
+        allowed = _RAY_SDS * np.sqrt(2) * noise + _BAND_FLICKER * np.abs(top[-2])
+        found[highest, pixels] = top[-1] - top[-2] > allowed
+    return found
+
+
+def _looks_like_a_ray(frame: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """By pixel: a spike, or a wider track if another frame was as bright and yet lacks it."""
+    excess = frame - others.mean(axis=0)
+    spike = despiked_alone(excess[None])[0] < excess
+    if _outshines(frame, others):
+        return spike
+    around = sliding_window_view(np.pad(excess, _CLIFF_REACH, "reflect"), 2 * _CLIFF_REACH + 1)
+    return spike | (np.abs(np.diff(around)).max(axis=1) >= _CLIFF * np.ptp(around, axis=1))
+
+
+def _outshines(frame: np.ndarray, others: np.ndarray) -> bool:
+    gaps = frame - others
+    noise = binned(local_noise(gaps), _STRETCH) / np.sqrt(_STRETCH)
+    brighter = binned(gaps, _STRETCH) > _BRIGHTER_SDS * noise
+    return bool(brighter.sum(axis=1).min() > _MOST_STRETCHES_HIT)
 
 
 @dataclass(frozen=True)

@@ -20,21 +20,30 @@ def new_plate(design: Design, kind: PlateType, taken: Iterable[str] = ()) -> Lay
     names = {plate.name for plate in design.plates} | set(taken)
     name = next(str(number) for number in range(1, len(names) + 2) if str(number) not in names)
     wells = {kind.wells[-1]: Well(role=BLANK)} if len(kind.wells) > 1 else {}
-    return Layout(name=name, kind=kind, wells=wells)
+    return Layout(name=name, kind=kind, wells=wells, arrangement="draft")
 
 
 def with_kind(plate: Layout, kind: PlateType) -> Layout:
-    """The wells keep their names. A blank that would fall off moves to the last free well."""
-    lost = [name for name in plate.wells if name not in kind.wells]
-    if filled := [name for name in lost if plate.wells[name].role != BLANK]:
+    """The wells keep their names. Only a blank can move, to the last free well.
+
+    A draft's blank follows the corner. Another moves only if it would fall off, and a printed
+    plate's never does.
+    """
+    lost = {name for name in plate.wells if name not in kind.wells}
+    blanks = {name for name, well in plate.wells.items() if well.role == BLANK}
+    moved: set[str] = set()
+    if plate.is_draft:
+        moved = blanks & {*lost, plate.kind.wells[-1]}
+    elif plate.arrangement != "printed":
+        moved = blanks & lost
+    if filled := distinct(lost - moved):
         raise UserError(f"That plate has no well {listing(filled)}. Clear those wells first.")
-    corner = plate.kind.wells[-1]
-    moved = {name for name, well in plate.wells.items() if well.role == BLANK} & {*lost, corner}
     wells = {name: well for name, well in plate.wells.items() if name not in moved}
     free = [name for name in kind.wells[1:] if name not in wells]
     if moved and free:
         wells[free[-1]] = Well(role=BLANK)
-    return Layout(name=plate.name, kind=kind, wells=wells)
+    arrangement = "given" if plate.arrangement == "draft" and plate.marks else plate.arrangement
+    return Layout(name=plate.name, kind=kind, wells=wells, arrangement=arrangement)
 
 
 def painted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
@@ -50,6 +59,31 @@ def painted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
             labels = {key: text for key, text in (well.labels | {label: value}).items() if text}
             wells[name] = well.model_copy(update={"labels": labels})
     return plate.model_copy(update={"wells": wells})
+
+
+def with_pasted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
+    """Painted, and no longer a draft. A pasted map may claim the corner from a draft's blank."""
+    corner = plate.kind.wells[-1]
+    is_map = len(set(values.values())) > 1
+    claimed = clean_text(values.get(corner, "")).casefold() not in ("", BLANK)
+    if plate.is_draft and is_map and claimed and plate.wells.get(corner) == Well(role=BLANK):
+        plate = with_role(plate, [corner], None)
+    arrangement = "printed" if plate.arrangement == "printed" else "pasted"
+    return painted(plate, label, values).model_copy(update={"arrangement": arrangement})
+
+
+def passed_over(plate: Layout, values: Mapping[str, str]) -> list[str]:
+    """The blanks and standards among these wells, unless their value just says what they hold."""
+    others = {name: well.role for name, well in plate.wells.items() if not well.holds_cells}
+    return [n for n in values if n in others and clean_text(values[n]).casefold() != others[n]]
+
+
+def as_printed(design: Design, plates: Iterable[Layout]) -> Design:
+    """With these plates marked as being on paper. One with no samples has no layout to keep."""
+    for plate in plates:
+        if _samples(plate):
+            design = design.with_plate(plate.model_copy(update={"arrangement": "printed"}))
+    return design
 
 
 def with_role(plate: Layout, names: Iterable[str], role: str | None) -> Layout:
@@ -95,25 +129,35 @@ def pasted(text: str, kind: PlateType, selected: list[str]) -> dict[str, str]:
 def with_replicates(
     design: Design, source: Layout, total: int, measured: set[str], rng: np.random.Generator
 ) -> Design:
-    """`total` plates with the samples of `source`, each in a fresh random layout.
+    """`total` plates with the samples of `source`. Each new one has a fresh random layout.
 
-    Samples change places among the wells in use. Plates that were measured stay as they are.
+    So does each draft that was not measured. Samples change places among the wells in use.
     """
     if not any(well.holds_cells for well in source.wells.values()):
         raise UserError("Give some wells a label first. The replicates are copies of this plate.")
     alike = [plate for plate in design.plates if _samples(plate) == _samples(source)]
     for _ in range(total - len(alike)):
         name = new_plate(design, source.kind, measured).name
-        alike.append(Layout(name=name, kind=source.kind, wells=source.wells))
+        alike.append(Layout(name=name, kind=source.kind, wells=source.wells, arrangement="draft"))
         design = design.with_plate(alike[-1])
     # With few wells, chance often leaves a class where it was on every plate.
     for _ in range(20):
-        alike = [plate if plate.name in measured else _shuffled(plate, rng) for plate in alike]
+        alike = [shuffled(p, rng) if p.is_draft and p.name not in measured else p for p in alike]
         if not _fixed_classes(alike):
             break
     for plate in alike:
         design = design.with_plate(plate)
     return design
+
+
+def shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
+    """A new draft, whose samples have changed places among the wells in use."""
+    names = [name for name, well in plate.wells.items() if well.holds_cells]
+    moved = {
+        new: plate.wells[names[old]]
+        for new, old in zip(names, rng.permutation(len(names)), strict=True)
+    }
+    return plate.model_copy(update={"wells": plate.wells | moved, "arrangement": "draft"})
 
 
 def label_names(plates: Iterable[Layout]) -> list[str]:
@@ -143,7 +187,7 @@ def faults(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
         if fixed := _fixed_classes(plates):
             found.append(
                 f"In the same wells on every plate: {listing(fixed)}. A well's position could "
-                "pass for a difference. Make replicates gives each plate its own layout."
+                "pass for a difference. Shuffle the plates that are not filled yet, in Design."
             )
     if bare:
         found.append(f"No blank on plate {listing(bare)}. Mark an empty well as the blank.")
@@ -152,15 +196,6 @@ def faults(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
 
 def _samples(plate: Layout) -> list[tuple[str, list[tuple[str, str]]]]:
     return sorted((w.role, sorted(w.labels.items())) for w in plate.wells.values() if w.holds_cells)
-
-
-def _shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
-    names = [name for name, well in plate.wells.items() if well.holds_cells]
-    moved = {
-        new: plate.wells[names[old]]
-        for new, old in zip(names, rng.permutation(len(names)), strict=True)
-    }
-    return plate.model_copy(update={"wells": plate.wells | moved})
 
 
 def _places(plates: list[Layout]) -> dict[str, dict[str, set[str]]]:

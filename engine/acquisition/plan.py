@@ -13,6 +13,8 @@ SAMPLE = "sample"
 CONTROL = "control"
 BLANK = "blank"
 DARK = "dark"
+# The quality of a spectrum whose frames never all had the same light.
+UNSTEADY = "unsteady"
 
 
 class Well(Declared):
@@ -25,6 +27,11 @@ class Well(Declared):
     def holds_cells(self) -> bool:
         return self.role in (SAMPLE, CONTROL)
 
+    @property
+    def spectrum_labels(self) -> dict[str, str]:
+        """What a spectrum that is measured now gets, besides its plate and well."""
+        return self.labels | {CONTROL: "yes"} if self.role == CONTROL else self.labels
+
 
 class Mark(Declared):
     """Where the stage stood with the probe over a well's centre."""
@@ -34,8 +41,15 @@ class Mark(Declared):
     z_um: float | None = None
 
 
+Arrangement = Literal["draft", "pasted", "printed", "given"]
+
+
 class Layout(Declared):
-    """One plate. A well that is not listed is not measured."""
+    """One plate. A well that is not listed is not measured.
+
+    arrangement: only a draft may be rearranged unasked. Any other may match a real plate, and
+    "given" is one of which no more is known.
+    """
 
     name: str
     kind: PlateType = Field(default_factory=lambda: plate_type(96))
@@ -43,6 +57,12 @@ class Layout(Declared):
     marks: dict[str, Mark] = Field(default_factory=dict)
     # The driver of the stage that the marks were made on. They mean nothing on another.
     marked_on: str = ""
+    arrangement: Arrangement = "given"
+
+    @property
+    def is_draft(self) -> bool:
+        """A plate with marks has been on the stage, so it is real."""
+        return self.arrangement == "draft" and not self.marks
 
 
 class Method(Declared):

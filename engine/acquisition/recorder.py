@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from ramanplate.engine.acquisition.plan import CONTROL, SAMPLE, Run, Visit
+from ramanplate.engine.acquisition.summary import run_rows
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.project.contents import Block
 from ramanplate.engine.project.edits import AddSpectra, AdvanceRun
@@ -36,13 +37,7 @@ class Recorder:
         self, run: Run, visit: Visit, counts: np.ndarray, facts: dict[str, object]
     ) -> None:
         """Returns once it is safe on disk."""
-        labels = {"plate": run.plate.name, "well": visit.well}
-        if visit.well:
-            # The project's own layout, in case a label was corrected since the run began.
-            plate = self._project.contents.design.plate(run.plate.name) or run.plate
-            labels = plate.wells.get(visit.well, run.plate.wells[visit.well]).labels | labels
-        if visit.role == CONTROL:
-            labels[CONTROL] = "yes"
+        labels = self._well_labels(run, visit) | {"plate": run.plate.name, "well": visit.well}
         origin = facts | {
             "role": SAMPLE if visit.role == CONTROL else visit.role,
             "source": f"run {self._number + 1}",
@@ -57,6 +52,19 @@ class Recorder:
             labels={name: [value] for name, value in labels.items()},
         )
         self._write(partial(self._add, edit))
+
+    def _well_labels(self, run: Run, visit: Visit) -> dict[str, str]:
+        """Those that the well has as its measurement begins. Its later sites follow the first."""
+        if visit.role not in (SAMPLE, CONTROL):
+            return {}
+        contents, planned = self._project.contents, run.plate.wells[visit.well]
+        now = (contents.design.plate(run.plate.name) or run.plate).wells.get(visit.well, planned)
+        if now != planned:
+            rows = run_rows(contents, self._number)
+            if len(earlier := rows.index[rows["well"] == visit.well]):
+                stored = contents.labels.loc[earlier[-1]]
+                return stored[stored != ""].to_dict()
+        return now.spectrum_labels
 
     def _add(self, edit: AddSpectra) -> None:
         self._project.add(edit)

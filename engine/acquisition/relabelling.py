@@ -1,38 +1,50 @@
-"""Changing a design whose plates may have been measured already."""
+"""Storing a design whose plates may be on the bench already, or measured."""
 
-from ramanplate.engine.acquisition.plan import Design, Layout
+from ramanplate.engine.acquisition.plan import Design, Layout, Run, Well
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import distinct
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetDesign, SetLabel, Several
+from ramanplate.engine.project.edits import SetDesign
+from ramanplate.engine.project.store import Project
 from ramanplate.engine.wording import listing
 
 
-def redesign(contents: Contents, design: Design) -> Several:
-    """A label that is corrected on the plate is corrected on that well's spectra too."""
-    corrections: dict[str, dict[int, str]] = {}
-    for before in contents.design.plates:
-        after = design.plate(before.name)
-        runs = [run for run in contents.runs if run.plate.name == before.name]
-        if not runs or after == before:
+def redesign(contents: Contents, design: Design) -> SetDesign:
+    """The edit that stores this design, unless it contradicts a run. It changes no spectrum."""
+    for run in contents.runs:
+        before, after = contents.design.plate(run.plate.name), design.plate(run.plate.name)
+        if before is None or after == before:
             continue
         if after is None or after.kind != before.kind:
             raise UserError(f"Plate {before.name} has been measured, so it stays as it is.")
-        visited = {v.well for run in runs for v in run.visits if v.well in before.wells}
-        if recast := sorted(name for name in visited if _role(after, name) != _role(before, name)):
-            raise UserError(
-                f"{listing(recast)} of plate {before.name} are part of a run, so what they hold "
-                "cannot change. Their labels can, and their spectra can be rejected in Review."
-            )
-        labels = contents.labels[column(contents.labels, "plate") == before.name]
-        for key, well in column(labels, "well").items():
-            if well in visited:
-                old, new = before.wells[well].labels, after.wells[well].labels
-                for name in (name for name in old | new if old.get(name) != new.get(name)):
-                    corrections.setdefault(name, {})[key] = new.get(name, "")
-    relabelled = (SetLabel(name=name, values=values) for name, values in corrections.items())
-    return Several(edits=(SetDesign(design=design), *relabelled))
+        wells = {v.well for v in run.visits if before.wells.get(v.well) != after.wells.get(v.well)}
+        _check_wells(run, after, distinct(wells))
+    return SetDesign(design=design)
 
 
-def _role(plate: Layout, well: str) -> str | None:
-    return plate.wells[well].role if well in plate.wells else None
+def settle(project: Project, design: Design) -> None:
+    """Store a design that paper or a run now depends on. Undo no longer reaches back past it."""
+    if design != project.contents.design:
+        project.record(SetDesign(design=design))
+    for history in (project.done, project.undone):
+        history[:] = [change for change in history if not isinstance(change.forward, SetDesign)]
+
+
+def _check_wells(run: Run, plate: Layout, changed: list[str]) -> None:
+    emptied = [name for name in changed if name not in plate.wells]
+    if emptied and run.state != "finished":
+        raise UserError(
+            f"An unfinished run of plate {plate.name} measures {listing(emptied)}. Finish that run "
+            "before you empty them."
+        )
+    filled = (name for name in changed if name in plate.wells)
+    if recast := [n for n in filled if _content(plate.wells[n]) != _content(run.plate.wells[n])]:
+        raise UserError(
+            f"{listing(recast)} of plate {plate.name} are part of a run, so what they hold "
+            "cannot change. Their labels can, and their spectra can be rejected in Review."
+        )
+
+
+def _content(well: Well) -> str:
+    """A sample and a control differ only by a label."""
+    return "cells" if well.holds_cells else well.role

@@ -4,7 +4,16 @@ from itertools import product
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import BLANK, DARK, Layout, Method, Run, Visit
+from ramanplate.engine.acquisition.plan import (
+    BLANK,
+    CONTROL,
+    DARK,
+    SAMPLE,
+    Layout,
+    Method,
+    Run,
+    Visit,
+)
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.plate import PlateType
 from ramanplate.engine.wording import timestamp
@@ -36,7 +45,8 @@ def plan_run(
         samples = [samples[at] for at in np.random.default_rng(seed).permutation(len(samples))]
     visits = [*standards, *blanks]
     for at, sample in enumerate(samples):
-        visits += [Visit(role=DARK)] * (method.dark_every > 0 and at % method.dark_every == 0)
+        if method.dark_every and at % method.dark_every == 0:
+            visits.append(Visit(role=DARK))
         visits.append(sample)
     return Run(
         plate=plate,
@@ -60,6 +70,13 @@ def site_offsets_um(kind: PlateType, method: Method) -> np.ndarray:
     return np.concatenate([grid, grid + inwards * (0.45, 0.45), grid + inwards * (0.45, 0)])
 
 
+def sites_wanted(visit: Visit, method: Method) -> int:
+    """How many spectra this visit is to give."""
+    if visit.role in (SAMPLE, CONTROL):
+        return method.sites
+    return min(BLANK_SITES, method.sites) if visit.role == BLANK else 1
+
+
 def visit_seconds(visit: Visit, run: Run) -> float:
     method = run.method
     site = method.site_ms / 1000
@@ -67,7 +84,7 @@ def visit_seconds(visit: Visit, run: Run) -> float:
         return site
     move = _MOVE_TO_SITE_S + method.settle_ms / 1000
     if visit.role == BLANK:
-        return _MOVE_TO_WELL_S + min(BLANK_SITES, method.sites) * (move + site)
+        return _MOVE_TO_WELL_S + sites_wanted(visit, method) * (move + site)
     if not run.plate.wells[visit.well].holds_cells:
         return _MOVE_TO_WELL_S + site
     if method.prescan:

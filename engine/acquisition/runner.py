@@ -7,11 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from ramanplate.engine.acquisition import positioning, route
-from ramanplate.engine.acquisition.frames import Glimpse, average, glimpse, suggested_ms
-from ramanplate.engine.acquisition.plan import BLANK, DARK, Mark, RunState, Visit
+from ramanplate.engine.acquisition.bad_wells import BadWells
+from ramanplate.engine.acquisition.guide import Guide
+from ramanplate.engine.acquisition.pace import Pace
+from ramanplate.engine.acquisition.plan import (
+    BLANK,
+    CONTROL,
+    DARK,
+    SAMPLE,
+    UNSTEADY,
+    Mark,
+    RunState,
+    Visit,
+)
 from ramanplate.engine.acquisition.recorder import Recorder, StalledDisk
-from ramanplate.engine.acquisition.scout import Scout
-from ramanplate.engine.acquisition.summary import run_rows
+from ramanplate.engine.acquisition.sites import Finding, Measured, SiteReader
+from ramanplate.engine.acquisition.summary import run_rows, short_visits, sites_by_visit
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.store import Project
@@ -20,8 +31,9 @@ from ramanplate.hardware.devices import DeviceError
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.hardware.laser_guard import UNKNOWN
 
-# A few empty sites in a row are chance, however many wells they span.
-_FEWEST_BAD_SITES = 25
+# So many of the latest spectra are searched for a bright one.
+_LATEST = 50
+_NO_LIGHT = "No light comes back from the plate. Look for something in the way of the beam."
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +73,8 @@ class Runner:
         self._recorder = Recorder(project, number, instrument.detector)
         self._run = run = project.contents.runs[number]
         self._method, self._done = run.method, run.visits_done
-        self._offsets = route.site_offsets_um(run.plate.kind, run.method)
-        estimates = [route.visit_seconds(visit, run) for visit in run.visits]
-        self._seconds_from = np.append(np.cumsum(estimates[::-1])[::-1], 0)
-        self._bad_wells: list[str] = []
-        self._bad_sites = 0
-        self._earlier_s, self._began = run.instrument_seconds, instrument.clock.now()
+        times = run_rows(project.contents, number)["instrument_s"]
+        self._pace = Pace(run, instrument.clock, max([run.instrument_seconds, *times]))
         self._progress = Progress()
         self.pause_wanted = False
 
@@ -100,161 +108,134 @@ class Runner:
         # The plate's present marks, since it may have been moved and registered again.
         marked = self._project.contents.design.plate(run.plate.name) or run.plate
         plate = run.plate.model_copy(update={"marks": marked.marks, "marked_on": marked.marked_on})
-        self._registration = positioning.locate(instrument, plate)
-        self._check_plan()
+        self._guide = Guide(instrument, plate, self._method)
+        self._stored = sites_by_visit(self._project.contents, self.number)
+        ahead = range(self._done, len(run.visits))
+        stops = [run.visits[at] for at in (*ahead, *self._short_visits())]
+        wells = [visit.well for visit in stops if visit.well]
+        instrument.check_exposure(self._method.exposure_ms)
+        self._guide.check_reach(wells)
         self._advance(Ending("started"))
-        rows = run_rows(self._project.contents, self.number)
-        saved = rows[rows["visit"] == self._done]
-        self._earlier_s = max([self._earlier_s, *rows["instrument_s"]])
-        self._prepare()
-        self._paced_from = instrument.clock.now(), self._seconds_from[self._done]
-        for visit in run.visits[self._done :]:
-            self._visit(visit, saved["site"].tolist())
-            saved = saved[:0]
+        self._prepare(wells)
+        bad_wells = BadWells(self._method.pause_after)
+        for at in ahead:
+            found = self._visit(at)
             self._done += 1
             self._advance(Ending("started"))
-            self._pause_if_hopeless()
+            if run.visits[at].role in (SAMPLE, CONTROL):
+                bad_wells.add(found)
+            if self._done < len(run.visits) and (reason := bad_wells.reason_to_pause()):
+                raise _Paused(reason)
+        self._try_short_wells_again()
 
-    def _check_plan(self) -> None:
-        """Refuse now what would stop the run in the night."""
-        self._instrument.check_exposure(self._method.exposure_ms)
-        corners = [self._offsets[at] for at in np.abs(self._offsets).sum(axis=1).argsort()[-4:]]
-        for well in {visit.well for visit in self._run.visits[self._done :] if visit.well}:
-            for offset in corners:
-                at = self._place(well, offset)
-                try:
-                    self._instrument.motion.check_reach(x=at.x_um, y=at.y_um, z=at.z_um)
-                except DeviceError as error:
-                    raise UserError(f"Well {well} is out of reach. {error}") from error
-
-    def _prepare(self) -> None:
+    def _prepare(self, wells: list[str]) -> None:
         instrument, method = self._instrument, self._method
         self._say(f"Warming the laser up for {duration(method.warm_up_s / instrument.setup.pace)}")
         instrument.laser.off()
-        dark = glimpse(instrument.frame(method.prescan_ms, self._check), instrument.detector)
-        self._scout = Scout(instrument.detector, dark.level)
+        self._reader = SiteReader(instrument, method, self._check)
         rows = run_rows(self._project.contents, self.number)
-        for key, exposure_ms in rows.loc[rows["role"] == BLANK, "exposure_ms"].tail(1).items():
-            self._scout.learn_blank(self._project.contents.counts(key), exposure_ms)
-        # Near the rim of a well that comes next, so that no site is bleached by the wait.
-        wells = [visit.well for visit in self._run.visits[self._done :] if visit.well]
+        blanks = rows[(rows["role"] == BLANK) & (rows["quality"] != UNSTEADY)]
+        for key, exposure_ms in blanks["exposure_ms"].tail(1).items():
+            self._reader.scout.learn_blank(self._project.contents.counts(key), exposure_ms)
         if method.warm_up_s and wells:
-            rim = np.array([0, 450 * self._run.plate.kind.diameter_mm])
-            positioning.go(instrument, self._place(wells[0], rim), self._check)
-        self._check()
-        instrument.laser.on(method.power_percent)
-        instrument.clock.sleep(method.warm_up_s, self._check_or_pause)
+            self._guide.go_to_rim(wells[0], self._check)
 
-    def _visit(self, visit: Visit, saved: list[int]) -> None:
-        """`saved` has the sites of this visit that were stored before the run was cut off."""
-        method, laser = self._method, self._instrument.laser
+        def keep_firing() -> None:
+            self._check_or_pause()
+            instrument.laser.prepare(0, self._check)
+
+        self._check()
+        instrument.laser.on(method.power_percent, self._check)
+        instrument.clock.sleep(method.warm_up_s, keep_firing)
+        self._pace.start_timing(self._done)
+
+    def _visit(self, at: int, again: bool = False) -> list[Finding]:
+        """Measure the sites that this visit still lacks, and return what was found at each.
+
+        A site that got no light is left for the second try, since the beam may be blocked.
+        """
+        visit, method, laser = self._run.visits[at], self._method, self._instrument.laser
+        stored, wanted = self._stored[at], route.sites_wanted(visit, method)
         if visit.role == DARK:
-            if not saved:
+            if not stored:
                 self._say("Taking a dark")
                 laser.off()
-                self._expose(visit, 1, positioning.here(self._instrument), method.exposure_ms)
-                laser.on(method.power_percent)
-        elif self._run.plate.wells[visit.well].holds_cells:
-            self._visit_sample(visit, saved)
-        else:
-            sites = min(route.BLANK_SITES, method.sites) if visit.role == BLANK else 1
-            for site in range(len(saved) + 1, sites + 1):
-                at = self._go(visit, self._offsets[site - 1] * (visit.role == BLANK))
-                exposure_ms = method.exposure_ms if visit.role == BLANK else self._safe_exposure()
-                self._expose(visit, site, at, exposure_ms)
-
-    def _visit_sample(self, visit: Visit, saved: list[int]) -> None:
-        method, found = self._method, []
-        taken, last = len(saved), len(self._offsets) if method.prescan else method.sites
-        for site in range(max(saved, default=0) + 1, last + 1):
-            if taken >= method.sites:
+                self._store(at, 1, positioning.here(self._instrument), self._reader.dark())
+                laser.on(method.power_percent, self._check)
+            return []
+        prescan = method.prescan and visit.role in (SAMPLE, CONTROL)
+        first = 1 if again else max(stored, default=0) + 1
+        last = self._guide.last_site if prescan else wanted
+        found: list[Finding] = []
+        for site in (site for site in range(first, last + 1) if site not in stored):
+            if len(stored) >= wanted:
                 break
-            at = self._go(visit, self._offsets[site - 1])
-            found.append(self._prescan() if method.prescan else "sample")
-            if found[-1] == "sample":
-                taken += 1
-                found[-1] = self._expose(visit, site, at, method.exposure_ms, taken / method.sites)
-        if saved or "sample" in found:
-            self._bad_wells, self._bad_sites = [], 0
-        else:
-            self._bad_wells.append("saturated" if "saturated" in found else "empty")
-            self._bad_sites += len(found)
+            self._say(
+                f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
+            )
+            place = self._go(visit, site)
+            if prescan and (finding := self._reader.prescan()) != "sample":
+                found.append(finding)
+                continue
+            measured = self._reader.measure(visit.role)
+            found.append(measured.finding)
+            if measured.finding == "unlit":
+                if prescan or not again:
+                    continue
+                self._pause_if_beam_is_blocked()
+            self._store(at, site, place, measured)
+        return found
 
-    def _prescan(self) -> str:
-        method, full_scale = self._method, self._instrument.detector.full_scale
-        counts = self._frames(method.prescan_ms, 1)[0]
-        seen, has_sample = self._scout.look(counts, method.prescan_ms)
-        highest = seen.highest_at(method.exposure_ms / method.prescan_ms, self._scout.dark_level)
-        return _finding(seen.saturated or highest >= full_scale, has_sample)
+    def _short_visits(self) -> list[int]:
+        return short_visits(self._project.contents, self.number)
 
-    def _safe_exposure(self) -> float:
-        """A standard scatters far more than cells do."""
-        detector, longest = self._instrument.detector, self._method.exposure_ms
-        exposure_ms = max(longest / 100, detector.shortest_ms)
-        seen = glimpse(self._frames(exposure_ms, 1)[0], detector)
-        return min(suggested_ms(seen, exposure_ms, detector, self._scout.dark_level), longest)
+    def _try_short_wells_again(self) -> None:
+        """A beam that was blocked for a while leaves wells short, just as a lack of sample does."""
+        found: set[Finding] = set()
+        for at in self._short_visits():
+            found_here = self._visit(at, again=True)
+            if "unlit" in found_here:
+                self._pause_if_beam_is_blocked()
+            found.update(found_here)
+        # With no lit site to go back to, a person is asked to look, once.
+        never_lit = found == {"unlit"} and not any(self._stored.values())
+        if never_lit and self._run.message != _NO_LIGHT:
+            raise _Paused(_NO_LIGHT)
 
-    def _frames(self, exposure_ms: float, number: int) -> np.ndarray:
-        skip = self._method.discard_first
-        return np.array(
-            [self._instrument.frame(exposure_ms, self._check) for _ in range(number + skip)][skip:]
-        )
+    def _pause_if_beam_is_blocked(self) -> None:
+        """Go back to a site that was bright: if that is dark now, the beam is blocked."""
+        contents = self._project.contents
+        for row in run_rows(contents, self.number)[::-1].head(_LATEST).itertuples():
+            was_bright = self._reader.darks.is_bright(contents.counts(row.Index), row.exposure_ms)
+            if was_bright and row.role != DARK:
+                self._go(self._run.visits[row.visit], row.site)
+                if self._reader.is_unlit(row.exposure_ms):
+                    raise _Paused(_NO_LIGHT)
+                return
 
-    def _expose(
-        self, visit: Visit, site: int, at: Mark, exposure_ms: float, share: float = 1
-    ) -> str:
-        """Measure and store one spectrum. `share` is how much of the visit that completes."""
-        instrument, method = self._instrument, self._method
-        counts = average(self._frames(exposure_ms, method.averages), instrument.detector.full_scale)
-        if visit.role != DARK:
-            instrument.laser.confirm()
-        seen, has_sample = self._judge(visit, counts, exposure_ms)
-        facts = at.model_dump() | {
-            "visit": self._done,
+    def _store(self, at: int, site: int, place: Mark, measured: Measured) -> None:
+        instrument, method, visit = self._instrument, self._method, self._run.visits[at]
+        facts = place.model_dump() | {
+            "visit": at,
             "site": site,
-            "exposure_ms": exposure_ms,
+            "exposure_ms": measured.exposure_ms,
             "averages": method.averages,
             "power_percent": 0 if visit.role == DARK else instrument.laser.power_percent,
             "measured_mw": method.measured_mw or None,
             "temperature_c": instrument.temperature_c(),
             "prescan": "yes" if method.prescan else "no",
-            "quality": seen.quality,
-            "instrument_s": round(self._elapsed(), 3),
+            "quality": measured.quality,
+            "instrument_s": self._pace.elapsed(),
         }
-        self._recorder.spectrum(self._run, visit, counts, facts)
-        left = self._seconds_left(share)
-        self._on_saved(Saved(visit.well, site, visit.role, counts, seen.quality, left))
-        return _finding(seen.saturated, has_sample)
+        self._recorder.spectrum(self._run, visit, measured.counts, facts)
+        self._stored[at].add(site)
+        share = len(self._stored[at]) / route.sites_wanted(visit, method)
+        left = self._pace.seconds_left(self._done, share)
+        self._on_saved(Saved(visit.well, site, visit.role, measured.counts, measured.quality, left))
 
-    def _judge(self, visit: Visit, counts: np.ndarray, exposure_ms: float) -> tuple[Glimpse, bool]:
-        if visit.role == BLANK:
-            self._scout.learn_blank(counts, exposure_ms)
-        if visit.well and self._run.plate.wells[visit.well].holds_cells:
-            return self._scout.look(counts, exposure_ms)
-        return glimpse(counts, self._instrument.detector), False
-
-    def _go(self, visit: Visit, offset_um: np.ndarray) -> Mark:
+    def _go(self, visit: Visit, site: int) -> Mark:
         self._check_or_pause()
-        self._say(f"Measuring well {visit.well}")
-        at = positioning.go(self._instrument, self._place(visit.well, offset_um), self._check)
-        self._instrument.clock.sleep(self._method.settle_ms / 1000, self._check)
-        return at
-
-    def _place(self, well: str, offset_um: np.ndarray) -> Mark:
-        return self._registration.to_stage(self._run.plate.kind.centre_um(well) + offset_um)
-
-    def _pause_if_hopeless(self) -> None:
-        bad, limit = self._bad_wells, self._method.pause_after
-        more = self._done < len(self._run.visits)
-        if more and 0 < limit <= len(bad) and self._bad_sites >= _FEWEST_BAD_SITES:
-            remedy = (
-                "Start again with a shorter exposure or less power."
-                if "saturated" in bad
-                else "Check the focus, the beam and the registration."
-            )
-            raise _Paused(
-                f"{len(bad)} wells in a row were {' or '.join(sorted(set(bad)))}. {remedy}"
-            )
+        return self._guide.go_to_site(visit, site, self._check)
 
     def _check(self) -> None:
         self._progress.check()
@@ -266,30 +247,12 @@ class Runner:
             raise _Paused
 
     def _say(self, text: str) -> None:
-        self._progress.update(1 - self._seconds_from[self._done] / self._seconds_from[0], text)
-
-    def _elapsed(self) -> float:
-        return self._earlier_s + self._instrument.clock.now() - self._began
-
-    def _seconds_left(self, share: float) -> float:
-        """The estimate for what is left, at the pace that the run has really kept."""
-        this, following = self._seconds_from[self._done : self._done + 2]
-        left = this - share * (this - following)
-        began, then_left = self._paced_from
-        # A third of the estimate stands in for experience, until there is some.
-        prior = then_left / 3
-        return float(
-            left * (self._instrument.clock.now() - began + prior) / (then_left - left + prior)
-        )
+        self._progress.update(self._pace.share_done(self._done), text)
 
     def _advance(self, ending: Ending) -> None:
         self._recorder.advance(
             visits_done=self._done,
             state=ending.state,
             message=ending.message,
-            instrument_seconds=round(self._elapsed(), 3),
+            instrument_seconds=self._pace.elapsed(),
         )
-
-
-def _finding(saturated: bool, has_sample: bool) -> str:
-    return "saturated" if saturated else "sample" if has_sample else "empty"

@@ -3,32 +3,48 @@
 import numpy as np
 
 from ramanplate.engine.acquisition.frames import Glimpse, glimpse
+from ramanplate.engine.acquisition.light import Darks
 from ramanplate.hardware.devices import Detector
 
 # Pure noise stays under this. It is below the dim rule's, as a full exposure will show more.
 _FAINT_BANDS = 1.5
 _GLOW = 2.0
 _GLOW_SDS = 6
+# In multiples of the least light that can be seen.
+_FAINT_LIGHT = 10
 
 
 class Scout:
     """Sample shows as Raman bands, or as twice the light of the blank or the dimmest site."""
 
-    def __init__(self, detector: Detector, dark_level: float) -> None:
-        self.detector, self.dark_level = detector, dark_level
+    def __init__(self, detector: Detector, darks: Darks) -> None:
+        self._detector, self._darks = detector, darks
         self._blank_per_ms: np.ndarray | None = None
         self._empty_per_ms = np.inf
+        self._saw_no_light = False
 
     def learn_blank(self, counts: np.ndarray, exposure_ms: float) -> None:
-        self._blank_per_ms = (counts - self.dark_level) / exposure_ms
-        self._empty_per_ms = (glimpse(counts, self.detector).level - self.dark_level) / exposure_ms
+        if self._darks.is_unlit(counts, exposure_ms):
+            self._saw_no_light = True
+            return
+        dark_level = self._darks.at(exposure_ms).mean()
+        self._blank_per_ms = (counts - dark_level) / exposure_ms
+        self._empty_per_ms = (glimpse(counts, self._detector).level - dark_level) / exposure_ms
 
     def look(self, counts: np.ndarray, exposure_ms: float) -> tuple[Glimpse, bool]:
         """What the spectrum shows, and whether there is sample."""
         blank = 0.0 if self._blank_per_ms is None else self._blank_per_ms * exposure_ms
-        seen = glimpse(counts, self.detector, blank)
-        light = seen.level - self.dark_level
-        glows = light > _GLOW * max(self._empty_per_ms, 0) * exposure_ms + _GLOW_SDS * seen.noise
-        if self._blank_per_ms is None:
+        seen = glimpse(counts, self._detector, blank)
+        light = seen.level - self._darks.at(exposure_ms).mean()
+        glows = light > _GLOW * self._empty_light(exposure_ms) + _GLOW_SDS * seen.noise
+        if self._darks.is_unlit(counts, exposure_ms):
+            self._saw_no_light = True
+        elif self._blank_per_ms is None:
             self._empty_per_ms = min(self._empty_per_ms, light / exposure_ms)
         return seen, bool(glows or not seen.score < _FAINT_BANDS)
+
+    def _empty_light(self, exposure_ms: float) -> float:
+        """A site with no light is an empty one where all are faint. Else its beam was blocked."""
+        light = max(self._empty_per_ms, 0) * exposure_ms
+        all_faint = light < _FAINT_LIGHT * self._darks.least_light
+        return 0 if self._saw_no_light and all_faint and self._blank_per_ms is None else light

@@ -3,20 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import CONTROL, DARK, SAMPLE, Layout
+from ramanplate.engine.acquisition.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Run
+from ramanplate.engine.acquisition.route import sites_wanted
 from ramanplate.engine.bundled import STANDARD_BANDS
 from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.wording import count, duration, listing
 
 _NUMBERS = ("visit", "site", "exposure_ms", "instrument_s")
+_MOST_NAMED = 96
 
 
 def run_rows(contents: Contents, number: int) -> pd.DataFrame:
     """The spectra of one run, by id, in the order of measurement."""
     origin = contents.origin[column(contents.origin, "run") == str(number)]
     rows = pd.DataFrame({name: pd.to_numeric(column(origin, name)) for name in _NUMBERS})
-    return rows.assign(role=origin["role"], well=column(contents.labels, "well")[origin.index])
+    well = column(contents.labels, "well")[origin.index]
+    return rows.assign(role=origin["role"], quality=column(origin, "quality"), well=well)
 
 
 def unfinished(contents: Contents, plate: str | None = None) -> int | None:
@@ -27,54 +30,64 @@ def unfinished(contents: Contents, plate: str | None = None) -> int | None:
     )
 
 
-def measured_plates(contents: Contents) -> set[str]:
-    """The names of plates that have spectra, imported ones too, or a run."""
-    return set(column(contents.labels, "plate").unique()) | {
-        run.plate.name for run in contents.runs
-    }
+def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
+    """The sites that are stored of each visit, by its place on the run's route."""
+    rows = run_rows(contents, number)
+    stored: dict[int, set[int]] = {at: set() for at in range(len(contents.runs[number].visits))}
+    for at, site in zip(rows["visit"].tolist(), rows["site"].tolist(), strict=True):
+        stored[at].add(site)
+    return stored
 
 
-def visited(contents: Contents, plate: str) -> set[str]:
-    """The wells of this plate that a run has been all through."""
-    runs = (run for run in contents.runs if run.plate.name == plate)
-    return {visit.well for run in runs for visit in run.visits[: run.visits_done]}
+def short_visits(contents: Contents, number: int) -> list[int]:
+    """The places on the run's route of the visits, made so far, that gave too few spectra."""
+    run, stored = contents.runs[number], sites_by_visit(contents, number)
+    made = enumerate(run.visits[: run.visits_done])
+    return [at for at, visit in made if len(stored[at]) < sites_wanted(visit, run.method)]
 
 
-def wells_left(contents: Contents, plate: Layout) -> list[str]:
-    """Its samples that were not measured yet, with its blank and standards. Or none at all."""
-    done = {name for name, well in plate.wells.items() if well.holds_cells}
-    done &= visited(contents, plate.name)
-    left = [name for name in plate.wells if name not in done]
-    return left if any(plate.wells[name].holds_cells for name in left) else []
-
-
-def qualities(contents: Contents, plate: str) -> dict[str, list[str]]:
-    """The quality, as judged during the run, of each spectrum of each well."""
-    found: dict[str, list[str]] = {}
-    columns = [column(contents.labels, "plate"), column(contents.labels, "well")]
-    columns.append(column(contents.origin, "quality"))
-    for name, well, quality in zip(*(each.tolist() for each in columns), strict=True):
-        if name == plate and quality:
-            found.setdefault(well, []).append(quality)
-    return found
+def planned_spectra(run: Run) -> int:
+    """Of samples and controls."""
+    return run.method.sites * sum(visit.role in (SAMPLE, CONTROL) for visit in run.visits)
 
 
 def describe(contents: Contents, number: int) -> str:
+    """How a run went, against its plan."""
     run, rows = contents.runs[number], run_rows(contents, number)
-    quality = column(contents.origin, "quality")[rows.index[rows["role"] == SAMPLE]]
+    quality = rows.loc[rows["role"] == SAMPLE, "quality"]
     state = "was cut off" if run.state == "started" else run.state
     seconds = max([run.instrument_seconds, *rows["instrument_s"]])
     said = [
-        f"Run {number + 1}, of plate {run.plate.name}, {state}: {count(len(quality))}, "
-        f"{(quality == 'good').sum():,} good, in {duration(seconds)}."
+        f"Run {number + 1}, of plate {run.plate.name}, {state}: {len(quality):,} of "
+        f"{count(planned_spectra(run))} measured, {(quality == 'good').sum():,} good, in "
+        f"{duration(seconds)}."
     ]
     if run.state != "finished":
         said.append(f"It got through {run.visits_done} of {count(len(run.visits), 'stop')}.")
-    taken = rows["well"].value_counts()
-    done = (v.well for v in run.visits[: run.visits_done] if v.role in (SAMPLE, CONTROL))
-    if short := distinct(well for well in done if taken.get(well, 0) < run.method.sites):
-        said.append(f"The pre-scan found too few sites with sample in {listing(short)}.")
-    return " ".join(filter(None, [*said, run.message, *drift(contents, number)]))
+    said += [*shortfalls(contents, number), run.message, *drift(contents, number)]
+    return " ".join(filter(None, said))
+
+
+def wells_with_nothing(contents: Contents, number: int) -> list[str]:
+    """Those that the run has visited, and has no spectrum of."""
+    run = contents.runs[number]
+    visited = {visit.well for visit in run.visits[: run.visits_done]}
+    return distinct(visited - set(run_rows(contents, number)["well"]))
+
+
+def shortfalls(contents: Contents, number: int) -> list[str]:
+    """Sentences that name the wells which gave less than was planned."""
+    run, rows = contents.runs[number], run_rows(contents, number)
+    nothing, samples = wells_with_nothing(contents, number), rows[rows["role"] == SAMPLE]
+    no_good = set(samples["well"]) - set(samples.loc[samples["quality"] == "good", "well"])
+    short = {run.visits[at].well for at in short_visits(contents, number)}
+    wells = {
+        "Nothing came from": nothing,
+        "No good spectrum came from": distinct(no_good),
+        "Too few sites were found in": distinct(short - no_good - set(nothing)),
+        "The light was unsteady in": distinct(rows.loc[rows["quality"] == UNSTEADY, "well"]),
+    }
+    return [f"{words} {listing(names, _MOST_NAMED)}." for words, names in wells.items() if names]
 
 
 def drift(contents: Contents, number: int) -> list[str]:

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from ramanplate.engine.acquisition import positioning, session, summary
+from ramanplate.engine.acquisition import layouts, positioning, session, summary
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE, Layout, Method, Run, Well
+from ramanplate.engine.acquisition.relabelling import redesign
 from ramanplate.engine.acquisition.route import plan_run
 from ramanplate.engine.acquisition.runner import Runner, Saved
 from ramanplate.engine.commands import options
@@ -24,7 +25,7 @@ from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.wording import count, duration
+from ramanplate.engine.wording import count, duration, listing
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.hardware.wiring import Setup
 
@@ -48,6 +49,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--plate-type", type=int, choices=[len(k.wells) for k in PLATE_TYPES])
     parser.add_argument("--blank", metavar="WELL", help="an empty well to measure as the blank")
+    parser.add_argument(
+        "--label",
+        type=options.assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="for the wells of this measurement. Earlier spectra keep their labels",
+    )
     parser.add_argument("--grid", type=_grid, metavar="5x5")
     parser.add_argument("--exposure-ms", type=float, metavar="N")
     parser.add_argument("--averages", type=int, metavar="N")
@@ -60,6 +69,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if args.resume and args.label:
+        raise UserError("A resumed run keeps its labels. Give --label when you start a run.")
     # Planned before the project is opened, so that bad options leave no empty one behind.
     contents = read_project(args.project) if args.resume or args.project.exists() else Contents()
     number = summary.unfinished(contents, args.plate)
@@ -85,7 +96,7 @@ def run(args: Namespace) -> int:
             _confirm_position(instrument, project.contents, number, progress)
         runner = Runner(project, number, instrument, _announce)
         ending = session.run_awake(
-            runner, progress, lambda text: say([text] * (not instrument.simulated))
+            runner, progress, lambda text: say([] if instrument.simulated else [text])
         )
     if ending.state != "finished":
         raise UserError(
@@ -109,16 +120,33 @@ def _planned(args: Namespace, contents: Contents, setup: Setup, unfinished: int 
     if unfinished is not None:
         raise UserError(f"A run of plate {name} is unfinished. Finish it first, with --resume.")
     plate = designed or Layout(name=name, kind=plate_type(args.plate_type or 96))
+    if args.plate_type and plate.kind != plate_type(args.plate_type):
+        raise UserError(f"Plate {name} was designed as another type. Leave out --plate-type.")
     wells = plate.kind.parse(args.wells) if args.wells else list(plate.wells)
     blanks = plate.kind.parse(args.blank) if args.blank else []
-    filled = {well: Well() for well in wells} | plate.wells | {b: Well(role=BLANK) for b in blanks}
+    plate = _filled(plate, wells, blanks, args.label)
+    redesign(contents, contents.design.with_plate(plate))  # Refuses what contradicts a run.
     # A plate that was designed in the window keeps that design's settings.
     base = contents.design.method if designed and designed.marks else Method(warm_up_s=0)
     given = {key: getattr(args, key, None) for key in Method.model_fields}
     given |= dict(zip(("grid_rows", "grid_columns"), args.grid or (), strict=False))
     method = changed(base, **{key: value for key, value in given.items() if value is not None})
     simulated = setup.spectrometer == "simulator"
-    return plan_run(changed(plate, wells=filled), method, simulated, wells + blanks, args.seed)
+    return plan_run(plate, method, simulated, wells + blanks, args.seed)
+
+
+def _filled(
+    plate: Layout, wells: list[str], blanks: list[str], labels: list[tuple[str, str]]
+) -> Layout:
+    """With a sample in each of these wells that is free, and these labels on their samples."""
+    others = {name for name, well in plate.wells.items() if well.role != BLANK}
+    if taken := listing(name for name in blanks if name in others):
+        raise UserError(f"{taken} of plate {plate.name} is in use. Choose an empty well as blank.")
+    filled = {well: Well() for well in wells} | plate.wells | {b: Well(role=BLANK) for b in blanks}
+    plate = changed(plate, wells=filled)
+    for name, value in labels:
+        plate = layouts.painted(plate, name, dict.fromkeys(wells, value))
+    return plate
 
 
 def _confirm_position(
@@ -143,10 +171,16 @@ def _report(contents: Contents, number: int, args: Namespace) -> int:
         where = {"plate": [contents.runs[number].plate.name]}
         flags = process(contents, load_recipe("standard"), Roles(), Progress(), where).flags
         usable = int((flags[ids] == "").sum())
-    say(summary.drift(contents, number))
+    say([*summary.shortfalls(contents, number), *summary.drift(contents, number)])
+    planned = summary.planned_spectra(contents.runs[number])
     if args.json:
-        show(json.dumps({"spectra": len(ids), "usable": usable, "instrument_seconds": seconds}))
+        facts = {"spectra": len(ids), "usable": usable, "instrument_seconds": seconds}
+        nothing = summary.wells_with_nothing(contents, number)
+        show(json.dumps(facts | {"planned": planned, "wells_with_nothing": nothing}))
     else:
-        mark = " simulated" * contents.runs[number].simulated
-        show(f"Measured {count(len(ids))}, {usable:,} usable, in {duration(seconds)}{mark}.")
+        mark = " simulated" if contents.runs[number].simulated else ""
+        show(
+            f"Measured {len(ids):,} of {count(planned)}, {usable:,} usable, in "
+            f"{duration(seconds)}{mark}."
+        )
     return 0

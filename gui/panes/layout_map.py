@@ -4,13 +4,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from ramanplate.engine.acquisition import layouts, summary
-from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, Well
+from ramanplate.engine.acquisition import coverage, layouts
+from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Layout, Well
 from ramanplate.engine.acquisition.runner import Saved
 from ramanplate.engine.plate import parse_well, well_name
 from ramanplate.engine.plate_map import Place, empty_plate
 from ramanplate.engine.report.colours import NO_VALUE, PALETTE
 from ramanplate.engine.saved.predicting import NO_CALL
+from ramanplate.engine.wording import listing
+from ramanplate.gui import notifier
 from ramanplate.gui.following import follow
 from ramanplate.gui.panes.legend import Legend
 from ramanplate.gui.panes.plate_map import plate_tab
@@ -21,7 +23,8 @@ from ramanplate.gui.sharing import offer, offer_picture
 from ramanplate.gui.widgets import Choice, Tabs, having, label, line
 
 _NO_SPECTRUM = {"no sample": "#303030", "to do": "#d5e3f3"}
-_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1]} | _NO_SPECTRUM
+_QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1], UNSTEADY: PALETTE[4]}
+_QUALITIES |= _NO_SPECTRUM
 _NOT_CELLS = "#e8e8e8"
 
 
@@ -54,7 +57,10 @@ class LayoutMap(QWidget):
         )
         layout.addLayout(body, 1)
         offer(self, {"Paste labels": self.paste, "Empty the wells": self._empty})
+        editing = self.actions()
         offer_picture(self, "plate")
+        for pictured in (action for action in self.actions() if action not in editing):
+            pictured.triggered.connect(self._note_pictured)
         for key, action in ((QKeySequence.StandardKey.Paste, self.paste), ("Del", self._empty)):
             QShortcut(
                 QKeySequence(key), self.wells, action, context=Qt.ShortcutContext.WidgetShortcut
@@ -67,12 +73,24 @@ class LayoutMap(QWidget):
 
     def paste(self) -> None:
         planner, text = self._planner, QApplication.clipboard().text()
-        planner.edit_plate(
-            "paste labels",
-            lambda plate: layouts.painted(
-                plate, planner.label or "strain", layouts.pasted(text, plate.kind, planner.selected)
-            ),
-        )
+        values: dict[str, str] = {}
+
+        def change(plate: Layout) -> Layout:
+            values.update(layouts.pasted(text, plate.kind, planner.selected))
+            return layouts.with_pasted(plate, planner.label or "strain", values)
+
+        planner.edit_plate("paste labels", change)
+        if len(set(values.values())) > 1 and (left := layouts.passed_over(planner.plate, values)):
+            notifier.tell(
+                self,
+                f"Nothing was pasted into {listing(left)}: a blank or a standard takes no label. "
+                "If a sample belongs there, choose that under Holds and paste again.",
+            )
+
+    def _note_pictured(self) -> None:
+        """A picture of the labels can go to the bench, just as a sheet does."""
+        if not self._planner.measuring:
+            self._planner.note_printed([self._planner.plate])
 
     def _empty(self) -> None:
         wells = self._planner.selected
@@ -100,11 +118,14 @@ class LayoutMap(QWidget):
         found = self._predictor.predictions
         self.predicted.setVisible(planner.measuring and self._predictor.model is not None)
         if planner.measuring:
-            self._qualities = summary.qualities(planner.document.project.contents, plate.name)
-            self._visited = summary.visited(planner.document.project.contents, plate.name)
+            self._qualities = coverage.qualities(planner.document.project.contents, plate)
+            self._visited = coverage.visited(planner.document.project.contents, plate)
             self._key = _QUALITIES
             if found and self.predicted.isChecked():
-                self._qualities |= found.calls_on(plate.name)
+                calls = found.calls_on(plate.name)
+                for well in calls.keys() & self._qualities.keys():
+                    # Those of the well's latest measurement.
+                    self._qualities[well] = calls[well][-len(self._qualities[well]) :]
                 shades = self._predictor.colours()
                 self._key = {name: shades[name] for name in found.model.about.classes}
                 self._key |= {NO_CALL: shades[""]} | _NO_SPECTRUM

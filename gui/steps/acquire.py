@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 
-from ramanplate.engine.acquisition import layouts, positioning, route, session, summary
+from ramanplate.engine.acquisition import coverage, layouts, positioning, route, session, summary
+from ramanplate.engine.acquisition.relabelling import settle
 from ramanplate.engine.acquisition.runner import Ending
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.project.edits import SetDesign
-from ramanplate.engine.wording import count, duration
+from ramanplate.engine.labels import distinct
+from ramanplate.engine.wording import count, duration, listing
 from ramanplate.gui import notifier
 from ramanplate.gui.following import follow
 from ramanplate.gui.planner import Planner
@@ -81,13 +82,19 @@ class AcquirePanel(Panel):
         said = f"Plate {plate.name}: {count(samples, 'well')} of samples."
         if not samples or self._station.runner:
             return said
-        number, left = self._resumable, summary.wells_left(contents, plate)
+        number, left = self._resumable, coverage.wells_left(contents, plate)
         if number is None and not left:
-            return f"{said} It is finished. To measure wells again, select them."
+            said += " It is finished."
+            filled = [name for name, well in plate.wells.items() if well.holds_cells]
+            if nothing := distinct(set(filled) - set(coverage.qualities(contents, plate))):
+                said += f" Nothing came from {listing(nothing)}."
+            return f"{said} To measure wells again, select them."
         if number is None:
             run = route.plan_run(plate, planner.design.method, False, left)
             if done := len(plate.wells) - len(left):
                 said += f" {done} of them are measured already."
+            if again := coverage.relabelled(contents, plate):
+                said += f" New labels make a new measurement of {listing(distinct(again))}."
         else:
             run = contents.runs[number]
         said += f" About {duration(route.run_seconds(run) / self._station.setup.pace)} to go."
@@ -98,16 +105,17 @@ class AcquirePanel(Panel):
         """What the main button says and does, and why it cannot be pressed."""
         planner, contents, runner = self._planner, self.document.contents, self._station.runner
         if runner:
-            return "Pause", self._station.pause, "Pausing after this site." * runner.pause_wanted
+            pausing = "Pausing after this site." if runner.pause_wanted else ""
+            return "Pause", self._station.pause, pausing
         if (number := self._resumable) is not None:
             resume = partial(self._once_connected, partial(self._resume, number))
             return "Resume run", resume, cannot_run
-        if left := summary.wells_left(contents, planner.plate):
+        if left := coverage.wells_left(contents, planner.plate):
             return "Start run", partial(self._start, left), cannot_run
         if not any(well.holds_cells for well in planner.plate.wells.values()):
             return "Start run", lambda: None, "Give some wells a label in Design first."
         for plate in planner.design.plates:
-            if summary.wells_left(contents, plate):
+            if coverage.wells_left(contents, plate):
                 return f"Go on to plate {plate.name}", partial(planner.turn_to, plate.name), ""
         return "Go on to Review", partial(self.step_wanted.emit, "Review"), ""
 
@@ -134,8 +142,7 @@ class AcquirePanel(Panel):
         assert instrument is not None
         try:
             run = route.plan_run(planner.plate, planner.design.method, instrument.simulated, wells)
-            if project.contents.design != planner.design:
-                project.record(SetDesign(design=planner.design))
+            settle(project, planner.design)
             number = session.begin(project, run)
         except UserError as error:
             self.document.jobs.failed.emit(error)

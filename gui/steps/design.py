@@ -6,15 +6,17 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
-from ramanplate.engine.acquisition import layouts, summary
+from ramanplate.engine.acquisition import correcting, coverage, layouts
 from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE
 from ramanplate.engine.bundled import STANDARD_BANDS
 from ramanplate.engine.declared import changed
+from ramanplate.engine.labels import find_label
 from ramanplate.engine.plate import PLATE_TYPES, PlateType
 from ramanplate.engine.report.bench_sheet import bench_sheets
 from ramanplate.engine.report.chart import save_pages
 from ramanplate.engine.spreadsheet import TABLE_TYPES
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, listing
+from ramanplate.gui import notifier
 from ramanplate.gui.following import follow
 from ramanplate.gui.form import Form
 from ramanplate.gui.planner import Planner
@@ -26,6 +28,12 @@ _ROLES = [
     *(("Nothing", None), ("A sample", SAMPLE), ("A control", CONTROL), ("The blank", BLANK)),
     *((f"Standard: {name}", name) for name in STANDARD_BANDS),
 ]
+_WHY_KEPT = {
+    "printed": "was printed",
+    "pasted": "was pasted",
+    "given": "may be in use",
+    "draft": "was registered",
+}
 
 
 class DesignPanel(Panel):
@@ -49,6 +57,9 @@ class DesignPanel(Panel):
         self.role = Choice(self._role_chosen, "What the wells hold")
         self.replicates = having(QSpinBox(), minimum=2, maximum=50, value=3, suffix=" plates")
         self.remove = button("Remove", self._remove)
+        self.relabelled, self.kept = label(), label()
+        self.correct = button("Correct the measured spectra", self._correct)
+        self.shuffle = button("Shuffle this plate", self._ask_to_shuffle)
 
         self.heading("Plate")
         self.add(self.kind)
@@ -57,8 +68,12 @@ class DesignPanel(Panel):
         self.heading("Wells")
         self.add(self.selected)
         self.form({"Label": self.name, "Value": self.value, "": self.paint, "Holds": self.role})
+        self.add(self.relabelled)
+        self.add(self.correct)
         self.heading("Replicates")
         self.add(self.replicates, button("Make replicates", self._replicate))
+        self.add(self.kept)
+        self.add(self.shuffle)
         self.add(button("Sheet for the bench…", self._export))
         self.column.addStretch()
         self.add(button("Go on to Acquire", partial(self.step_wanted.emit, "Acquire"), main=True))
@@ -81,6 +96,41 @@ class DesignPanel(Panel):
             self.name.setEditText(planner.label or "strain")
             self.name.blockSignals(False)
         self._show_selection()
+        self._show_kept()
+        self._show_relabelled()
+
+    def _show_kept(self) -> None:
+        plate = self._planner.plate
+        measured = plate.name in coverage.measured_plates(self.document.contents)
+        why = "was measured" if measured else _WHY_KEPT[plate.arrangement]
+        self.kept.setText(f"Plate {plate.name} {why}, so its layout is kept.")
+        self.kept.setVisible(measured or not plate.is_draft)
+        about = "Its samples change places at random, among the wells in use"
+        enable(self.shuffle, "It was measured." if measured else "", about)
+
+    def _show_relabelled(self) -> None:
+        name, wells = self._correctable()
+        self.relabelled.setText(
+            f"The spectra of {listing(wells, 3)} keep the {name} that they were measured with. If "
+            "that was a mistake:"
+        )
+        for widget in (self.relabelled, self.correct):
+            widget.setVisible(bool(wells))
+
+    def _correctable(self) -> tuple[str, list[str]]:
+        """A label, and the wells whose spectra disagree with it: the selected ones, if any do."""
+        planner = self._planner
+        found = correcting.disagreements(self.document.contents, planner.plate)
+        name = find_label(found, planner.label) or next(iter(found), "")
+        wells = found.get(name, [])
+        return name, [well for well in wells if well in planner.selected] or wells
+
+    def _correct(self) -> None:
+        name, wells = self._correctable()
+        # The project's own contents, which are ahead of the document's during a run.
+        contents = self.document.project.contents
+        edit = correcting.correction(contents, self._planner.plate, name, wells)
+        self.document.edit(f"correct {name}", edit)
 
     def _show_selection(self) -> None:
         wells, chosen = self._planner.plate.wells, self._planner.selected
@@ -92,6 +142,7 @@ class DesignPanel(Panel):
 
     def _name_typed(self, name: str) -> None:
         self._planner.label = name.strip()
+        self._show_relabelled()
 
     def _kind_chosen(self) -> None:
         self._wants_custom = self.kind.value is None
@@ -117,7 +168,7 @@ class DesignPanel(Panel):
         self._planner.edit_plate("fill wells", lambda plate: layouts.with_role(plate, wells, role))
 
     def _add(self) -> None:
-        planner, taken = self._planner, summary.measured_plates(self.document.contents)
+        planner, taken = self._planner, coverage.measured_plates(self.document.contents)
         plate = layouts.new_plate(planner.design, planner.plate.kind, taken)
         planner.edit("add plate", lambda: planner.design.with_plate(plate))
         planner.turn_to(plate.name)
@@ -128,18 +179,36 @@ class DesignPanel(Panel):
         self._planner.edit("remove plate", lambda: changed(design, plates=rest))
 
     def _replicate(self) -> None:
-        planner, measured = self._planner, summary.measured_plates(self.document.contents)
+        planner, measured = self._planner, coverage.measured_plates(self.document.contents)
         total, rng = self.replicates.value(), np.random.default_rng()
         planner.edit(
             "make replicates",
             lambda: layouts.with_replicates(planner.design, planner.plate, total, measured, rng),
         )
 
-    def _export(self) -> None:
-        charts = bench_sheets(self._planner.design)
+    def _ask_to_shuffle(self) -> None:
+        plate = self._planner.plate
+        if plate.is_draft:
+            self._shuffle(plate.name)
+        else:
+            question = (
+                f"Plate {plate.name} {_WHY_KEPT[plate.arrangement]}. Shuffle it? Any sheet of it, "
+                "and any plate already filled, will no longer match."
+            )
+            notifier.ask(self, question, partial(self._shuffle, plate.name))
 
+    def _shuffle(self, name: str) -> None:
+        design, plate = self._planner.design, self._planner.design.plate(name)
+        # Either can have changed while the question was up.
+        if plate and name not in coverage.measured_plates(self.document.project.contents):
+            plate = layouts.shuffled(plate, np.random.default_rng())
+            self._planner.edit(f"shuffle plate {name}", lambda: design.with_plate(plate))
+
+    def _export(self) -> None:
         def write(path: Path) -> None:
-            self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
+            if self._planner.note_printed(self._planner.design.plates):
+                charts = bench_sheets(self._planner.design)
+                self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
 
         choose_to_write(
             self, f"{self.document.project.path.stem} layout", ["pdf", *TABLE_TYPES], write

@@ -70,7 +70,9 @@ class MicroManagerDriver:
         """The mean of the camera's rows, or full scale in a column where any row is clipped."""
         core, camera = self._core, self._labels["spectrometer"]
         if core.get_camera_device() != camera:
-            raise DeviceError(f"The camera is no longer {camera}. Choose it again in Micro-Manager.")
+            raise DeviceError(
+                f"The camera is no longer {camera}. Choose it again in Micro-Manager."
+            )
         core.set_auto_shutter(False)  # A preset, or the user, may have switched it back on.
         core.set_exposure(float(exposure_ms))
         if abs(core.get_exposure() - exposure_ms) > 0.02 * exposure_ms + 0.5:
@@ -122,7 +124,9 @@ class MicroManagerDriver:
         if not self._shutter:
             return LaserState(False)
         moving = bool(self._core.device_busy(self._shutter))
-        return LaserState(moving or bool(self._core.get_shutter_open(self._shutter)), pending=moving)
+        return LaserState(
+            moving or bool(self._core.get_shutter_open(self._shutter)), pending=moving
+        )
 
     def start_move(self, x_um: float, y_um: float) -> None:
         self._core.set_xy_position(self._labels["stage"], float(x_um), float(y_um))

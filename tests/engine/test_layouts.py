@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 from ramanplate.engine.acquisition import layouts, route
 from ramanplate.engine.acquisition.plan import Design, Layout, Mark, Method, Well
 from ramanplate.engine.acquisition.registration import register
-from ramanplate.engine.acquisition.relabelling import redesign
 from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.plate import PLATE_TYPES, PlateType, plate_type
 from ramanplate.engine.plate_map import sheets
 from ramanplate.engine.roles import Roles
-from rigs import begin, carry_on, small_plate
+from rigs import small_plate
 
 KIND = plate_type(96)
 
@@ -46,6 +45,35 @@ def test_replicates_have_the_same_samples_in_other_wells_and_leave_no_fault(seed
     for each in made.plates:
         assert sorted(w.labels.get("strain", "") for w in each.wells.values()) == ["", "s0", "s1"]
         assert each.wells["H12"].role == "blank"
+
+
+def draft(strains="abcdef"):
+    values = {f"A{at}": strain for at, strain in enumerate(strains, 1)}
+    return layouts.painted(layouts.new_plate(Design(), KIND), "strain", values)
+
+
+@pytest.mark.parametrize("how", ["printed", "pasted", "registered", "stored by 0.1.0"])
+def test_replicates_leave_a_layout_that_may_be_real_as_it_is(how):
+    plate = {
+        "printed": layouts.as_printed(Design(), [draft()]).plates[0],
+        "pasted": layouts.with_pasted(draft(), "strain", {"B1": "g"}),
+        "registered": changed(draft(), marks={"A1": Mark(x_um=0, y_um=0)}),
+        "stored by 0.1.0": Layout(**draft().model_dump(exclude={"arrangement"})),
+    }[how]
+    made = layouts.with_replicates(
+        Design(plates=(plate,)), plate, 3, set(), np.random.default_rng(0)
+    )
+    assert made.plates[0] == plate
+    assert [each.wells == plate.wells for each in made.plates[1:]] == [False, False]
+    assert layouts.with_kind(plate, plate_type(384)).wells == plate.wells
+
+
+def test_a_pasted_map_keeps_its_last_well_unless_that_is_the_blank():
+    for last, role in (("b", "sample"), ("Blank", "blank")):
+        values = {"H11": "a", "H12": last}
+        plate = layouts.with_pasted(draft(), "strain", values)
+        assert (plate.wells["H12"].role, layouts.passed_over(plate, values)) == (role, [])
+    assert layouts.passed_over(plate, {"H11": "0", "H12": "30"}) == ["H12"]
 
 
 def test_a_class_tied_to_a_plate_or_a_well_and_a_missing_blank_are_named():
@@ -124,25 +152,6 @@ def test_one_well_needs_one_mark_and_marks_belong_to_their_stage():
     assert register(plate, "real").to_stage(np.zeros(2)).x_um == 5000
     with pytest.raises(UserError, match="Not registered"):
         register(plate, "another")
-
-
-def test_a_label_corrected_after_measuring_reaches_the_spectra_and_is_undone_as_one(connect, empty):
-    instrument, plate = connect(), small_plate("A1:A2")
-    begin(empty, instrument, plate, grid_rows=1, grid_columns=1, prescan=False, shuffle=False)
-    carry_on(empty, instrument)
-    design = empty.contents.design
-    empty.edit(
-        "paint",
-        redesign(empty.contents, design.with_plate(layouts.painted(plate, "strain", {"A2": "x"}))),
-    )
-    assert empty.contents.labels["strain"].tolist() == ["s0", "x"]
-    empty.undo()
-    assert (empty.contents.labels["strain"].tolist(), empty.contents.design) == (
-        ["s0", "s1"],
-        design,
-    )
-    with pytest.raises(UserError, match="part of a run"):
-        redesign(empty.contents, design.with_plate(layouts.with_role(plate, ["A1"], "blank")))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def user(qtbot, qapp, own_folders):
     with qtbot.waitActive(window):
         window.show()
     yield Driver(qtbot, window)
-    window.close()
+    window.stop_and_close()
     window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()

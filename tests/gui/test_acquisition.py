@@ -289,5 +289,94 @@ def test_a_real_run_resumes_only_after_a_well_is_confirmed_and_closing_switches_
     assert not wasatch.laser_on
     user.press("Yes")
     user.until(lambda: wasatch.laser_on and banner(user) == "● LASER ON")
-    user.window.close()
+    user.shortcut("Ctrl+Q")
+    user.press("Yes")
     assert (wasatch.laser_on, read_project(tmp_path / "p.h5").runs[0].state) == (False, "stopped")
+
+
+def test_closing_during_a_run_asks_first_and_leaves_stop_in_reach(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 1)
+    user.press("Close")
+    window, station = user.window, user.window.station
+    user.press("Start run")
+    user.until(lambda: station.runner)
+    user.shortcut("Ctrl+Q")
+    user.press("No")
+    assert window.isVisible() and station.runner
+    for _ in range(2):
+        window.close()
+    (question,) = (box for box in window.findChildren(QMessageBox) if box.isVisible())
+    assert QApplication.activeModalWidget() is None
+    user.click(window.laser_bar.stop)
+    user.until(lambda: not station.runner and "LASER OFF" in banner(user))
+    user.click(question.button(QMessageBox.StandardButton.Yes))
+    assert not window.isVisible()
+    assert read_project(tmp_path / "study.h5").runs[0].state == "stopped"
+
+
+def test_a_printed_or_pasted_layout_changes_only_by_shuffle(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    planner = user.workspace.planner
+    user.pick(user.workspace.design.kind, "96 wells")
+    QApplication.clipboard().setText(
+        "\n".join("\t".join(f"{r}{c}" for c in "uvwxyz") for r in "st")
+    )
+    wells(user, (0, 0))
+    user.shortcut("Ctrl+V")
+    pasted = planner.plate.wells
+    user.press("Make replicates")
+    assert [plate.wells == pasted for plate in planner.design.plates] == [True, False, False]
+
+    user.press("Sheet for the bench…")
+    user.choose_file(tmp_path / "sheet.csv")
+    user.settle()
+    printed = [plate.wells for plate in planner.design.plates]
+    user.type(user.workspace.design.replicates, 4)
+    user.press("Make replicates")
+    assert [plate.wells for plate in planner.design.plates][:-1] == printed
+    for _ in range(3):
+        user.workspace.layout_map.wells.setFocus()
+        user.shortcut("Ctrl+Z")
+    assert [plate.wells for plate in planner.design.plates] == printed
+
+    user.press("Shuffle this plate")
+    user.press("Yes")
+    same = [plate.wells == old for plate, old in zip(planner.design.plates, printed, strict=True)]
+    assert same == [False, True, True]
+
+
+def test_a_time_course_keeps_each_rounds_label_and_a_mistake_is_corrected_by_name(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    space, panel = user.workspace, user.workspace.design
+    for name in ("grid_rows", "grid_columns"):
+        user.type(space.results.pages["Plan"].view.method.fields[name], 1, enter=True)
+    user.press("Pre-scan")
+    connect_simulator(user, 1000000)
+    user.press("Close")
+
+    def paint(name, value):
+        user.step("Design")
+        wells(user, (0, 0))
+        user.type(panel.name.lineEdit(), name)
+        user.type(panel.value, value, enter=True)
+
+    def in_a1(name):
+        labels = user.document.labels
+        return labels.loc[labels["well"] == "A1", name].tolist()
+
+    for rounds, time in enumerate(("0", "30"), 1):
+        paint("time", time)
+        user.step("Acquire")
+        assert space.layout_map.wells.looks[0, 0].colours == ("#d5e3f3",)  # To do.
+        user.press("Start run")
+        user.until(lambda: space.acquire.main.text() == "Go on to Review")
+        assert len(user.document.contents.runs) == rounds
+    assert (in_a1("time"), len(user.document.labels)) == (["0", "30"], 5)
+    paint("time", "35")
+    user.press("Correct the measured spectra")
+    paint("strain", "ko")
+    assert in_a1("strain") == ["wt", "wt"]
+    user.press("Correct the measured spectra")
+    assert (in_a1("time"), in_a1("strain")) == (["0", "35"], ["ko", "ko"])
+    assert not panel.correct.isVisible()

@@ -1,0 +1,48 @@
+"""Taking the probe to the sites of a run."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ramanplate.engine.acquisition import positioning, route
+from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, Layout, Mark, Method, Visit
+from ramanplate.engine.errors import UserError
+from ramanplate.hardware.devices import Check, DeviceError
+from ramanplate.hardware.instrument import Instrument
+
+
+class Guide:
+    """Sites count from 1: first the grid, then its spares."""
+
+    def __init__(self, instrument: Instrument, plate: Layout, method: Method) -> None:
+        self._instrument, self._kind, self._settle_ms = instrument, plate.kind, method.settle_ms
+        self._registration = positioning.locate(instrument, plate)
+        self._offsets = route.site_offsets_um(plate.kind, method)
+        self.last_site = len(self._offsets)
+
+    def check_reach(self, wells: Iterable[str]) -> None:
+        """Refuse now what would stop the run in the night."""
+        corners = [self._offsets[at] for at in np.abs(self._offsets).sum(axis=1).argsort()[-4:]]
+        for well in wells:
+            for offset in corners:
+                at = self._place(well, offset)
+                try:
+                    self._instrument.motion.check_reach(x=at.x_um, y=at.y_um, z=at.z_um)
+                except DeviceError as error:
+                    raise UserError(f"Well {well} is out of reach. {error}") from error
+
+    def go_to_site(self, visit: Visit, site: int, check: Check) -> Mark:
+        """Returns where the stage came to rest. A standard has one site, at its well's centre."""
+        on_grid = visit.role in (SAMPLE, CONTROL, BLANK)
+        offset_um = self._offsets[site - 1] if on_grid else np.zeros(2)
+        at = positioning.go(self._instrument, self._place(visit.well, offset_um), check)
+        self._instrument.clock.sleep(self._settle_ms / 1000, check)
+        return at
+
+    def go_to_rim(self, well: str, check: Check) -> None:
+        """Where the laser can wait without bleaching a site."""
+        rim = np.array([0, 450 * self._kind.diameter_mm])
+        positioning.go(self._instrument, self._place(well, rim), check)
+
+    def _place(self, well: str, offset_um: np.ndarray) -> Mark:
+        return self._registration.to_stage(self._kind.centre_um(well) + offset_um)

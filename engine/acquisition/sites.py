@@ -1,0 +1,111 @@
+"""Looking at and measuring the site that the probe is over."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ramanplate.engine.acquisition.frames import average, glimpse, suggested_ms
+from ramanplate.engine.acquisition.light import Darks
+from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
+from ramanplate.engine.acquisition.scout import Scout
+from ramanplate.hardware.devices import Check
+from ramanplate.hardware.instrument import Instrument
+
+Finding = Literal["sample", "empty", "saturated", "unlit"]
+_TRIES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """counts: by pixel. quality: good, dim, saturated or unsteady."""
+
+    counts: np.ndarray
+    exposure_ms: float
+    quality: str
+    finding: Finding
+
+
+class SiteReader:
+    """Made with the laser off, since it first takes the darks that it judges light by."""
+
+    def __init__(self, instrument: Instrument, method: Method, check: Check) -> None:
+        self._instrument, self._method, self._check = instrument, method, check
+        self._detector = instrument.detector
+        exposures = sorted({method.prescan_ms, method.exposure_ms})
+        self.darks = Darks({ms: instrument.frame(ms, check) for ms in exposures})
+        self.scout = Scout(self._detector, self.darks)
+
+    def prescan(self) -> Finding:
+        """What a brief look says that a full measurement would find."""
+        brief_ms, full_ms = self._method.prescan_ms, self._method.exposure_ms
+        counts = self._frames(brief_ms, 1)[0]
+        seen, has_sample = self.scout.look(counts, brief_ms)
+        highest = seen.highest_at(full_ms / brief_ms, self.darks.at(brief_ms).mean())
+        saturates = seen.saturated or highest >= self._detector.full_scale
+        return self._finding(counts, brief_ms, saturates, has_sample)
+
+    def is_unlit(self, exposure_ms: float) -> bool:
+        return self.darks.is_unlit(self._frames(exposure_ms, 1)[0], exposure_ms)
+
+    def measure(self, role: str) -> Measured:
+        """The spectrum of a sample, a control, a blank or a standard."""
+        if role in (SAMPLE, CONTROL):
+            return self._measure(self._method.exposure_ms, holds_cells=True)
+        if role != BLANK:
+            return self._measure(self._exposure_for_standard(), holds_cells=False)
+        measured = self._measure(self._method.exposure_ms, holds_cells=False)
+        if measured.quality != UNSTEADY:
+            self.scout.learn_blank(measured.counts, measured.exposure_ms)
+        return measured
+
+    def dark(self) -> Measured:
+        exposure_ms = self._method.exposure_ms
+        frames = self._frames(exposure_ms, self._method.averages)
+        counts = average(frames, self._detector.full_scale)
+        return Measured(counts, exposure_ms, glimpse(counts, self._detector).quality, "unlit")
+
+    def _exposure_for_standard(self) -> float:
+        """A standard scatters far more than cells do."""
+        detector, longest = self._detector, self._method.exposure_ms
+        brief_ms = max(longest / 100, detector.shortest_ms)
+        seen = glimpse(self._frames(brief_ms, 1)[0], detector)
+        return min(suggested_ms(seen, brief_ms, detector, self.darks.at(brief_ms).mean()), longest)
+
+    def _measure(self, exposure_ms: float, holds_cells: bool) -> Measured:
+        """Frames whose light was interrupted are taken again, all of them."""
+        for _ in range(_TRIES):
+            frames = self._frames(exposure_ms, self._method.averages)
+            self._instrument.laser.confirm()
+            if steady := self._is_steady(frames, exposure_ms):
+                break
+        counts = average(frames, self._detector.full_scale)
+        if holds_cells:
+            seen, has_sample = self.scout.look(counts, exposure_ms)
+        else:
+            seen, has_sample = glimpse(counts, self._detector), False
+        finding = self._finding(counts, exposure_ms, seen.saturated, has_sample)
+        quality = seen.quality if steady else UNSTEADY
+        return Measured(counts, exposure_ms, "dim" if finding == "unlit" else quality, finding)
+
+    def _is_steady(self, frames: np.ndarray, exposure_ms: float) -> bool:
+        steady = self.darks.is_steady(frames, exposure_ms)
+        if steady and len(frames) == 2 and self.darks.has_changed(frames, exposure_ms):
+            # Two frames show no trend. If the light is back in a third, it had not faded.
+            third = self._instrument.frame(exposure_ms, self._check)
+            return self.darks.is_steady(np.array([*frames, third]), exposure_ms)
+        return steady
+
+    def _finding(
+        self, counts: np.ndarray, exposure_ms: float, saturated: bool, has_sample: bool
+    ) -> Finding:
+        if saturated:
+            return "saturated"
+        if self.darks.is_unlit(counts, exposure_ms):
+            return "unlit"
+        return "sample" if has_sample else "empty"
+
+    def _frames(self, exposure_ms: float, number: int) -> np.ndarray:
+        if self._method.discard_first:
+            self._instrument.frame(exposure_ms, self._check)
+        return np.array([self._instrument.frame(exposure_ms, self._check) for _ in range(number)])
