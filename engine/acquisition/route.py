@@ -93,6 +93,5 @@ def visit_seconds(visit: Visit, run: Run) -> float:
 
 
 def run_seconds(run: Run) -> float:
-    """An estimate for what is left of it."""
-    left = run.visits[run.visits_done :]
-    return run.method.warm_up_s + sum(visit_seconds(visit, run) for visit in left)
+    """An estimate for the whole of it."""
+    return run.method.warm_up_s + sum(visit_seconds(visit, run) for visit in run.visits)

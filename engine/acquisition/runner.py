@@ -74,7 +74,8 @@ class Runner:
         self._run = run = project.contents.runs[number]
         self._method, self._done = run.method, run.visits_done
         times = run_rows(project.contents, number)["instrument_s"]
-        self._pace = Pace(run, instrument.clock, max([run.instrument_seconds, *times]))
+        spent_s = max([run.instrument_seconds, *times])
+        self._pace = Pace(run, sites_by_visit(project.contents, number), instrument.clock, spent_s)
         self._progress = Progress()
         self.pause_wanted = False
 
@@ -147,7 +148,7 @@ class Runner:
         self._check()
         instrument.laser.on(method.power_percent, self._check)
         instrument.clock.sleep(method.warm_up_s, keep_firing)
-        self._pace.start_timing(self._done)
+        self._pace.start_timing()
 
     def _visit(self, at: int, again: bool = False) -> list[Finding]:
         """Measure the sites that this visit still lacks, and return what was found at each.
@@ -166,13 +167,12 @@ class Runner:
         prescan = method.prescan and visit.role in (SAMPLE, CONTROL)
         first = 1 if again else max(stored, default=0) + 1
         last = self._guide.last_site if prescan else wanted
+        doing = f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
         found: list[Finding] = []
         for site in (site for site in range(first, last + 1) if site not in stored):
             if len(stored) >= wanted:
                 break
-            self._say(
-                f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
-            )
+            self._say(doing)
             place = self._go(visit, site)
             if prescan and (finding := self._reader.prescan()) != "sample":
                 found.append(finding)
@@ -184,6 +184,8 @@ class Runner:
                     continue
                 self._pause_if_beam_is_blocked()
             self._store(at, site, place, measured)
+        if again or "unlit" not in found:
+            self._pace.expect_no_more(at)
         return found
 
     def _short_visits(self) -> list[int]:
@@ -229,8 +231,8 @@ class Runner:
         }
         self._recorder.spectrum(self._run, visit, measured.counts, facts)
         self._stored[at].add(site)
-        share = len(self._stored[at]) / route.sites_wanted(visit, method)
-        left = self._pace.seconds_left(self._done, share)
+        self._pace.note_stored(at, len(self._stored[at]))
+        left = self._pace.seconds_left()
         self._on_saved(Saved(visit.well, site, visit.role, measured.counts, measured.quality, left))
 
     def _go(self, visit: Visit, site: int) -> Mark:
@@ -247,7 +249,7 @@ class Runner:
             raise _Paused
 
     def _say(self, text: str) -> None:
-        self._progress.update(self._pace.share_done(self._done), text)
+        self._progress.update(self._pace.share_done(), text)
 
     def _advance(self, ending: Ending) -> None:
         self._recorder.advance(

@@ -31,9 +31,7 @@ class RunTab(QWidget):
         if isinstance(latest, Saved):
             seconds = latest.seconds_left / self._station.setup.pace
             end = datetime.now() + timedelta(seconds=seconds)
-            # The second try of short wells comes after all that was estimated.
-            left = f" About {duration(seconds)} left, until {end:%a %H:%M}."
-            self._left = left if seconds else ""
+            self._left = f" About {duration(seconds)} left, until {end:%a %H:%M}."
             self._show_progress()
 
     def _show_progress(self) -> None:

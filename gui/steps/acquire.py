@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 
 from ramanplate.engine.acquisition import coverage, layouts, positioning, route, session, summary
+from ramanplate.engine.acquisition.pace import seconds_by_visit
 from ramanplate.engine.acquisition.relabelling import settle
 from ramanplate.engine.acquisition.runner import Ending
 from ramanplate.engine.errors import UserError
@@ -90,14 +91,15 @@ class AcquirePanel(Panel):
                 said += f" Nothing came from {listing(nothing)}."
             return f"{said} To measure wells again, select them."
         if number is None:
-            run = route.plan_run(plate, planner.design.method, False, left)
+            seconds = route.run_seconds(route.plan_run(plate, planner.design.method, False, left))
             if done := len(plate.wells) - len(left):
                 said += f" {done} of them are measured already."
             if again := coverage.relabelled(contents, plate):
                 said += f" New labels make a new measurement of {listing(distinct(again))}."
         else:
-            run = contents.runs[number]
-        said += f" About {duration(route.run_seconds(run) / self._station.setup.pace)} to go."
+            run, stored = contents.runs[number], summary.sites_by_visit(contents, number)
+            seconds = run.method.warm_up_s + seconds_by_visit(run, stored).sum()
+        said += f" About {duration(seconds / self._station.setup.pace)} to go."
         faults = layouts.faults(planner.design, planner.imported)
         return "\n\n".join([said, *(f"⚠ {fault}" for fault in faults)])
 

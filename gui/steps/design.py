@@ -111,8 +111,8 @@ class DesignPanel(Panel):
     def _show_relabelled(self) -> None:
         name, wells = self._correctable()
         self.relabelled.setText(
-            f"The spectra of {listing(wells, 3)} keep the {name} that they were measured with. If "
-            "that was a mistake:"
+            f"The spectra of {listing(wells, 3)} keep the “{name}” that they were measured with. "
+            "If that was a mistake:"
         )
         for widget in (self.relabelled, self.correct):
             widget.setVisible(bool(wells))

@@ -100,7 +100,9 @@ def test_wells_lost_to_a_blocked_beam_are_measured_on_resuming(connect, empty, p
     assert "10 of 60 spectra" in said
     assert re.search(r"Nothing came from (A2, )?A3, A4", said)
     instrument.bench.faults.clear()
-    assert carry_on(empty, instrument)[0].state == "finished"
+    ending, saved = carry_on(empty, instrument)
+    assert ending.state == "finished"
+    assert saved[0].seconds_left == pytest.approx(10 * len(saved), rel=0.6)
     assert set(empty.contents.labels["well"]) == set(plate.wells)
     sites = stored_sites(empty.path)
     assert len(set(sites)) == len(sites) >= 54  # Some wells have few sites with sample.
