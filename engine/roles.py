@@ -110,8 +110,8 @@ def units(labels: pd.DataFrame, roles: Roles) -> np.ndarray:
 def neighbours(labels: pd.DataFrame, sources: pd.Series, roles: Roles) -> pd.Series:
     """The groups that the despiker and the rules compare within, never chosen by the target.
 
-    The same well of the same plate; else the same unit label; else the same file, if it holds
-    several spectra; else the same folder. Always within one batch.
+    The same well of the same plate and run; else the same unit label; else the same file, if it
+    holds several spectra; else the same folder. Always within one batch.
     """
 
     def usable(name: str | None) -> pd.Series:
@@ -121,5 +121,7 @@ def neighbours(labels: pd.DataFrame, sources: pd.Series, roles: Roles) -> pd.Ser
     key = sources.where(sources.duplicated(keep=False), sources.map(folders))
     unit, well = usable(roles.unit), usable("well")
     key = key.where(unit == "", "unit " + unit)
-    key = key.where(well == "", "well " + well + " of " + usable("plate"))
+    # A well that was measured again, as in a time course, holds another sample by then.
+    run = sources.where(sources.str.fullmatch(r"run \d+"), "")
+    key = key.where(well == "", "well " + well + " of " + usable("plate") + run)
     return pd.Series(group_codes(batch_names(labels, roles.batch), key), index=labels.index)

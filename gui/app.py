@@ -30,7 +30,7 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     notifier.start_log()
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: notifier.report(window, error)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGINT, lambda *_: window.stop_and_close())
     window.show()
     begin(window)
     status = app.exec()

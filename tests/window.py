@@ -42,4 +42,4 @@ def opened_window(path, palette=None):
     try:
         yield window
     finally:
-        window.close()
+        window.stop_and_close()

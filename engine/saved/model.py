@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from ramanplate.engine.declared import Declared
+from ramanplate.engine.files import check_writable
 from ramanplate.engine.hdf5_files import Format
 from ramanplate.engine.models import FITTED, MODELS
 from ramanplate.engine.models.model import Fitted
@@ -90,6 +91,7 @@ class SavedModel:
 
 def check_target(path: Path) -> None:
     """Projects end in .h5 too, and one must never be saved over."""
+    check_writable(path)
     if path.is_file() and path.stat().st_size:
         FORMAT.check(path)
 

@@ -33,9 +33,15 @@ def _per_site(folder):
         closing(Instrument(FAST)) as instrument,
     ):
         # Ready-made frames, so that the simulator's own time is left out.
+        dark = instrument.frame(5000, lambda: None)
         instrument.laser.on(30)
         frames = [instrument.frame(5000, lambda: None) for _ in range(11)]
-        instrument.bench.frame = lambda *_: frames.append(frames.pop(0)) or frames[0]
+
+        def next_frame(*_):
+            frames.append(frames.pop(0))
+            return frames[0] if instrument.laser.state.on else dark
+
+        instrument.bench.frame = next_frame
         begin(project, instrument, plate, prescan=False, pause_after=0)
         times = []
         Runner(project, 0, instrument, lambda _: times.append(time.perf_counter())).run(Progress())

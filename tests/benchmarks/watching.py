@@ -42,7 +42,7 @@ def watch(script):
                 said.append(f"{name} after {last - began:.2f} s ({worst})")
             began = last
         said.append(f"{psutil.Process().memory_info().rss / 2**30:.1f} GiB")
-        window.close()
+        window.stop_and_close()
 
     def begin(window):
         steps = ticks(window)

@@ -108,6 +108,16 @@ def test_in_small_wells_dirt_goes_and_a_strain_unlike_all_others_stays(rng, site
     assert flags[flags != ""].to_dict() == {0: "outlier"}
 
 
+def test_a_well_measured_again_is_not_held_against_its_earlier_round(rng):
+    labels = {"plate": ["1"] * 25, "well": ["A1"] * 25}
+    contents = contents_of(cells(25, rng), labels, source="run 1")
+    later = cells(2, rng) + 2500 * peak(1520)
+    contents = contents_of(
+        later, {n: v[:2] for n, v in labels.items()}, onto=contents, source="run 2"
+    )
+    assert set(processed(contents).flags) == {""}
+
+
 def test_the_methods_name_no_rule_that_could_not_judge():
     intensity, labels = study(classes=2, plates=2, sites=1)
     analysis = audited(contents_of(intensity, labels))
