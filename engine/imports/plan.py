@@ -192,7 +192,7 @@ def _what_else(file: ScannedFile) -> str:
         return "a plate map."
     if file.positions:
         return "a position list."
-    return "written by RamanPlate." if file.own else ""
+    return "written by RamanPlate." if file.own else file.skipped
 
 
 def _already(file: ScannedFile, sources: Iterable[str]) -> str:

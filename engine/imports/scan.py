@@ -18,6 +18,8 @@ from ramanplate.engine.limits import MOST_FILE_BYTES, check_points, check_spectr
 from ramanplate.engine.parallel import processes, results
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.store import read_project
 from ramanplate.engine.readers import wide_table
 from ramanplate.engine.readers.axis import counts_up
 from ramanplate.engine.readers.headers import with_settings
@@ -41,7 +43,8 @@ _Files = list[tuple[Path, Path | None]]
 class ScannedFile:
     """A file's spectra, or the plate map or positions that it is, or the problem with it.
 
-    `own` is set if RamanPlate wrote it.
+    `own` is set if RamanPlate wrote it, and `project` if it is one. `skipped` says what else it
+    is, where that is no fault.
     """
 
     path: Path
@@ -51,6 +54,8 @@ class ScannedFile:
     plate_map: PlateMap | None = None
     positions: Sequence[Position] = ()
     own: OwnFile | None = None
+    project: Contents | None = None
+    skipped: str = ""
 
     @property
     def spectra(self) -> int:
@@ -133,6 +138,8 @@ def _read(source: Source, sidecar: Path | None, axes: dict[bytes, np.ndarray]) -
     """Files on one axis share it through `axes`. A copy each would weigh as much as the spectra."""
     if source.path.suffix.lower() == ".pos":
         return ScannedFile(source.path, positions=read_positions(source))
+    if source.path.suffix.lower() == ".h5":
+        return ScannedFile(source.path, source.digest, project=read_project(source.path))
     own = recognise(source)
     if own and not own.importable:
         return ScannedFile(source.path, own=own)

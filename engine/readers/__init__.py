@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import binary, columns, journals, structured, wide_table
+from ramanplate.engine.readers import binary, journals, structured, tables
 from ramanplate.engine.readers.cells import Cells
 from ramanplate.engine.readers.headers import with_header
 from ramanplate.engine.readers.reading import Reading, Source
@@ -19,28 +19,6 @@ class Reader:
     read: Callable[[Source], list[Reading]]
 
 
-def _read_tables(source: Source) -> list[Reading]:
-    """Text, or every sheet of a workbook that holds spectra, in rows or in columns."""
-    readings: list[Reading] = []
-    for table in source.tables:
-        before = sum(len(each.intensity) for each in readings)
-        readings += [
-            r if r.places is None else replace(r, places=before + r.places)
-            for r in _read_table(table)
-        ]
-    if not readings:
-        raise UserError(
-            "no spectra were found in it. Expected columns of Raman shift and intensity, or a row "
-            "for each spectrum under a heading of label names and Raman shifts."
-        )
-    return readings
-
-
-def _read_table(table: Cells) -> list[Reading]:
-    layout = next((each for each in (wide_table, columns) if each.recognises(table)), None)
-    return [with_header(reading, table) for reading in layout.read(table)] if layout else []
-
-
 def _starts(*marks: bytes) -> Callable[[Source], bool]:
     return lambda source: source.data.startswith(marks)
 
@@ -52,11 +30,11 @@ READERS = (
     Reader("Bruker OPUS", _starts(b"\x0a\x0a\xfe\xfe"), binary.read_opus),
     Reader("WITec MAT", _starts(b"MATLAB"), binary.read_witec_mat),
     Reader("SPC", lambda source: source.path.suffix.lower() == ".spc", binary.read_spc),
-    Reader("Excel", lambda source: source.is_workbook, _read_tables),
+    Reader("Excel", lambda source: source.is_workbook, tables.read),
     Reader("JCAMP-DX", lambda source: source.opens_with("##title"), structured.read_jcamp),
     Reader("WITec", lambda source: source.opens_with("[witec_true"), structured.read_truematch),
     Reader("ENLIGHTEN", lambda source: source.opens_with("{"), structured.read_enlighten_json),
-    Reader("text", lambda source: True, _read_tables),
+    Reader("text", lambda source: True, tables.read),
 )
 
 

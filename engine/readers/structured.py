@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import columns
+from ramanplate.engine.readers import tables
 from ramanplate.engine.readers.axis import declared_by
 from ramanplate.engine.readers.binary import foreign, reading
-from ramanplate.engine.readers.cells import Cells
 from ramanplate.engine.readers.headers import with_settings
 from ramanplate.engine.readers.reading import Reading, Source
 
@@ -41,8 +40,7 @@ def read_truematch(source: Source) -> list[Reading]:
     for section in re.split(r"\[SpectrumHeader\]", source.text, flags=re.I)[1:]:
         header, *data = re.split(r"\[SpectrumData\]", section, flags=re.I)
         settings = dict(re.findall(r"^(.+?) *= *(.*?)\s*$", header, re.M))
-        table = Cells("".join(data))
-        found = columns.read(table)[0] if columns.recognises(table) else None
+        found = next(iter(tables.read_text("".join(data))), None)
         if found is None or str(len(found.axis)) != settings.get(
             "SpectrumSize", str(len(found.axis))
         ):
