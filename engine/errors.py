@@ -9,16 +9,21 @@ class UserError(Exception):
     """Bad input or surroundings. The message names the cause and, where there is one, a remedy."""
 
 
+class NewerRelease(UserError):
+    """A file in a format that this release does not know yet."""
+
+
 OUT_OF_MEMORY = (
     "This computer has too little free memory for that. Close other programs, or work with fewer "
     "spectra or a narrower range."
 )
 
 
-def newer_release(path: Path, found: object, known: int) -> UserError:
-    return UserError(
-        f"{path} was written by a newer RamanPlate (format {found}; this release reads {known}), "
-        "and was left as it is. Update RamanPlate to use it."
+def newer_release(path: Path, found: object, known: int) -> NewerRelease:
+    """The error for a file of format `found`, where this release reads up to `known`."""
+    return NewerRelease(
+        f"{path} was written by a newer RamanPlate (format {found}; this release reads up to "
+        f"{known}), and was left as it is. Update RamanPlate to use it."
     )
 
 

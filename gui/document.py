@@ -22,6 +22,7 @@ from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Analysis, Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.gui.jobs import Job, Jobs
+from ramanplate.gui.start_page import remember_project
 from ramanplate.hardware.devices import Clock
 
 _CaughtUp = tuple[Roles, object, Pipeline | None, Processed | None]
@@ -55,6 +56,7 @@ class Document(QObject):
         self._inputs: object = None
         self._resting = False
         self._growing: dict[object, Analysis] = {}
+        project.on_conflict = partial(jobs.post, self._tell_of_conflict)
         self.refresh()
 
     @property
@@ -184,6 +186,13 @@ class Document(QObject):
         if not self.jobs.is_running("save"):
             self.jobs.start("", lambda progress: self.project.save(), key="save")
 
+    def _tell_of_conflict(self) -> None:
+        """The project has moved to a new file, so its title and the recent projects follow."""
+        if conflict := self.project.take_conflict():
+            remember_project(self.project.path)
+            self.changed.emit()
+            self.jobs.failed.emit(conflict)
+
     def preprocess(self) -> None:
         """Until it is done, the views keep what the last recipe gave."""
         if self._resting:
@@ -259,4 +268,9 @@ class Document(QObject):
     def close(self) -> None:
         self.blockSignals(True)
         self.jobs.stop()
-        self.project.close()
+        opened_as = self.project.path
+        try:
+            self.project.close()
+        finally:
+            if self.project.path != opened_as:
+                remember_project(self.project.path)

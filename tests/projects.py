@@ -7,13 +7,14 @@ from support import addition
 
 def state(contents):
     spectra = {
-        int(key): (block.axis.tobytes(), row.tobytes())
+        int(key): (block.axis.tobytes(), block.laser_nm, block.pixels, row.tobytes())
         for block in contents.blocks
         for key, row in zip(block.ids, block.intensity, strict=True)
     }
     tables = contents.labels.to_dict(), contents.origin.to_dict()
     chosen = contents.decisions, contents.recipe, contents.roles, contents.design
-    return spectra, tables, chosen, contents.analyses, contents.runs
+    results = contents.analyses, contents.contrasts
+    return spectra, tables, chosen, results, contents.runs, contents.matches
 
 
 def one_more(project):

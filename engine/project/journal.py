@@ -1,35 +1,72 @@
 """The journal: checksummed edits in files beside the project, until a save takes them in."""
 
-import io
+import json
 import os
 import struct
 import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field
 
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write, sync_folder
+from ramanplate.engine.project import packing
 from ramanplate.engine.project.edits import Edit
+from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_record
 
-# The length of what follows, and its CRC-32.
+# Before each record: the length of what follows, and its CRC-32.
 _HEAD = struct.Struct("<QI")
-# Every record's body starts as a .npy file does.
-_BODY = b"\x93NUMPY"
+# A segment starts with a tally: a magic, its writer, the number of its last edit, and a CRC-32.
+_TALLY = struct.Struct("<8s16sQ")
+_TALLY_MAGIC = b"RPtally\0"
+TALLY_BYTES = _TALLY.size + 4
 MARK = ".journal-"
 
 
 class Record(Declared):
-    """`project` ties the record to its file. `sequence` counts that project's edits from 1."""
+    """`project` ties the record to its file. `sequence` counts that project's edits from 1.
 
+    `writer` made this edit, and `follows` is the writer of the edit before it.
+    """
+
+    format_version: int = Field(FORMAT_VERSION, le=FORMAT_VERSION)
     project: str
     sequence: int
+    writer: str
+    follows: str
     edit: Edit
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The last edit that is known to have reached a segment whole, and who wrote it."""
+
+    writer: str
+    sequence: int
+
+    def packed(self) -> bytes:
+        fields = _TALLY.pack(_TALLY_MAGIC, self.writer.encode(), self.sequence)
+        return fields + zlib.crc32(fields).to_bytes(4, "little")
+
+
+def tally_of(data: bytes) -> Tally | None:
+    """From a segment's first bytes. None if it is damaged, or of format 1, which has no tally."""
+    if len(data) < TALLY_BYTES or not data.startswith(_TALLY_MAGIC):
+        return None
+    _, writer, sequence = _TALLY.unpack_from(data)
+    tally = Tally(writer.rstrip(b"\0").decode(errors="replace"), sequence)
+    return tally if data.startswith(tally.packed()) else None
+
+
+def new_writer() -> str:
+    """An id for the edits of one opening of a project."""
+    return uuid.uuid4().hex[:16]
 
 
 def segments(project: Path) -> list[Path]:
@@ -53,45 +90,53 @@ def set_aside(segment: Path) -> Path:
         raise cannot_write(segment, error) from error
 
 
-def append(segment: Path, offset: int, record: Record) -> int:
-    """Put the record on disk at `offset`, the end of the last good one. Returns the new end."""
+def append(segment: Path, offset: int, record: Record) -> tuple[int, bytes]:
+    """Put the record on disk at `offset`, the end of the last good one, or at 0 in a new file.
+
+    Returns the segment's new size and its tally, as bytes.
+    """
     arrays: list[np.ndarray] = []
     text = record.model_dump_json(context=arrays)
-    arrays.insert(0, np.frombuffer(text.encode(), np.uint8))
-    body = [part for array in arrays for part in _as_npy(array)]
+    body = packing.packed([np.frombuffer(text.encode(), np.uint8), *arrays])
     length, checksum = sum(part.nbytes for part in body), 0
     for part in body:
         checksum = zlib.crc32(part, checksum)
+    tally = Tally(record.writer, record.sequence).packed()
     try:
-        with segment.open("r+b" if offset else "wb") as file:
+        file = segment.open("r+b" if offset else "xb")
+    except OSError as error:
+        raise cannot_write(segment, error) from error
+    try:
+        with file:
             file.seek(offset)
+            if not offset:
+                file.write(Tally(record.writer, 0).packed())
             file.write(_HEAD.pack(length, checksum))
             file.writelines(body)
-            file.truncate()
+            end = file.truncate()
             file.flush()
             os.fsync(file.fileno())
+            # Only now, so that it never claims an edit that a crash cut short. It needs no sync.
+            file.seek(0)
+            file.write(tally)
     except OSError as error:
         with suppress(OSError):
-            os.truncate(segment, offset)
+            if offset:
+                os.truncate(segment, offset)
+            else:
+                segment.unlink()
         raise cannot_write(segment, error) from error
     if not offset:
         sync_folder(segment.parent)
-    return offset + _HEAD.size + length
-
-
-def _as_npy(array: np.ndarray) -> tuple[memoryview, memoryview]:
-    """What `np.save` would write, without its copy of a whole import in memory."""
-    array, head = np.asarray(array, order="C"), io.BytesIO()
-    np.lib.format.write_array_header_1_0(head, np.lib.format.header_data_from_array_1_0(array))
-    return head.getbuffer(), array.reshape(-1).view(np.uint8).data  # Refuses Python objects.
+    return end, tally
 
 
 def records(data: bytes) -> Iterator[Record | None]:
-    """The records of one segment, with None for each damaged stretch.
+    """The records of one segment, in today's format, with None for each damaged stretch.
 
-    A last record that is cut short was never shown as saved, so it is no damage.
+    A crash can cut the last record short, so only the tally can tell whether that is a loss.
     """
-    offset = 0
+    offset = _first_offset(data)
     while offset + _HEAD.size <= len(data):
         if body := _body_at(data, offset):
             yield _parsed(body)
@@ -99,9 +144,16 @@ def records(data: bytes) -> Iterator[Record | None]:
             continue
         following, start = _next_record(data, offset), offset + _HEAD.size
         overruns = start + _HEAD.unpack_from(data, offset)[0] > len(data)
-        if following or not (overruns and _BODY.startswith(data[start : start + len(_BODY)])):
+        starts_well = packing.START.startswith(data[start : start + len(packing.START)])
+        if following or not (overruns and starts_well):
             yield None
         offset = following or len(data)
+
+
+def _first_offset(data: bytes) -> int:
+    """Past the tally, even a damaged one. In format 1 the first record is at the very start."""
+    after_tally = data.startswith(packing.START, TALLY_BYTES + _HEAD.size)
+    return TALLY_BYTES if after_tally or data.startswith(_TALLY_MAGIC) else 0
 
 
 def _body_at(data: bytes, offset: int) -> memoryview | None:
@@ -112,7 +164,7 @@ def _body_at(data: bytes, offset: int) -> memoryview | None:
 
 def _next_record(data: bytes, offset: int) -> int | None:
     at = offset + _HEAD.size
-    while (at := data.find(_BODY, at + 1)) > 0:
+    while (at := data.find(packing.START, at + 1)) > 0:
         # The arrays inside a record start the same way, but follow no length that fits.
         start = at - _HEAD.size
         if at + _HEAD.unpack_from(data, start)[0] <= len(data) and _body_at(data, start):
@@ -121,12 +173,10 @@ def _next_record(data: bytes, offset: int) -> int | None:
 
 
 def _parsed(body: memoryview) -> Record:
-    payload, arrays = io.BytesIO(body), []
-    while payload.tell() < len(body):
-        arrays.append(np.load(payload, allow_pickle=False))
+    text, *arrays = packing.unpacked(body)
     try:
-        return Record.model_validate_json(arrays[0].tobytes(), context=arrays[1:])
-    except ValidationError as error:
+        return Record.model_validate(migrated_record(json.loads(text.tobytes())), context=arrays)
+    except (ValueError, LookupError) as error:  # Its checksum fits, so it is not damaged.
         raise UserError(
             "Its journal was written by a newer RamanPlate, and was left as it is. "
             "Update RamanPlate to open it."

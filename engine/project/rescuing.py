@@ -7,27 +7,38 @@ from ramanplate.engine.acquisition.plan import Run
 from ramanplate.engine.acquisition.summary import run_rows
 from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.hdf5_files import Damaged
+from ramanplate.engine.hdf5_files import DAMAGE_ERRORS, Damaged, OtherKind
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.project import hdf5
 from ramanplate.engine.project.contents import Contents, used_columns
 from ramanplate.engine.project.edits import RemoveSpectra
-from ramanplate.engine.project.loading import Loaded, read_segments, replayed
+from ramanplate.engine.project.loading import journal_notes, read_segments, replayed
+from ramanplate.engine.project.salvage import salvage
 from ramanplate.engine.project.store import write_new
 from ramanplate.engine.wording import count, listing
 
 
 def rescue(path: Path, new: Path) -> list[str]:
     """Says what was rescued and what is lost. The damaged file and its journal stay as they are."""
-    hopeless = UserError(
+    refusal = hopeless = UserError(
         f"Too little of {path} is whole to rescue. Copy it again, or restore it from a backup. "
         "A journal beside it can be imported."
     )
     try:
-        state, damaged = hdf5.read_damaged(path)
-    except Damaged as error:
-        raise hopeless from error
-    state, unread = replayed(state, read_segments(path))
+        hdf5.FORMAT.check(path)
+    except Damaged:
+        pass
+    except OtherKind as error:  # The damage may be in the very name of its format.
+        refusal = error
+    try:
+        salvaged = salvage(path) if path.is_file() and path.stat().st_size else None
+    except DAMAGE_ERRORS as error:
+        raise refusal from error
+    if salvaged is None or not (salvaged.state.contents.blocks or salvaged.is_checked):
+        raise refusal
+    damaged = salvaged.damaged
+    written = read_segments(path.resolve())
+    state, unread = replayed(salvaged.state, written, after_loss=not salvaged.is_checked)
     before = state.contents
     lost = sorted(damaged.intersection(before.origin.index))
     if len(lost) == len(before.origin) > 0:
@@ -40,7 +51,7 @@ def rescue(path: Path, new: Path) -> list[str]:
     runs = (_rewound(before, number, damaged) for number in range(len(before.runs)))
     write_new(new, replace(contents, runs=tuple(runs)))
     said = f"Rescued {len(contents.origin):,} of {count(len(before.origin))} into {new.name}."
-    return [said, *_losses(before, lost), *Loaded(state, unread, False).notes(path)]
+    return [said, *_losses(before, lost), *salvaged.notes, *journal_notes(unread)]
 
 
 def _rewound(contents: Contents, number: int, damaged: set[int]) -> Run:

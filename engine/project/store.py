@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import threading
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write, data_file
+from ramanplate.engine.files import data_file
+from ramanplate.engine.hdf5_seal import Seal
 from ramanplate.engine.limits import check_points, check_spectra
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Undoable
-from ramanplate.engine.project.hdf5 import Snapshot
 from ramanplate.engine.project.loading import load
+from ramanplate.engine.project.locking import WriterLock
+from ramanplate.engine.project.own_files import OwnFiles, Segments
+from ramanplate.engine.project.snapshot import Snapshot
 from ramanplate.engine.wording import listing, timestamp
 
 # Replaying a journal of this size takes about as long as reading the project.
 _LARGE_JOURNAL_BYTES = 16 << 20
+_REPLACED = "was replaced or changed by a sync client, a restore or another program"
+_SECOND_WRITER = "was opened or edited by another RamanPlate"
+
+
+class Conflict(UserError):
+    """The project's name went to another version while it was open. Both are kept."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +52,31 @@ def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes:
 
 
 def write_new(path: Path, contents: Contents) -> None:
-    if os.path.exists(path):  # noqa: PTH110
-        raise UserError(f"{path} exists, and was left as it is. Choose another name.")
-    hdf5.write(path, _anew(contents))
+    """Write a project of its own, in one file, under a name that is not in use."""
+    _write_under_free_name(path, _anew(contents))
+
+
+def _write_under_free_name(path: Path, state: Snapshot) -> Seal:
+    seals = []
+
+    def refuse_if_in_use() -> None:
+        if os.path.exists(path):  # noqa: PTH110
+            raise UserError(f"{path} exists, and was left as it is. Choose another name.")
+
+    def last_look(seal: Seal) -> None:
+        refuse_if_in_use()
+        seals.append(seal)
+
+    refuse_if_in_use()
+    hdf5.write(path, state, last_look)
+    return seals[0]
+
+
+def _free_name(path: Path, purpose: str) -> Path:
+    """Such as "study rescued 2027-01-31 093000.h5", with a number if even that is in use."""
+    stem = f"{path.stem} {purpose} {datetime.now():%Y-%m-%d %H%M%S}"
+    names = (path.with_stem(stem if number == 1 else f"{stem} {number}") for number in count(1))
+    return next(name for name in names if not os.path.exists(name))  # noqa: PTH110
 
 
 def _anew(contents: Contents) -> Snapshot:
@@ -57,31 +88,41 @@ def _as_of_now(edit: Edit) -> Edit:
 
 
 class Project:
-    """Safe to use from several threads. `notes` says what opening it had to mend."""
+    """Safe to use from several threads. `notes` says what opening it had to mend.
+
+    If another version takes its place on disk, it leaves that one alone and goes on in a new
+    file, so `path` changes. `on_conflict` is then called, from any thread, and `take_conflict`
+    gives the message. One that nobody has taken is raised by `close`.
+    """
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path = path.resolve()
-        if not create or os.path.exists(self.path):  # noqa: PTH110 (Path.exists can raise)
-            hdf5.FORMAT.check(self.path)  # No lock is left beside what is not a project.
-        self._lock = _take_lock(self.path)
+        path = path.resolve()
+        if not create or os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+            hdf5.FORMAT.check(path)  # No lock is left beside what is not a project.
+        self.done: list[Change] = []
+        self.undone: list[Change] = []
+        self.on_conflict: Callable[[], object] = self._log_conflict
+        self._editing, self._saving = threading.RLock(), threading.Lock()
+        self._writer = journal.new_writer()
+        self._copied: Snapshot | None = None
+        self._untold: list[str] = []
+        self._lock = WriterLock(path)
         try:
-            if not self.path.exists():
-                hdf5.write(self.path, _anew(Contents()))
-            loaded = load(self.path)
-            self._state, self.notes = loaded.state, loaded.notes(self.path)
+            if not path.exists():
+                write_new(path, Contents())
+            loaded = load(path)
+            self._state, self.notes = loaded.state, loaded.notes(path)
+            self._files = OwnFiles.as_loaded(path, loaded)
+            self._lacks_journal = loaded.lacks_journal
             if loaded.unread and not loaded.lacks_journal:
                 self.notes.append(self._start_afresh(loaded.state, list(loaded.unread)))
         except BaseException:
             self._lock.release()
             raise
-        self.done: list[Change] = []
-        self.undone: list[Change] = []
-        self._editing, self._saving = threading.RLock(), threading.Lock()
-        self._lacks_journal = loaded.lacks_journal
-        # The segments that hold what the file does not, and where in the last the next record goes.
-        # At 0 it starts a new one.
-        self._segments, self._offset = journal.segments(self.path), 0
-        self._copied: Snapshot | None = None
+
+    @property
+    def path(self) -> Path:
+        return self._files.path
 
     @property
     def contents(self) -> Contents:
@@ -89,36 +130,37 @@ class Project:
 
     @property
     def wants_saving(self) -> bool:
-        return self._offset > _LARGE_JOURNAL_BYTES or not self._is_on_disk()
+        return self._files.growing_bytes > _LARGE_JOURNAL_BYTES or not self._files.are_on_disk()
 
     def _start_afresh(self, state: Snapshot, unread: list[Path]) -> str:
         """In this order, because what was replayed from those segments is nowhere else."""
-        hdf5.write(self.path, state)
+        self._write(self._files, state, {})
         self._state = state
-        return f"Kept beside the project: {listing(journal.set_aside(s).name for s in unread)}."
-
-    def _is_on_disk(self) -> bool:
-        """False if its file or journal was taken away while it is open."""
-        return all(map(os.path.exists, [self.path, *self._segments]))
+        kept = [journal.set_aside(segment).name for segment in unread]
+        self._files.remove_segments(self._files.segments)
+        return f"Kept beside the project: {listing(kept)}."
 
     def record(self, edit: Edit) -> None:
         """Make a change that cannot be undone. If it cannot be stored, nothing changes."""
         with self._editing:
-            if not self._lock.is_locked:
+            if self._lock.released:
                 raise UserError(f"{self.path} is closed.")
+            # Listing the folder is too slow for every spectrum, and a rival's edit would go here.
+            if self._give_way([journal.new_segment(self.path, self._state.sequence + 1)]):
+                self.on_conflict()
             if self._lacks_journal:  # From here on, that journal is another copy's.
-                self._start_afresh(_anew(self.contents), self._segments)
-                self._segments, self._lacks_journal = [], False
+                self._start_afresh(_anew(self.contents), list(self._files.segments))
+                self._lacks_journal = False
             before = self._state
-            state = Snapshot(before.project, before.sequence + 1, edit.apply(before.contents))
-            record = journal.Record(project=state.project, sequence=state.sequence, edit=edit)
-            if self._offset and os.path.exists(self._segments[-1]):  # noqa: PTH110
-                self._offset = journal.append(self._segments[-1], self._offset, record)
-            else:
-                segment = journal.new_segment(self.path, state.sequence)
-                self._offset = journal.append(segment, 0, record)
-                self._segments = [*(each for each in self._segments if each != segment), segment]
-                hdf5.mark_journal(self.path)
+            state = before.after(self._writer, before.sequence + 1, edit.apply(before.contents))
+            record = journal.Record(
+                project=state.project,
+                sequence=state.sequence,
+                writer=self._writer,
+                follows=before.last_writer,
+                edit=edit,
+            )
+            self._files.append(record)
             self._state = state
 
     def edit(self, title: str, edit: Undoable) -> None:
@@ -148,22 +190,103 @@ class Project:
 
     def save(self) -> None:
         """Move the journal into the file. Edits can go on meanwhile, in a new segment."""
+        if self._save():
+            self.on_conflict()
+
+    def _save(self) -> bool:
+        """True if the project had to give way to another version."""
         with self._saving:
             with self._editing:
-                if self._is_on_disk() and (self._lacks_journal or not self._segments):
-                    return
-                state, held = self._state, self._segments
-                self._offset = 0
-            hdf5.write(self.path, state)
-            with self._editing:
-                # An empty segment that a crash left can have been begun again meanwhile.
-                fresh = self._segments[-1:] if self._offset else []
-                self._segments = [s for s in self._segments if s not in held or s in fresh]
-                for segment in set(held) - set(self._segments):
-                    with suppress(OSError):  # One that stays is skipped by the next replay.
-                        segment.unlink()
-                if self._segments:
-                    hdf5.mark_journal(self.path)
+                if self._lock.released:
+                    return False
+                if self._give_way(journal.segments(self.path)):
+                    return True
+                files, state = self._files, self._state
+                if files.are_on_disk() and (self._lacks_journal or not files.segments):
+                    return False
+                held = files.end_segment()
+            try:
+                self._write(files, state, held)
+            except Conflict:
+                with self._editing:
+                    return self._give_way(journal.segments(self.path))
+        return False
+
+    def _write(self, files: OwnFiles, state: Snapshot, held: Segments) -> None:
+        """Replace the file and remove the `held` segments, unless it is someone else's by then."""
+        seals = []
+        with ExitStack() as swapping:
+
+            def last_look(seal: Seal) -> None:
+                swapping.enter_context(self._editing)  # No edit may find the file half adopted.
+                if (
+                    files is not self._files
+                    or files.is_replaced()
+                    or self._has_rival(journal.segments(files.path))
+                ):
+                    raise Conflict(f"{files.path} changed just now, and was left as it is.")
+                files.keep_if_altered()
+                seals.append(seal)
+
+            hdf5.write(files.path, state, last_look)
+            files.adopt(seals[0])
+            # An empty segment that a crash left can have been begun again meanwhile.
+            files.remove_segments(each for each in held if files.segments.get(each) == held[each])
+            if held:
+                files.mark()
+
+    def _has_rival(self, segments: list[Path]) -> bool:
+        """Whether another writer has the lock, or has edited our segments or any of these."""
+        return self._lock.is_taken_over() or self._files.has_other_edits(self._state, segments)
+
+    def _conflict(self, segments: list[Path]) -> str:
+        """What has happened to the project's files, or "" if they are still its own."""
+        with suppress(OSError):  # A scanner may hold the file. No save replaces it unread.
+            if self._files.is_replaced():
+                return _REPLACED
+        return _SECOND_WRITER if self._has_rival(segments) else ""
+
+    def _give_way(self, segments: list[Path]) -> bool:
+        """If there is a conflict, go on in a new file. True if there was one."""
+        conflict, old = self._conflict(segments), self._files
+        if not conflict:
+            return False
+        try:
+            self._move_to(_free_name(old.path, "conflict copy"))
+        except UserError:
+            self._move_to(_free_name(data_file(old.path.name), "conflict copy"))
+        # A second writer may depend on our journal. To another file it means nothing.
+        if conflict == _REPLACED:
+            old.remove_segments(old.segments)
+        self._untold.append(
+            f"{old.path.name} {conflict} while it was open here. Both versions are kept.\n\n"
+            f"Your version, with all your changes, is now {self.path}\n\n"
+            f"The other version is {old.path}"
+        )
+        return True
+
+    def _move_to(self, path: Path) -> None:
+        lock, state = WriterLock(path), _anew(self.contents)
+        try:
+            seal = _write_under_free_name(path, state)
+        except BaseException:
+            lock.release()
+            raise
+        files = OwnFiles(path, seal)
+        files.adopt(seal)
+        old_lock, self._lock = self._lock, lock
+        self._files, self._state, self._lacks_journal = files, state, False
+        old_lock.release()
+
+    def take_conflict(self) -> Conflict | None:
+        """What the user has yet to be told about conflicts. It is given only once."""
+        with self._editing:
+            untold, self._untold = self._untold, []
+        return Conflict("\n\n".join(untold)) if untold else None
+
+    def _log_conflict(self) -> None:
+        """Without a window, this goes to standard error."""
+        logging.getLogger("ramanplate").warning(self._untold[-1])
 
     def save_copy(self, path: Path) -> None:
         """As a project of its own, in one file. It needs nothing but what is in memory."""
@@ -172,21 +295,28 @@ class Project:
         self._copied = state
 
     def close(self) -> None:
+        """Save, and let go of the lock. Raises if the project is not simply where it was opened."""
+        problem = None
         try:
-            self.save()
+            self._save()
         except UserError as error:
             if self._copied is not self._state:
-                raise UserError(f"{error} {self._whereabouts()}") from error
+                problem = f"{error} {self._whereabouts()}"
         finally:
             self._lock.release()
+        conflict = self.take_conflict()
+        if problem:
+            raise UserError(f"{conflict}\n\n{problem}" if conflict else problem)
+        if conflict:
+            raise conflict
 
     def _whereabouts(self) -> str:
-        if self._is_on_disk():
+        if self._files.are_on_disk() and not self._conflict(journal.segments(self.path)):
             return (
                 f"Your changes are in the journal beside it ({self.path.name}{journal.MARK}…): "
                 "keep those files with the project."
             )
-        rescued = data_file(f"{self.path.stem} rescued {datetime.now():%Y-%m-%d %H%M%S}.h5")
+        rescued = _free_name(data_file(f"{self.path.stem}.h5"), "rescued")
         self.save_copy(rescued)
         return f"The whole project was saved as {rescued} instead."
 
@@ -195,26 +325,3 @@ class Project:
 
     def __exit__(self, *problem: object) -> None:
         self.close()
-
-
-def _take_lock(path: Path) -> FileLock:
-    """A lock that the operating system holds, so it ends with the process however that ends."""
-    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir can raise)
-        raise UserError(f"Cannot write {path}: the folder {path.parent} does not exist.")
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise UserError(
-            f"Cannot write {path}: the file or its folder is read-only. "
-            "Keep the project in a folder that you can write to."
-        )
-    lock = FileLock(
-        path.with_name(f".{path.name}.lock"), thread_local=False, fallback_to_soft=False
-    )
-    try:
-        lock.acquire(blocking=False)
-    except Timeout as error:
-        raise UserError(
-            f"{path} is already open in another RamanPlate window or command. Close it there first."
-        ) from error
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    return lock

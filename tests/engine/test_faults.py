@@ -34,10 +34,10 @@ def path(tmp_path):
 
 def crashed_after(path, edits):
     """The journal's one segment, and where each record starts and ends."""
-    project, ends = Project(path), [0]
+    project, ends = Project(path), [journal.TALLY_BYTES]
     for edit in edits(project):
         project.record(edit)
-        ends.append(project._offset)
+        ends.append(journal.segments(path)[0].stat().st_size)
     crash(project)
     return journal.segments(path)[0], ends
 
@@ -51,16 +51,48 @@ def test_one_bad_byte_anywhere_costs_one_record_at_most_and_is_reported(path):
     whole = segment.read_bytes()
 
     @settings(max_examples=120, suppress_health_check=list(HealthCheck))
-    @given(st.integers(0, 4), st.integers(0, 24) | st.integers(0, ends[1] - 1))
+    @given(st.integers(0, 4), st.integers(0, 24) | st.integers(0, ends[1] - ends[0] - 1))
     def check(record, offset):
         data, notes = bytearray(whole), []
         data[ends[record] + offset] ^= 0x55
         segment.write_bytes(data)
         lost = set(range(72, 77)) - set(read_project(path, notes.extend).labels.index)
         assert lost == {72 + record} or (record == 4 and offset < 8 and not lost)
-        assert ["is damaged" in note for note in notes] == [True] * len(lost)
+        assert ["check your latest changes" in note for note in notes] == [True] * len(lost)
 
     check()
+
+
+@pytest.mark.parametrize("whole", range(5))
+@pytest.mark.parametrize("into", [0, 5, 200])
+def test_a_journal_that_is_cut_says_how_many_edits_it_lost(path, whole, into):
+    segment, ends = crashed_after(path, five_spectra)
+    segment.write_bytes(segment.read_bytes()[: ends[whole] + into])
+    with Project(path) as project:
+        assert len(project.contents.labels) == 72 + whole
+        assert f"it lost {5 - whole} change" in project.notes[0]
+    assert len(list(path.parent.glob("*.unread"))) == 1
+
+
+def test_a_journal_that_is_cut_to_nothing_is_a_loss_but_a_damaged_tally_is_not(path):
+    segment, _ = crashed_after(path, five_spectra)
+    whole, notes = segment.read_bytes(), []
+    for at in range(journal.TALLY_BYTES):
+        segment.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        assert len(read_project(path, notes.extend).labels) == 77
+    assert notes == []
+    segment.write_bytes(b"")
+    read_project(path, notes.extend)
+    assert "it lost at least one" in notes[0]
+
+
+def test_the_edits_after_a_journal_file_that_is_cut_are_applied(path):
+    first, ends = crashed_after(path, five_spectra)
+    crashed_after(path, five_spectra)
+    first.write_bytes(first.read_bytes()[: ends[3]])
+    with Project(path) as project:
+        assert list(project.contents.labels.index[72:]) == [72, 73, 74, *range(77, 82)]
+        assert "it lost 2 changes" in project.notes[0]
 
 
 def test_edits_after_a_damaged_stretch_apply_to_the_spectra_that_are_left(path):
@@ -86,7 +118,7 @@ def test_edits_after_a_damaged_stretch_apply_to_the_spectra_that_are_left(path):
 def test_a_run_whose_plan_is_damaged_keeps_all_its_spectra(empty, connect):
     instrument = connect()
     begin(empty, instrument, small_plate(), prescan=False, **BRIEF)
-    after_plan = empty._offset
+    after_plan = journal.segments(empty.path)[0].stat().st_size
     carry_on(empty, instrument)
     (segment,) = journal.segments(empty.path)
     data = bytearray(segment.read_bytes())
@@ -139,7 +171,7 @@ def test_a_journal_from_a_newer_release_is_refused_untouched(path, monkeypatch):
 
 
 def test_a_recipe_from_a_newer_release_is_refused(tmp_path):
-    (tmp_path / "r.toml").write_text('format_version = 2\n[[steps]]\nstep = "new"')
+    (tmp_path / "r.toml").write_text('format_version = 99\n[[steps]]\nstep = "new"')
     with pytest.raises(UserError, match="newer RamanPlate"):
         load_recipe(str(tmp_path / "r.toml"))
 

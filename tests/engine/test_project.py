@@ -134,7 +134,7 @@ def test_saving_a_run_makes_no_copy_of_its_spectra(tmp_path):
 def test_the_file_reads_with_plain_h5py_as_documented(path):
     intensity, labels = study()
     with h5py.File(path) as file:
-        assert file.attrs["format_version"] == 1
+        assert file.attrs["format_version"] == 2
         assert np.array_equal(file["raw/0/intensity"], intensity)
         assert np.array_equal(file["raw/0/axis"], SHIFT)
         assert list(file["labels/names"].asstr()) == list(labels)
@@ -175,14 +175,14 @@ def test_a_killed_process_loses_nothing_and_leaves_no_lock(path):
 
 
 @pytest.mark.parametrize("cut", [1, 40, 300])
-def test_a_record_cut_short_is_dropped_and_later_edits_still_count(path, cut):
+def test_a_record_that_a_crash_cut_short_is_dropped_and_later_edits_still_count(path, cut):
     project = Project(path)
     project.edit("first", one_more(project))
-    whole = state(project.contents)
+    (segment,) = journal.segments(path)
+    whole, before = state(project.contents), segment.read_bytes()
     project.edit("torn", one_more(project))
     crash(project)
-    (segment,) = journal.segments(path)
-    segment.write_bytes(segment.read_bytes()[:-cut])
+    segment.write_bytes(before + segment.read_bytes()[len(before) : -cut])
     project = Project(path)
     assert (state(project.contents), project.notes) == (whole, [])
     project.edit("later", Decide.now(np.array([0]), True))

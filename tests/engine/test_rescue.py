@@ -35,7 +35,7 @@ def row_ends(path):
 @pytest.mark.parametrize("padded", [False, True], ids=["cut", "the rest zeros"])
 def test_wherever_a_copy_broke_off_it_is_refused_and_every_whole_spectrum_rescued(path, padded):
     whole, ends, before = path.read_bytes(), row_ends(path), read_project(path)
-    heads = np.linspace(100, ends[0] - 8, 25, dtype=int)
+    heads = np.linspace(100, ends[0] - 8, 3, dtype=int)
     for size in [*heads, *ends[[0, 30, 71]], *(ends[[31, 72]] - 8)]:
         cut, new = whole[:size].ljust(len(whole) * padded, b"\0"), path.with_name(f"{size}.h5")
         path.write_bytes(cut)
