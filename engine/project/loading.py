@@ -118,7 +118,7 @@ def replayed(
                 break
             elif not state.holds(record.writer, record.sequence):
                 missed = record.sequence - state.sequence - 1
-                if missed > 0 and previous and not record.writer:
+                if missed > 0 and previous and not record.follows:
                     # Format 1 has no tally, so only the next segment shows that one was cut.
                     unread.setdefault(previous, _cut_short(missed))
                 is_next = missed == 0 and record.follows == state.last_writer

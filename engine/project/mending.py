@@ -111,7 +111,7 @@ def _columns(found: Parts, group: str, ids: np.ndarray) -> dict[str, list[str]] 
     values, names = found.get(f"{group}/values"), found.get(f"{group}/names")
     if not (isinstance(values, np.ndarray) and values.dtype == object and values.ndim == 2):
         return None
-    if np.shape(names) != values.shape[1:] or names is None or names.dtype != object:
+    if names is None or np.shape(names) != values.shape[1:] or names.dtype != object:
         names = [f"unnamed {number + 1}" for number in range(values.shape[1])]
     row_of = {key: row for row, key in enumerate(listed_ids(found))}
     if len(row_of) != len(values):

@@ -20,12 +20,15 @@ _UNITS = ("cm-1", "nm", "pixel")
 def mended_spectra(found: Parts, path: Path) -> tuple[Parts, list[str]]:
     """The "raw/N" parts that can be used, numbered anew, and a sentence for each loss or doubt."""
     numbers = {name.split("/")[1].partition("@")[0] for name in found if name.startswith("raw/")}
-    groups, notes = [], list[str]()
-    for number in sorted(numbers, key=lambda number: (len(number), number)):
-        group = {name: found.get(f"raw/{number}{name}") for name in RAW_NAMES}
-        if _mend_values(group, path, notes):
+    groups, notes = list[Parts](), list[str]()
+    # The tables of intensities are the end of the file, so each ends where the next begins.
+    end = path.stat().st_size
+    for number in sorted(numbers, key=lambda number: (len(number), number), reverse=True):
+        group: Parts = {name: found.get(f"raw/{number}{name}") for name in RAW_NAMES}
+        if _mend_values(group, path, end, notes):
             _mend_unit(group, notes)
-            groups.append(group)
+            groups.insert(0, group)
+            end -= group["/intensity"].nbytes
     listed = listed_ids(found)
     _mend_ids(groups, listed)
     if unread := max(0, len(listed) - sum(len(group["/id"]) for group in groups)):
@@ -45,7 +48,7 @@ def _is_numbers(value: object, dimensions: int) -> bool:
     return value.ndim == dimensions and value.size > 0 and value.dtype.kind in "fiu"
 
 
-def _mend_values(group: Parts, path: Path, notes: list[str]) -> bool:
+def _mend_values(group: Parts, path: Path, end: int, notes: list[str]) -> bool:
     """Make the axis, the intensities and their checksums agree. False if they cannot."""
     axis, intensity, stored = group["/axis"], group["/intensity"], group["/crc32"]
     if not _is_numbers(axis, 1):
@@ -55,7 +58,8 @@ def _mend_values(group: Parts, path: Path, notes: list[str]) -> bool:
         if fits_axis:
             _leave_unchecked(group, notes)
         return fits_axis
-    for tried_axis, tried in _candidates(axis, intensity if fits_axis else None, stored, path):
+    candidates = _candidates(axis, intensity if fits_axis else None, stored, path, end)
+    for tried_axis, tried in candidates:
         computed = checksums(tried_axis, [tried])
         # Damage to a spectrum changes half its checksum's bits. One bit is damage to the checksum.
         whole = np.bitwise_count(computed ^ stored.astype("uint32")) <= 1
@@ -68,23 +72,26 @@ def _mend_values(group: Parts, path: Path, notes: list[str]) -> bool:
 
 def _leave_unchecked(group: Parts, notes: list[str]) -> None:
     intensity = group["/intensity"]
-    notes.append(f"The checksums of {count(len(intensity))} are lost, so they are unchecked.")
+    notes.append(f"{count(len(intensity))} had no checksum to be tested against.")
     computed = checksums(group["/axis"], [intensity])
-    # Where a file was cut, it reads as zeros.
-    group["/crc32"] = np.where(intensity[:, -1] != 0, computed, ~computed)
+    # From where a file was cut, it reads as zeros.
+    before_cut = len(np.trim_zeros(intensity.ravel(), "b")) // intensity.shape[1]
+    group["/crc32"] = np.concatenate([computed[:before_cut], ~computed[before_cut:]])
 
 
 def _candidates(
-    axis: np.ndarray, intensity: np.ndarray | None, stored: np.ndarray, path: Path
+    axis: np.ndarray, intensity: np.ndarray | None, stored: np.ndarray, path: Path, end: int
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Pairs of an axis and intensities that might fit the stored checksums, likeliest first."""
+    """Pairs of an axis and intensities that might fit the stored checksums, likeliest first.
+
+    `end` is where in the file the intensities should end.
+    """
     if intensity is not None:
         yield axis, intensity
-    # The last table of intensities is the end of the file.
+    values = len(stored) * len(axis)
     for dtype in map(np.dtype, ("<f4", "<f8")):
-        offset = path.stat().st_size - len(stored) * len(axis) * dtype.itemsize
-        if offset >= 0:
-            yield axis, np.fromfile(path, dtype, offset=offset).reshape(len(stored), len(axis))
+        if (offset := end - values * dtype.itemsize) >= 0:
+            yield axis, np.fromfile(path, dtype, values, offset=offset).reshape(len(stored), -1)
     if intensity is not None:
         yield _axis_but_for_one_bit(axis, intensity[0], stored[0]), intensity
 

@@ -48,7 +48,7 @@ class Salvaged:
 
 def salvage(path: Path) -> Salvaged | None:
     """What can be read of a project file, or None if that is nothing."""
-    parts, notes = read_by_spare(path), []
+    parts, notes = read_by_spare(path), list[str]()
     is_checked = parts is not None
     if parts is None:
         found = _read_by_hdf5(path)

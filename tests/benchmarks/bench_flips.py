@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flips import project_of_everything, survey
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "project.h5"
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "release-0.1.0" / "results.h5"
 
 
 def measure():

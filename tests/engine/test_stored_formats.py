@@ -5,6 +5,8 @@ import pytest
 
 from formats import facts
 from ramanplate.engine.preprocessing.recipe import load_recipe
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
 
@@ -16,3 +18,6 @@ def test_what_a_release_stored_opens_whole(folder):
     assert expected["labels"]["note"][0] == "Δ <b>"
     steps = load_recipe(str(folder / "recipe.toml")).steps
     assert [step.step for step in steps] == expected["steps"]
+    contents = read_project(folder / "project.h5")
+    for result in (*contents.analyses, *contents.contrasts):
+        assert not is_out_of_date(result, contents)
