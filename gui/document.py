@@ -268,6 +268,7 @@ class Document(QObject):
     def close(self) -> None:
         self.blockSignals(True)
         self.jobs.stop()
+        self.project.on_conflict = None
         opened_as = self.project.path
         try:
             self.project.close()

@@ -101,7 +101,7 @@ class Project:
             hdf5.FORMAT.check(path)  # No lock is left beside what is not a project.
         self.done: list[Change] = []
         self.undone: list[Change] = []
-        self.on_conflict: Callable[[], object] = self._log_conflict
+        self.on_conflict: Callable[[], object] | None = None
         self._editing, self._saving = threading.RLock(), threading.Lock()
         self._writer = journal.new_writer()
         self._copied: Snapshot | None = None
@@ -147,7 +147,7 @@ class Project:
                 raise UserError(f"{self.path} is closed.")
             # Listing the folder is too slow for every spectrum, and a rival's edit would go here.
             if self._give_way([journal.new_segment(self.path, self._state.sequence + 1)]):
-                self.on_conflict()
+                self._announce_conflict()
             if self._lacks_journal:  # From here on, that journal is another copy's.
                 self._start_afresh(_anew(self.contents), list(self._files.segments))
                 self._lacks_journal = False
@@ -191,7 +191,7 @@ class Project:
     def save(self) -> None:
         """Move the journal into the file. Edits can go on meanwhile, in a new segment."""
         if self._save():
-            self.on_conflict()
+            self._announce_conflict()
 
     def _save(self) -> bool:
         """True if the project had to give way to another version."""
@@ -284,9 +284,11 @@ class Project:
             untold, self._untold = self._untold, []
         return Conflict("\n\n".join(untold)) if untold else None
 
-    def _log_conflict(self) -> None:
-        """Without a window, this goes to standard error."""
-        logging.getLogger("ramanplate").warning(self._untold[-1])
+    def _announce_conflict(self) -> None:
+        if self.on_conflict:
+            self.on_conflict()
+        else:  # On the command line and in a notebook, this goes to standard error.
+            logging.getLogger("ramanplate").warning(self._untold[-1])
 
     def save_copy(self, path: Path) -> None:
         """As a project of its own, in one file. It needs nothing but what is in memory."""
