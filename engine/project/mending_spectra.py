@@ -29,10 +29,7 @@ def mended_spectra(found: Parts, path: Path) -> tuple[Parts, list[str]]:
             _mend_unit(group, notes)
             groups.insert(0, group)
             end -= group["/intensity"].nbytes
-    listed = listed_ids(found)
-    _mend_ids(groups, listed)
-    if unread := max(0, len(listed) - sum(len(group["/id"]) for group in groups)):
-        notes.append(f"{count(unread)} could not be read at all.")
+    _mend_ids(groups, listed_ids(found))
     parts = {
         f"raw/{number}{name}": value
         for number, group in enumerate(groups)

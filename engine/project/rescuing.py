@@ -8,22 +8,44 @@ from ramanplate.engine.acquisition.summary import run_rows
 from ramanplate.engine.declared import changed
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.hdf5_files import DAMAGE_ERRORS, Damaged, OtherKind
+from ramanplate.engine.hdf5_seal import find_seal
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.project import hdf5
 from ramanplate.engine.project.contents import Contents, used_columns
 from ramanplate.engine.project.edits import RemoveSpectra
 from ramanplate.engine.project.loading import journal_notes, read_segments, replayed
-from ramanplate.engine.project.salvage import salvage
+from ramanplate.engine.project.salvage import Salvaged, salvage
 from ramanplate.engine.project.store import write_new
 from ramanplate.engine.wording import count, listing
 
 
 def rescue(path: Path, new: Path) -> list[str]:
     """Says what was rescued and what is lost. The damaged file and its journal stay as they are."""
-    refusal = hopeless = UserError(
-        f"Too little of {path} is whole to rescue. Copy it again, or restore it from a backup. "
-        "A journal beside it can be imported."
+    salvaged = _salvaged(path)
+    damaged = salvaged.damaged
+    written = read_segments(path.resolve())
+    state, unread = replayed(salvaged.state, written, after_loss=not salvaged.is_checked)
+    before = state.contents
+    lost = sorted(damaged.intersection(before.origin.index))
+    if len(lost) == len(before.origin) > 0:
+        raise _hopeless(path)
+    contents = replace(
+        RemoveSpectra(ids=lost).apply(before),
+        decisions={key: made for key, made in before.decisions.items() if key not in damaged},
+        matches={key: each for key, each in before.matches.items() if key not in damaged},
     )
+    runs = (_rewound(before, number, damaged) for number in range(len(before.runs)))
+    write_new(new, replace(contents, runs=tuple(runs)))
+    total = len(before.origin) + salvaged.unreadable
+    said = [f"Rescued {len(contents.origin):,} of {count(total)} into {new.name}."]
+    said += [*_losses(before, lost), *salvaged.notes, *journal_notes(unread)]
+    if not written and _is_marked(path):
+        said.append(f"The latest changes are missing too: {path.name} is without its journal.")
+    return said
+
+
+def _salvaged(path: Path) -> Salvaged:
+    refusal = _hopeless(path)
     try:
         hdf5.FORMAT.check(path)
     except Damaged:
@@ -36,22 +58,24 @@ def rescue(path: Path, new: Path) -> list[str]:
         raise refusal from error
     if salvaged is None or not (salvaged.state.contents.blocks or salvaged.is_checked):
         raise refusal
-    damaged = salvaged.damaged
-    written = read_segments(path.resolve())
-    state, unread = replayed(salvaged.state, written, after_loss=not salvaged.is_checked)
-    before = state.contents
-    lost = sorted(damaged.intersection(before.origin.index))
-    if len(lost) == len(before.origin) > 0:
-        raise hopeless
-    contents = replace(
-        RemoveSpectra(ids=lost).apply(before),
-        decisions={key: made for key, made in before.decisions.items() if key not in damaged},
-        matches={key: each for key, each in before.matches.items() if key not in damaged},
+    return salvaged
+
+
+def _hopeless(path: Path) -> UserError:
+    return UserError(
+        f"Too little of {path} is whole to rescue. Copy it again, or restore it from a backup. "
+        "A journal beside it can be imported."
     )
-    runs = (_rewound(before, number, damaged) for number in range(len(before.runs)))
-    write_new(new, replace(contents, runs=tuple(runs)))
-    said = f"Rescued {len(contents.origin):,} of {count(len(before.origin))} into {new.name}."
-    return [said, *_losses(before, lost), *salvaged.notes, *journal_notes(unread)]
+
+
+def _is_marked(path: Path) -> bool:
+    """Whether the file says that a journal has begun, as far as its seal can still tell."""
+    with path.open("rb") as stream:
+        seal = find_seal(stream)
+        if seal is None:
+            return False
+        stream.seek(seal.mark_at)
+        return stream.read(1) == b"\1"
 
 
 def _rewound(contents: Contents, number: int, damaged: set[int]) -> Run:

@@ -16,6 +16,7 @@ from ramanplate.engine.hdf5_files import DAMAGE_ERRORS
 from ramanplate.engine.hdf5_trial import bytes_of, try_reading
 from ramanplate.engine.project.hdf5 import read_part
 from ramanplate.engine.project.mending import mended
+from ramanplate.engine.project.mending_spectra import listed_ids
 from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_parts
 from ramanplate.engine.project.parts import (
     NAMES,
@@ -37,11 +38,13 @@ _UNCHECKED = (
 class Salvaged:
     """`state` still has the `damaged` spectra, by id. `notes` says what else is lost or unsure.
 
+    `unreadable` counts the spectra that are not even in `state`.
     `is_checked` is false where only the spectra had checksums.
     """
 
     state: Snapshot
     damaged: set[int]
+    unreadable: int
     notes: list[str]
     is_checked: bool
 
@@ -49,13 +52,14 @@ class Salvaged:
 def salvage(path: Path) -> Salvaged | None:
     """What can be read of a project file, or None if that is nothing."""
     parts, notes = read_by_spare(path), list[str]()
-    is_checked = parts is not None
+    is_checked, unreadable = parts is not None, 0
     if parts is None:
         found = _read_by_hdf5(path)
         if not found:
             return None
         parts, notes = mended(found, path)
         notes.append(_UNCHECKED)
+        unreadable = max(0, len(listed_ids(found)) - len(parts["labels/id"]))
     elif parts["@format_version"] > FORMAT_VERSION:
         raise newer_release(path, parts["@format_version"], FORMAT_VERSION)
     else:
@@ -65,7 +69,7 @@ def salvage(path: Path) -> Salvaged | None:
         for group in raw_groups(parts)
         for key in parts[f"{group}/id"][~whole_rows(parts, group)].tolist()
     }
-    return Salvaged(from_parts(migrated_parts(parts)), damaged, notes, is_checked)
+    return Salvaged(from_parts(migrated_parts(parts)), damaged, unreadable, notes, is_checked)
 
 
 def _fetch_moved_intensities(parts: Parts, path: Path) -> None:

@@ -9,8 +9,6 @@ import uuid
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -21,6 +19,7 @@ from ramanplate.engine.limits import check_points, check_spectra
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Undoable
+from ramanplate.engine.project.free_names import free_name, write_under_free_name
 from ramanplate.engine.project.loading import load
 from ramanplate.engine.project.locking import WriterLock
 from ramanplate.engine.project.own_files import OwnFiles, Segments
@@ -53,30 +52,7 @@ def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes:
 
 def write_new(path: Path, contents: Contents) -> None:
     """Write a project of its own, in one file, under a name that is not in use."""
-    _write_under_free_name(path, _anew(contents))
-
-
-def _write_under_free_name(path: Path, state: Snapshot) -> Seal:
-    seals = []
-
-    def refuse_if_in_use() -> None:
-        if os.path.exists(path):  # noqa: PTH110
-            raise UserError(f"{path} exists, and was left as it is. Choose another name.")
-
-    def last_look(seal: Seal) -> None:
-        refuse_if_in_use()
-        seals.append(seal)
-
-    refuse_if_in_use()
-    hdf5.write(path, state, last_look)
-    return seals[0]
-
-
-def _free_name(path: Path, purpose: str) -> Path:
-    """Such as "study rescued 2027-01-31 093000.h5", with a number if even that is in use."""
-    stem = f"{path.stem} {purpose} {datetime.now():%Y-%m-%d %H%M%S}"
-    names = (path.with_stem(stem if number == 1 else f"{stem} {number}") for number in count(1))
-    return next(name for name in names if not os.path.exists(name))  # noqa: PTH110
+    write_under_free_name(path, _anew(contents))
 
 
 def _anew(contents: Contents) -> Snapshot:
@@ -252,9 +228,9 @@ class Project:
         if not conflict:
             return False
         try:
-            self._move_to(_free_name(old.path, "conflict copy"))
+            self._move_to(free_name(old.path, "conflict copy"))
         except UserError:
-            self._move_to(_free_name(data_file(old.path.name), "conflict copy"))
+            self._move_to(free_name(data_file(old.path.name), "conflict copy"))
         # A second writer may depend on our journal. To another file it means nothing.
         if conflict == _REPLACED:
             old.remove_segments(old.segments)
@@ -268,7 +244,7 @@ class Project:
     def _move_to(self, path: Path) -> None:
         lock, state = WriterLock(path), _anew(self.contents)
         try:
-            seal = _write_under_free_name(path, state)
+            seal = write_under_free_name(path, state)
         except BaseException:
             lock.release()
             raise
@@ -318,7 +294,7 @@ class Project:
                 f"Your changes are in the journal beside it ({self.path.name}{journal.MARK}…): "
                 "keep those files with the project."
             )
-        rescued = _free_name(data_file(f"{self.path.stem}.h5"), "rescued")
+        rescued = free_name(data_file(f"{self.path.stem}.h5"), "rescued")
         self.save_copy(rescued)
         return f"The whole project was saved as {rescued} instead."
 

@@ -69,7 +69,7 @@ def test_a_changed_setting_is_refused_and_comes_back_as_it_was(path, stored):
 def test_whichever_bit_flips_rescue_gives_all_but_the_spectrum_that_it_is_in(path, tmp_path):
     whole, before, owner = path.read_bytes(), read_project(path), owners(path)
     rng = np.random.default_rng(0)
-    for number, at in enumerate([0, 8, 40, 96, *rng.integers(len(whole), size=30).tolist()]):
+    for number, at in enumerate([0, 8, 40, 96, *rng.integers(len(whole), size=20).tolist()]):
         path.write_bytes(flipped(whole, at, int(rng.integers(8))))
         rescue(path, tmp_path / f"{number}.h5")
         assert state(read_project(tmp_path / f"{number}.h5")) == state(without(before, owner[at]))

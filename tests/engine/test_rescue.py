@@ -72,6 +72,8 @@ def test_one_changed_bit_costs_one_spectrum_and_the_journal_comes_along(path, tm
     assert set(range(74)) - set(read_project(tmp_path / "new.h5").labels.index) == {34}
     assert "exists" in run("rescue", path, path)[2]
     assert path.read_bytes() == data
+    alone = path.rename(tmp_path / "alone.h5")
+    assert "without its journal" in rescue(alone, tmp_path / "other.h5")[-1]
 
 
 def test_the_checksums_are_as_documented(path):

@@ -1,0 +1,35 @@
+"""Writing a project where no file is yet."""
+
+import os
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.hdf5_seal import Seal
+from ramanplate.engine.project import hdf5
+from ramanplate.engine.project.snapshot import Snapshot
+
+
+def write_under_free_name(path: Path, state: Snapshot) -> Seal:
+    """Gives the new file's seal. Refuses if the name is in use, or comes to be meanwhile."""
+    seals = []
+
+    def refuse_if_in_use() -> None:
+        if os.path.exists(path):  # noqa: PTH110
+            raise UserError(f"{path} exists, and was left as it is. Choose another name.")
+
+    def last_look(seal: Seal) -> None:
+        refuse_if_in_use()
+        seals.append(seal)
+
+    refuse_if_in_use()
+    hdf5.write(path, state, last_look)
+    return seals[0]
+
+
+def free_name(path: Path, purpose: str) -> Path:
+    """Such as "study rescued 2027-01-31 093000.h5", with a number if even that is in use."""
+    stem = f"{path.stem} {purpose} {datetime.now():%Y-%m-%d %H%M%S}"
+    names = (path.with_stem(stem if number == 1 else f"{stem} {number}") for number in count(1))
+    return next(name for name in names if not os.path.exists(name))  # noqa: PTH110
