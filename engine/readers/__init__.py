@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ramanplate.engine.errors import UserError
 from ramanplate.engine.readers import binary, journals, structured, tables
-from ramanplate.engine.readers.cells import Cells
-from ramanplate.engine.readers.headers import with_header
 from ramanplate.engine.readers.reading import Reading, Source
 
 

@@ -23,7 +23,7 @@ from ramanplate.engine.wording import count, listing, spans
 
 FORMAT = Format(
     noun="model",
-    version=1,
+    version=2,
     if_other="Choose another file.",
     if_damaged="Otherwise train the model again.",
 )

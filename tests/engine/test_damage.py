@@ -7,8 +7,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from flips import flipped, outcome, owners, project_of_everything, without
 
+from flips import flipped, outcome, owners, project_of_everything, without
 from projects import one_more, state
 from ramanplate.engine import hdf5_files
 from ramanplate.engine.errors import UserError
