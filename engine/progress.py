@@ -30,6 +30,11 @@ class Progress:
         self.check()
         self._report(share, text)
 
+    def part(self, done: int, total: int, text: str) -> "Progress":
+        """For the next of several equal tasks. Its shares move within that task's, under `text`."""
+        self.update(done / total, text)
+        return Progress(lambda share, _: self.update((done + share) / total, text))
+
     def __reduce__(self) -> tuple[type, tuple[()]]:
         """Another process gets one that does nothing. Cancelling ends that process."""
         return Progress, ()

@@ -25,23 +25,29 @@ ENCODINGS = {
 }
 
 
-def encoding_of(data: bytes) -> str:
-    """The first of these that fits the bytes. Only a byte order mark makes it UTF-16.
+def encoding_of(data: bytes, chosen: str | None = None) -> str:
+    """UTF-8, or UTF-16 by its byte order mark, else the `chosen` one or Western Windows text.
 
     A table of numbers has too few letters for a guess from statistics, so those are switched off.
+    Raises UserError for what is not text.
     """
-    candidates = [*SURE_ENCODINGS, "cp1252", "latin_1"]
+    others = [chosen] if chosen else ["cp1252", "latin_1"]
     found = from_bytes(
-        data, 1, 1, threshold=100, cp_isolation=candidates, preemptive_behaviour=False
-    )
-    return found[0].encoding
+        data,
+        steps=1,
+        chunk_size=0,
+        cp_isolation=[*SURE_ENCODINGS, *others],
+        preemptive_behaviour=False,
+    ).best()
+    if found is None and b"\0" not in data:
+        raise UserError(f"it is not text in the encoding {chosen}. Choose another.")
+    if found is None or (b"\0" in data and "\0" in str(found)):
+        raise UserError("it is not a text file. Export it as CSV or text in UTF-8.")
+    return found.encoding
 
 
 def decode(data: bytes) -> str:
-    text = data.decode(encoding_of(data)).removeprefix("\ufeff")
-    if "\0" in text:
-        raise UserError("it is not a text file. Export it as CSV or text in UTF-8.")
-    return text
+    return data.decode(encoding_of(data)).removeprefix("\ufeff")
 
 
 def printable(name: str) -> str:

@@ -12,7 +12,7 @@ from ramanplate.engine.imports.scan import ScannedFile
 from ramanplate.engine.imports.twins import Row, checksum, find_twins, rows_of
 from ramanplate.engine.labels import column, find_label
 from ramanplate.engine.project.contents import Block, Contents
-from ramanplate.engine.readers.wide_table import EXCLUDED_BEFORE
+from ramanplate.engine.readers.tables.applying import EXCLUDED_BEFORE
 
 
 def own_exports(scanned: Sequence[ScannedFile], contents: Contents) -> set[Path]:

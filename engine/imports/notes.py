@@ -1,22 +1,25 @@
 """What the user should know about the files of an import."""
 
+import re
+
 import numpy as np
 
 from ramanplate.engine.calibration.plates import NEEDS_CALIBRATION
 from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.imports.entries import FilePlan
 from ramanplate.engine.readers.reading import AxisKind
-from ramanplate.engine.text import printable
+from ramanplate.engine.text import ENCODINGS, printable
 from ramanplate.engine.wording import count, listing
+
+_MOST_ALIKE = 5
 
 
 def notes_on(files: list[FilePlan], axis: AxisKind | None) -> list[str]:
     """For files that add spectra. `axis` is the kind that the user chose, if any."""
-    notes, assumed, pixels, holed, lacking = [], [], [], [], 0
+    notes, lacking = _said_of_files(files), 0
+    assumed, as_nm, pixels, holed = (list[str]() for _ in range(4))
     for planned in files:
         name, readings = printable(planned.file.path.name), planned.file.readings
-        said = dict.fromkeys(note for reading in readings for note in reading.notes)
-        notes += [f"{name}: {note}." for note in list(said)[:5]]
         if planned.repeats:
             total = count(planned.file.spectra)
             notes.append(f"{name}: {planned.repeats:,} of its {total} were imported already.")
@@ -24,13 +27,15 @@ def notes_on(files: list[FilePlan], axis: AxisKind | None) -> list[str]:
             if planned.entries[0].role not in STANDARDS:
                 pixels.append(name)
         elif not axis and not all(reading.declared for reading in readings):
-            assumed.append(name)
+            (as_nm if planned.blocks[0].laser_nm else assumed).append(name)
         holes = sum(int((~np.isfinite(b.intensity)).any(axis=1).sum()) for b in planned.blocks)
         if holes:
             holed.append(name)
             lacking += holes
     if assumed:
         notes.append(f"The axis has no unit and is read as Raman shift in: {listing(assumed, 2)}.")
+    if as_nm:
+        notes.append(f"The axis has no unit, and fits the laser as nm, in: {listing(as_nm, 2)}.")
     if pixels:
         notes.append(f"The axis of {listing(pixels, 2)} {NEEDS_CALIBRATION}")
     if holed:
@@ -39,3 +44,37 @@ def notes_on(files: list[FilePlan], axis: AxisKind | None) -> list[str]:
             "any inside the analysed range stays in the project, and is left out as invalid."
         )
     return notes
+
+
+def _said_of_files(files: list[FilePlan]) -> list[str]:
+    """What the readers noted and skipped. Files that are alike share one sentence."""
+    names: dict[str, list[str]] = {}
+    for file in (planned.file for planned in files):
+        said = [note for reading in file.readings for note in reading.notes]
+        if skipped := dict.fromkeys(each for reading in file.readings for each in reading.skipped):
+            said.append(f"skipped {'; '.join(skipped)}")
+        if file.encoding:
+            said.append(encoding_note(file.encoding))
+        for note in dict.fromkeys(said):
+            names.setdefault(note, []).append(printable(file.path.name))
+    # Titles differ from file to file, and a sentence for each would hide the one that counts.
+    alike: dict[str, list[str]] = {}
+    for note in names:
+        alike.setdefault(re.sub(r'(line|lines|,) (\d+) "[^"]*"', r"\1 \2", note), []).append(note)
+    sentences = []
+    for general, notes in alike.items():
+        if len(notes) > _MOST_ALIKE:
+            sentences.append(
+                f"{listing([n for note in notes for n in names[note]], 2)}: {general}."
+            )
+        else:
+            sentences += [f"{listing(names[note], 2)}: {note}." for note in notes]
+    return sentences
+
+
+def encoding_note(encoding: str) -> str:
+    script = f" ({ENCODINGS[encoding]})" if encoding in ENCODINGS else ""
+    return (
+        f"its labels were read in the encoding {encoding}{script}. If they look wrong, choose "
+        "another under Encoding, or with --encoding"
+    )

@@ -9,7 +9,7 @@ import pandas as pd
 from ramanplate.engine.imports.entries import FilePlan
 from ramanplate.engine.imports.repeats import Repeats, Spectrum
 from ramanplate.engine.labels import find_label
-from ramanplate.engine.readers.wide_table import EXCLUDED_BEFORE
+from ramanplate.engine.readers.tables.applying import EXCLUDED_BEFORE
 from ramanplate.engine.text import printable
 
 # Which of the changes to make: none, those to labels not changed in the project, or all.

@@ -15,7 +15,6 @@ from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.preprocessing.regions import regions_with_bands
 from ramanplate.engine.preprocessing.sharp_bands import near, sharp_bands
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Range, StepFailed
-from ramanplate.engine.progress import Progress
 from ramanplate.engine.quality.rules import INVALID, SHORT, Dim, is_invalid
 from ramanplate.engine.quality.signal import shared_bands
 from ramanplate.engine.spectra import Spectra, is_measured, stack
@@ -155,7 +154,9 @@ class Surveyor:
         needed = grid[context.analysed.holds(grid)]
         if not parts or len(needed) < FEWEST_POINTS:
             return None
-        sample = Background().apply(stack(parts, needed), replace(context, progress=Progress()))
+        sample = stack(parts, needed)
+        if context.blank:
+            sample = sample.with_intensity(sample.intensity - context.blank.on(needed).intensity)
         return sample.take(~is_invalid(sample)) or None
 
 

@@ -9,7 +9,9 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.readers.reading import AxisKind, Reading
 
-_SHIFT = re.compile(r"raman|shift|wave[ _]?number|cm ?\^?[-−⁻][1¹]|1/cm|#wave\b", re.IGNORECASE)
+_SHIFT = re.compile(
+    r"raman|shift|wave[ _]?number|\bwn(?![a-z])|cm ?\^?[-−⁻][1¹]|1/cm|#wave\b", re.IGNORECASE
+)
 _WAVELENGTH = re.compile(r"\D*(wave[ _]?length|\bnm\b)\D*", re.IGNORECASE)
 _NO_RAMAN = {
     name: re.compile(rf"(^|[\s(\[/_])({words})[)\]]?\s*$", re.IGNORECASE)
@@ -27,7 +29,13 @@ _NO_RAMAN = {
 _NOT_SCATTERED = re.compile("absorbance|transmittance|transmission|reflectance", re.IGNORECASE)
 _ENERGY = re.compile(r"\b(m)?eV\b", re.IGNORECASE)
 _NM_EV, _SHIFT_A_MEV = 1239.841984, 8.065543937
-_HIGHEST_SHIFT = 10_000
+# In cm⁻¹: what no axis passes, what no band passes, and what every spectrum reaches.
+_HIGHEST_SHIFT, _BANDS_END, _LOWEST_TOP = 10_000, 4500, 100
+# An uneven axis with longer steps than this, in cm⁻¹, lists chosen places and is no measurement.
+_COARSEST_UNEVEN = 8
+# In nm: the usual lasers, and more than a Raman spectrum spans with any of them.
+_LASERS, _WIDEST_NM = (488, 532, 633, 785, 830), 600
+_IF_SHIFT = "If it is Raman shift, say so under Axis, or with --axis shift."
 
 
 def declared_by(heading: str) -> AxisKind | None:
@@ -70,22 +78,74 @@ def counts_up(values: np.ndarray) -> bool:
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
+def is_even(values: np.ndarray, within: float = 0.5) -> bool:
+    """Whether each step is about as long as the last, as on a detector, allowing for rounding."""
+    steps = np.abs(np.diff(values))
+    return len(steps) > 2 and bool((np.abs(np.diff(steps)) <= within * steps[1:] + 1).mean() >= 0.8)
+
+
+def is_peak_list(axis: np.ndarray) -> bool:
+    places = np.unique(axis)
+    return not is_even(places) and bool(np.median(np.diff(places)) > _COARSEST_UNEVEN)
+
+
 def axis_of(
     reading: Reading, chosen: AxisKind | None, laser_nm: float | None
 ) -> tuple[float | None, bool]:
-    """The laser line that turns this axis into Raman shift if it needs one, and if it is pixels."""
-    kind = chosen or reading.declared or ("pixel" if counts_up(reading.axis) else "shift")
-    if kind == "shift" and np.abs(reading.axis).max() > _HIGHEST_SHIFT:
+    """The laser line that turns this axis into Raman shift if it needs one, and if it is pixels.
+
+    `chosen` and `laser_nm` are the user's. Raises UserError for what can be no Raman axis.
+    """
+    axis, laser_nm = reading.axis, laser_nm or reading.laser_nm
+    kind = chosen or reading.declared or _undeclared_kind(axis, laser_nm)
+    if kind == "shift" and np.abs(axis).max() > _HIGHEST_SHIFT:
         raise UserError(
-            f"its axis reaches {np.abs(reading.axis).max():g}, which is no Raman shift in cm⁻¹."
+            f"its axis reaches {np.abs(axis).max():g}, which is no Raman shift in cm⁻¹."
         )
     if kind != "nm":
         return None, kind == "pixel"
-    if not (laser_nm or reading.laser_nm):
+    if axis.min() <= 0:
+        raise UserError(f"its axis goes down to zero or below, so it is no wavelength. {_IF_SHIFT}")
+    if not laser_nm:
         raise UserError(
             "its axis is wavelength in nm, and it names no laser. If it is a Raman spectrum, give "
-            "the laser's wavelength."
+            f"the laser's wavelength. {_IF_SHIFT}"
         )
-    if reading.axis.min() <= 0:
-        raise UserError("its axis goes down to zero or below, so it cannot be wavelength in nm.")
-    return laser_nm or reading.laser_nm, False
+    low, high = _shifts(axis, laser_nm)
+    if low < -_BANDS_END or low > _BANDS_END or high < 0:
+        raise UserError(
+            f"as wavelengths with a laser of {laser_nm:g} nm, its axis runs from {low:,.0f} to "
+            f"{high:,.0f} cm⁻¹, which is far outside any Raman range. Check the laser. {_IF_SHIFT}"
+        )
+    return laser_nm, False
+
+
+def _undeclared_kind(axis: np.ndarray, laser_nm: float | None) -> AxisKind:
+    """Raises UserError where it could be either, or neither."""
+    if counts_up(axis):
+        return "pixel"
+    ends = f"its axis has no unit, and runs from {axis.min():g} to {axis.max():g}"
+    if np.abs(axis).max() < _LOWEST_TOP:
+        raise UserError(f"{ends}, where no Raman spectrum ends. {_IF_SHIFT}")
+    if laser_nm and _fits_laser(axis, laser_nm) and np.ptp(axis) < _WIDEST_NM:
+        return "nm"
+    is_narrow_and_fine = len(axis) >= 100 and 50 < np.ptp(axis) < _WIDEST_NM / 2
+    lasers = (laser_nm,) if laser_nm else _LASERS if is_narrow_and_fine else ()
+    if any(_fits_laser(axis, each) for each in lasers):
+        raise UserError(
+            f"{ends}, which could be wavelengths in nm. If so, say so and give the laser's "
+            f"wavelength. {_IF_SHIFT}"
+        )
+    return "shift"
+
+
+def _fits_laser(axis: np.ndarray, laser_nm: float) -> bool:
+    """Whether these could be the wavelengths of a Raman spectrum, which starts near its laser."""
+    if axis.min() <= 0:
+        return False
+    low, high = _shifts(axis, laser_nm)
+    return -1500 < low < 2800 and 0 < high < _BANDS_END + 1000
+
+
+def _shifts(wavelengths: np.ndarray, laser_nm: float) -> tuple[float, float]:
+    return 1e7 / laser_nm - 1e7 / wavelengths.min(), 1e7 / laser_nm - 1e7 / wavelengths.max()

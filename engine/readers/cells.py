@@ -5,41 +5,81 @@ import io
 from _csv import Reader
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.readers.choices import Shape
 from ramanplate.engine.readers.numbers import is_number
 
 _SEPARATORS = "\t;|, "
 # A heading is looked for in this many rows. Vendors' headers run to about a hundred.
 _TOP_ROWS = 400
+_LAST_LINES = 200
+# A large file is read in pieces of this many characters, so that it is never in memory as cells.
+_PIECE = 1 << 21
+_BYTES = bytes(range(256))
 
 Row = tuple[int, list[str]]
 
 
-class Cells:
-    """`sample` has a few rows from well below any heading."""
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Some rows of a table. `cells` has them all, row after row, each padded to `width`.
 
-    def __init__(self, text: str, separator: str = "") -> None:
-        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        while self.lines and _is_blank(self.lines[-1]):
-            self.lines.pop()
-        if not self.lines:
+    lines, lengths: (rows,), each row's line number and how many cells it had.
+    """
+
+    cells: list[str]
+    width: int
+    lines: np.ndarray
+    lengths: np.ndarray
+
+    def row(self, at: int) -> list[str]:
+        return self.cells[at * self.width : (at + 1) * self.width]
+
+    def column(self, at: int) -> list[str]:
+        return self.cells[at :: self.width] if at < self.width else [""] * len(self.lines)
+
+
+class Cells:
+    """name: of a workbook's sheet. length: in lines. sample: a few rows from the lower half."""
+
+    def __init__(self, data: bytes, encoding: str, separator: str = "", name: str = "") -> None:
+        self._data, self._encoding, self.name = data, encoding, name
+        self._whole = list(self._read()) if len(data) <= _PIECE else None
+        self.length, self._last = 0, list[str]()
+        spread: list[tuple[int, str]] = []
+        before: list[str] = []
+        stride = len(data) // _PIECE // 12 + 1
+        for number, (first, lines) in enumerate(self._lines()):
+            self.length = first + len(lines) - 1
+            self._last = (before + lines[-_LAST_LINES:])[-_LAST_LINES:]
+            before = lines[-_LAST_LINES:]
+            if number % stride == 0:
+                every = len(lines) // (10 if self._whole else 2) + 1
+                spread += [(first + at, lines[at]) for at in range(0, len(lines), every)]
+        while self._last and _is_blank(self._last[-1]):
+            self._last.pop()
+            self.length -= 1
+        lower = [text for line, text in spread if line > self.length // 2 and not _is_blank(text)]
+        lower = lower or [text for _, text in spread if not _is_blank(text)][-5:]
+        picked = lower[:: len(lower) // 6 + 1]
+        if self._last:
+            picked += [max(self._last[-50:], key=len), *self._last[-2:-1]]
+        if not picked:
             raise UserError("it is empty.")
-        lower = self.lines[len(self.lines) // 2 :]
-        picked = [line for line in lower[:: len(lower) // 5 + 1] if not _is_blank(line)]
-        picked += [max(self.lines[-50:], key=len), *self.lines[-2:-1]]
-        starts = [line[:2000] for line in picked]
-        present = [each for each in _SEPARATORS if any(each in line for line in starts)] or [","]
-        if not separator:
-            separator = (
-                max(present, key=lambda each: _fit(starts, each)) if present[1:] else present[0]
-            )
-        self.separator = separator
-        self.sample = [next(_split([line[:100_000]], separator), []) for line in picked]
+        self.separator = separator or _best_separator([line[:2000] for line in picked])
+        self.sample = [self._cells_of(line) for line in picked]
+
+    @classmethod
+    def of_text(cls, text: str, separator: str = "", name: str = "") -> "Cells":
+        return cls(text.encode(errors="replace"), "utf_8", separator, name)
 
     @cached_property
     def number_patterns(self) -> Counter[tuple[int, ...]]:
@@ -48,51 +88,130 @@ class Cells:
             tuple(at for at, cell in enumerate(cells) if is_number(cell)) for cells in self.sample
         )
 
+    @cached_property
+    def shape(self) -> Shape:
+        usual = max(self.number_patterns, key=self.number_patterns.__getitem__)
+        return max(map(len, self.sample)), tuple(at for at in usual[:8] if at < 8)
+
     def by_commonest_separator(self) -> "Cells":
         """For a table of words, whose numbers cannot show which separator it has."""
-        filled = [line for line in self.lines if not _is_blank(line)]
-        text = "\n".join(self.lines)
-        widths = {each: [len(row) for row in _split(filled[-50:], each)] for each in "\t;|,"}
+        filled = [line for line in self._last if not _is_blank(line)][-50:]
+        widths = {each: [len(self._cells_of(line, each)) for line in filled] for each in "\t;|,"}
         best = max(
             widths,
             key=lambda each: max((widths[each].count(n) for n in widths[each] if n > 1), default=0),
         )
-        return Cells(text, best)
+        return Cells(self._data, self._encoding, best, self.name)
 
     def __iter__(self) -> Iterator[Row]:
         """The line number and the cells of each row that has anything in it."""
-        reader = _split((line + "\n" for line in self.lines), self.separator)
-        try:
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield reader.line_num, cells
-        except csv.Error as error:
-            raise UserError(
-                f"line {reader.line_num} cannot be split into cells ({error}). "
-                "Look for a quotation mark that is not closed."
-            ) from error
+        for first, lines in self._lines():
+            yield from self._rows(first, lines)
 
     def top(self) -> Iterator[Row]:
         return islice(self, _TOP_ROWS)
+
+    def bottom(self) -> Iterator[Row]:
+        """The last rows, from the last one upwards."""
+        for above, line in enumerate(reversed(self._last)):
+            if not _is_blank(line):
+                yield self.length - above, self._cells_of(line)
+
+    def starts(self, first: int, cells: int) -> Iterator[Row]:
+        """Only the first few cells of each line from `first` on, which is quick in a wide table."""
+        for start, lines in self._lines():
+            for at, line in enumerate(lines, start):
+                if at >= first and not _is_blank(line):
+                    yield at, self._cells_of(line[: 200 * cells])[:cells]
+
+    def row(self, line: int) -> list[str]:
+        first, lines = next(each for each in self._lines() if line < each[0] + len(each[1]))
+        return self._cells_of(lines[line - first])
+
+    def pieces(self, first: int, last: int) -> Iterator[Piece]:
+        """The rows of these lines and of those between them."""
+        for start, lines in self._lines():
+            if start > last:
+                return
+            wanted, start = lines[max(first - start, 0) : last + 1 - start], max(first, start)
+            if wanted:
+                yield self._plain_piece(start, wanted) or self._any_piece(start, wanted)
+
+    def _plain_piece(self, first: int, lines: list[str]) -> Piece | None:
+        """Ten times sooner than row by row, where all are equally long and none is quoted."""
+        separator, body = self.separator, "\n".join(lines)
+        width = lines[0].count(separator) + 1
+        others = _BYTES.translate(None, f'{separator}\n"'.encode())
+        skeleton = body.encode().translate(None, others) + b"\n"
+        if skeleton != (separator * (width - 1) + "\n").encode() * len(lines):
+            return None
+        cells = body.replace("\n", separator).split(separator)
+        if separator == " " and ("" in cells or "\t" in body):
+            return None
+        return Piece(cells, width, first + np.arange(len(lines)), np.full(len(lines), width))
+
+    def _any_piece(self, first: int, lines: list[str]) -> Piece:
+        rows = list(self._rows(first, lines))
+        lengths = np.array([len(cells) for _, cells in rows], int)
+        width = int(lengths.max(initial=1))
+        if width * len(rows) > 20 * _PIECE:
+            raise UserError(f"its rows are of very different lengths, of up to {width:,} cells.")
+        padded = [cell for _, cells in rows for cell in cells + [""] * (width - len(cells))]
+        return Piece(padded, width, np.array([line for line, _ in rows], int), lengths)
+
+    def _rows(self, first: int, lines: list[str]) -> Iterator[Row]:
+        reader = _split((line + "\n" for line in lines), self.separator)
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield first + reader.line_num - 1, cells
+        except csv.Error as error:
+            raise UserError(
+                f"line {first + reader.line_num - 1} cannot be split into cells ({error}). "
+                "Look for a quotation mark that is not closed."
+            ) from error
+
+    def _cells_of(self, line: str, separator: str = "") -> list[str]:
+        try:
+            return next(_split([line], separator or self.separator), [])
+        except csv.Error:  # A cell of many thousand characters is no cell of a table.
+            return [line]
+
+    def _lines(self) -> Iterable[tuple[int, list[str]]]:
+        """Pieces of the text: the number of the first line, and the lines."""
+        return self._read() if self._whole is None else self._whole
+
+    def _read(self) -> Iterator[tuple[int, list[str]]]:
+        stream, first = io.TextIOWrapper(io.BytesIO(self._data), self._encoding), 1
+        while text := stream.read(_PIECE) + stream.readline():
+            if text.count('"') % 2:  # It may end inside a quoted cell of several lines.
+                text += "".join(islice(_until_quote(stream), 100))
+            lines = text.removeprefix("\ufeff").removesuffix("\n").split("\n")
+            yield first, lines
+            first += len(lines)
+
+
+def _until_quote(lines: Iterable[str]) -> Iterator[str]:
+    for line in lines:
+        yield line
+        if line.count('"') % 2:
+            return
 
 
 def sheets(data: bytes) -> list[Cells]:
     """The sheets of a workbook that have anything in them."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    tables = []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = [
-            _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names
-        ]
+        for name in book.sheet_names:
+            grid, text = _grid(book.get_sheet_by_name(name, load_merged_cells=True)), io.StringIO()
+            csv.writer(text, "excel-tab").writerows(map(_as_shown, row) for row in grid)
+            if not _is_blank(text.getvalue().replace("\r\n", "")):
+                tables.append(Cells.of_text(text.getvalue(), "\t", name))
     except CalamineError as error:
         raise UserError(f"it is a damaged or protected workbook ({error}).") from error
-    tables = []
-    for grid in filter(None, grids):
-        text = io.StringIO()
-        csv.writer(text, "excel-tab").writerows([_as_shown(cell) for cell in row] for row in grid)
-        if text.getvalue().strip():
-            tables.append(Cells(text.getvalue(), "\t"))
     return tables
 
 
@@ -118,6 +237,11 @@ def _as_shown(cell: object) -> str:
 def _split(lines: Iterable[str], separator: str) -> Reader:
     spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
     return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
+
+
+def _best_separator(lines: list[str]) -> str:
+    present = [each for each in _SEPARATORS if any(each in line for line in lines)] or [","]
+    return max(present, key=lambda each: _fit(lines, each)) if present[1:] else present[0]
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from ramanplate.engine.readers.cells import Cells
-from ramanplate.engine.readers.numbers import is_number
-from ramanplate.engine.readers.reading import AxisKind, Reading
+from ramanplate.engine.readers.cells import Row
+from ramanplate.engine.readers.reading import Reading
 
 _VENDORS = {
     "ENLIGHTEN": "enlighten version",
@@ -17,16 +16,18 @@ _VENDORS = {
     "Renishaw": r"#wave\b",
     "WITec": r"x-axis|rel\. 1/cm",
     "OpenRAMAN": "pixels #",
+    "Andor": "grating groove density",
 }
-_AXES: dict[str, AxisKind] = {
-    r"xaxis mode: *raman|#axisunit\[1\]=\s*1/cm": "shift",
-    r"xaxis mode: *wavel|#axisunit\[1\]=\s*nm|spectrasuite": "nm",
-}
+_AXIS_UNITS = (
+    r"xaxis mode: *(.+)",
+    r"#axisunit\[1\]=(.*)",
+    r"^(wavelength \(nm\)):",
+)
 # Our name for a setting, the vendors' names, and the factor to our unit. The rest are kept too.
 _NUMBERS: dict[str, dict[str, float]] = {
     "exposure_ms": {
         r"integration time|intigration times\(ms\)|exposure(-ms)?": 1,
-        r"acq\. time \(s\)|integration time \(sec\)": 1000,
+        r"acq\. time \(s\)|exposure time \(secs\)|integration time \(sec\)": 1000,
         r"integration time \(usec\)": 0.001,
     },
     "averages": {
@@ -47,30 +48,34 @@ _SETTING = re.compile(r"#*\s*([^=:;,\t]+?)\s*[=:;,\t]\s*(.*)")
 _LEADING_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 
-def with_header(reading: Reading, table: Cells) -> Reading:
-    top = []
-    for _, cells in table.top():
-        if sum(map(is_number, cells[:4])) >= 2 and (is_number(cells[0]) or not cells[0]):
-            break
-        top.append((table.separator.join(cells)[:20_000], cells))
-    text = "\n".join(line[:200] for line, _ in top).lower()
+@dataclass(frozen=True)
+class Header:
+    """vendor: "" if the lines are no vendor's. unit: of the axis, in the vendor's words."""
+
+    vendor: str
+    unit: str
+    lines: list[Row]
+    separator: str
+
+    def settings(self, columns: Sequence[int | None]) -> list[dict[str, object]]:
+        """For the spectra in these columns. A session has a value above each of its spectra."""
+        each: dict[int | None, dict[str, object]] = {column: {} for column in columns}
+        for _, cells in self.lines:
+            if match := _SETTING.fullmatch(self.separator.join(cells)[:20_000].strip()):
+                shared = match[2].strip(self.separator + " ")
+                above = all(at and at < len(cells) for at in each) and len(each) > 1
+                for at, settings in each.items():
+                    settings[match[1]] = cells[at].strip() if above and at else shared
+        return [each[column] for column in columns]
+
+
+def header_of(lines: list[Row], separator: str) -> Header:
+    """From the lines above and below a table's numbers."""
+    text = "\n".join(separator.join(cells[:20])[:200] for _, cells in lines).lower()
     vendor = next((name for name, mark in _VENDORS.items() if re.search(mark, text)), "")
-    if not vendor:
-        return reading
-    count = len(reading.intensity)
-    each: list[dict[str, object]] = [{} for _ in range(count)]
-    for line, cells in top:
-        if match := _SETTING.fullmatch(line.strip()):
-            # A session has a value for each of its spectra.
-            own = [cell for cell in cells[1:] if cell.strip()]
-            shared = match[2].strip(table.separator + " ")
-            for settings, value in zip(
-                each, own if len(own) == count > 1 else [shared] * count, strict=True
-            ):
-                settings[match[1]] = value
-    declared = next((kind for mark, kind in _AXES.items() if re.search(mark, text)), None)
-    reading = replace(reading, declared=declared or reading.declared, kind=vendor)
-    return with_settings(reading, each)
+    units = (found[1] for mark in _AXIS_UNITS if (found := re.search(mark, text, re.M)))
+    unit = next(units, "nm" if "spectrasuite" in text else "") if vendor else ""
+    return Header(vendor, unit.strip(separator + " "), lines, separator)
 
 
 def with_settings(reading: Reading, each: list[dict[str, object]]) -> Reading:

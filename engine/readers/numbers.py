@@ -55,24 +55,29 @@ def decimal_mark(rows: Iterable[list[str]], separator: str, hint: str | None = N
     return hint
 
 
-def to_numbers(cells: list[str], mark: str | None, lines: int | list[int]) -> np.ndarray:
-    """The cells as float64, NaN where missing. `lines` says where they stand, for messages."""
-    try:
-        if mark != ",":
-            return try_array(cells)
-        if "." not in "".join(cells):
-            return try_array([cell.replace(",", ".") for cell in cells])
-    except ValueError:
-        pass
-    mark = mark or "."
-    values = np.full(len(cells), np.nan)
-    for at, cell in enumerate(map(str.strip, cells)):
-        if _NUMBER[mark].fullmatch(cell):
-            values[at] = float(cell.translate(_PLAIN[mark]))
-        elif not is_missing(cell):
-            fault = f'has no "{mark}" as its decimal mark' if is_number(cell) else "is not a number"
-            raise UserError(
-                f'"{cell[:40]}" on line {lines if isinstance(lines, int) else lines[at]} {fault}. '
-                "Correct it, or leave the cell empty."
-            )
-    return values
+def number_in(cell: str, mark: str | None) -> float | None:
+    """The cell's value, NaN if it is missing, or None if it is no number with this decimal mark."""
+    cell, mark = cell.strip(), mark or "."
+    if _NUMBER[mark].fullmatch(cell):
+        return float(cell.translate(_PLAIN[mark]))
+    return np.nan if is_missing(cell) else None
+
+
+def plain_numbers(cells: list[str], mark: str | None) -> np.ndarray:
+    """Many cells at once, with NaN for each that needs `number_in`."""
+    if mark == ",":
+        cells = "\0".join(cells).replace(".", "x").replace(",", ".").split("\0")
+    return try_array(cells, on_fail=np.nan)
+
+
+def numbers_in(cells: list[str], separator: str) -> np.ndarray:
+    """For telling what some cells are: NaN for a word, and no complaint about a doubtful mark."""
+    mark = decimal_mark([cells], separator, ".")
+    return np.array([number_in(cell, mark) for cell in cells], float)
+
+
+def no_number(cell: str, mark: str | None, line: int) -> UserError:
+    fault = f'has no "{mark or "."}" as its decimal mark' if is_number(cell) else "is not a number"
+    return UserError(
+        f'"{cell.strip()[:40]}" on line {line} {fault}. Correct it, or leave the cell empty.'
+    )

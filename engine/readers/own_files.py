@@ -79,7 +79,7 @@ def _heading(source: Source) -> str:
     """The first line without quotes, and with commas for whichever separator it has."""
     if source.is_workbook:
         try:
-            line = source.tables[0].lines[0] if source.tables else ""
+            line = ",".join(next(iter(source.tables[0]))[1]) if source.tables else ""
         except UserError:
             return ""
     else:

@@ -8,18 +8,24 @@ from typing import Literal
 
 import numpy as np
 
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.readers.cells import Cells, sheets
-from ramanplate.engine.text import decode
+from ramanplate.engine.readers.choices import Choices
+from ramanplate.engine.text import encoding_of
 
 AxisKind = Literal["shift", "nm", "pixel"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A file, which is decoded and split into cells only once, however many readers look."""
 
     path: Path
     data: bytes
+    choices: Choices = field(default_factory=Choices)
+    progress: Progress = field(default_factory=Progress)
+    # From a file of its own, for a table that has none.
+    axis: np.ndarray | None = None
 
     @property
     def is_workbook(self) -> bool:
@@ -31,15 +37,24 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     @cached_property
+    def encoding(self) -> str:
+        """Raises UserError if it is no text."""
+        return encoding_of(self.data, self.choices.encoding)
+
+    @cached_property
     def text(self) -> str:
-        return decode(self.data)
+        return self.data.decode(self.encoding).removeprefix("\ufeff")
 
     def opens_with(self, start: str) -> bool:
-        return self.text[:200].lstrip().lower().startswith(start)
+        return self._opening.startswith(start)
+
+    @cached_property
+    def _opening(self) -> str:
+        return self.data[:800].decode(self.encoding, "ignore").lstrip("\ufeff \t\r\n").lower()
 
     @cached_property
     def tables(self) -> list[Cells]:
-        return sheets(self.data) if self.is_workbook else [Cells(self.text)]
+        return sheets(self.data) if self.is_workbook else [Cells(self.data, self.encoding)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +65,7 @@ class Reading:
     declared: what the file says that its axis is, if it says.
     labels, facts: a value for each spectrum. Facts are settings, times and positions.
     places: where each spectrum stands in its file, if a table has several axes.
+    skipped: the parts of a table that are neither axis, spectra nor labels, each with the reason.
     """
 
     axis: np.ndarray
@@ -61,3 +77,4 @@ class Reading:
     facts: dict[str, list[str]] = field(default_factory=dict)
     laser_nm: float | None = None
     kind: str = ""
+    skipped: tuple[str, ...] = ()

@@ -84,7 +84,7 @@ def test_a_first_row_with_no_number_on_the_axis_is_noted_and_is_no_heading(typed
     (reading,) = read(COLUMNS.replace("400.25", typed))
     assert np.array_equal(reading.axis, AXIS[1:])
     assert reading.declared == "shift"
-    assert reading.notes == ("line 2 has no number on the axis and was skipped",)
+    assert re.fullmatch(r'line 2 ".*" \(no number on the axis\)', *reading.skipped)
 
 
 @pytest.mark.parametrize("heading", ["Raman shift (cm-1),17", "1/cm,3"])
@@ -251,7 +251,7 @@ def test_a_label_in_another_letter_case_is_the_same_label(tmp_path):
         ("Pixel,Intensity", {}, ""),
         ("Pixel,Intensity", {"axis": "shift"}, ""),
         ("Raman shift,Intensity", {}, ""),
-        ("Wavelength (nm),Intensity", {}, "laser's wavelength"),
+        ("Wavelength (nm),Intensity", {}, "no wavelength"),
     ],
 )
 def test_whole_numbers_from_zero_are_pixels_unless_declared(tmp_path, heading, options, problem):

@@ -193,7 +193,7 @@ def test_a_damaged_newer_or_foreign_model_file_gives_its_cause(tmp_path):
             load_model(path)
     path.write_bytes(whole)
     with h5py.File(path, "r+") as file:
-        file.attrs["format_version"] = 2
+        file.attrs["format_version"] = 3
     with pytest.raises(UserError, match="newer RamanPlate"):
         load_model(path)
 

@@ -44,7 +44,7 @@ def test_a_model_is_trained_saved_and_shown_on_the_map_of_a_new_plate(user, tmp_
     user.choose_file(tmp_path / "m.h5")
     space = user.workspace
     tab = space.results.pages["Predictions"].view
-    user.until(lambda: tab.headline.text() == "Predicted 24 of 24 spectra.")
+    user.until(lambda: tab.headline.text() == "Predicted 24 of 24 spectra, over 400 to 1798 cm⁻¹.")
     assert tab.table.source.frame["vote"].tolist() == ["s0", "s1", "s2"]
     assert space.plate_map.colour_by.currentText() == "Prediction"
     assert space.plate_map.wells.looks[0, 1].colours == (space.predictor.colours()["s1"],)

@@ -1,36 +1,116 @@
-"""Tables of text or of a workbook."""
+"""Tables of text or of a workbook. Recognition proposes a `Layout`, and `applying` reads by it."""
 
 from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import columns, wide_table
+from ramanplate.engine.limits import MOST_POINTS
 from ramanplate.engine.readers.cells import Cells
-from ramanplate.engine.readers.headers import with_header
+from ramanplate.engine.readers.choices import Corrections
+from ramanplate.engine.readers.numbers import is_number, numbers_in
 from ramanplate.engine.readers.reading import Reading, Source
+from ramanplate.engine.readers.tables import account, by_columns, by_rows, orientation
+from ramanplate.engine.readers.tables.applying import apply
+from ramanplate.engine.readers.tables.body import Bodies
+from ramanplate.engine.readers.tables.layout import Layout, NoSpectra
+
+_MOST_PLATE_COLUMNS = 99
 
 
 def read(source: Source) -> list[Reading]:
-    """Text, or every sheet of a workbook that holds spectra, in rows or in columns."""
-    readings: list[Reading] = []
+    """Text, or every sheet of a workbook that holds spectra. Several get the label `sheet`."""
+    found: dict[str, list[Reading]] = {}
+    others: dict[str, NoSpectra] = {}
     for table in source.tables:
-        before = sum(len(each.intensity) for each in readings)
-        readings += [
-            r if r.places is None else replace(r, places=before + r.places)
-            for r in _read_table(table)
-        ]
-    if not readings:
-        raise UserError(
-            "no spectra were found in it. Expected columns of Raman shift and intensity, or a row "
-            "for each spectrum under a heading of label names and Raman shifts."
-        )
-    return readings
-
-
-def _read_table(table: Cells) -> list[Reading]:
-    layout = next((each for each in (wide_table, columns) if each.recognises(table)), None)
-    return [with_header(reading, table) for reading in layout.read(table)] if layout else []
+        try:
+            found[table.name] = _read_table(table, source)
+        except NoSpectra as error:
+            others[table.name] = error
+        except UserError as error:
+            if source.tables[1:]:
+                raise UserError(f'in the sheet "{table.name}", {error}') from error
+            raise
+    if not found:
+        raise next(iter(others.values()), NoSpectra("it is empty."))
+    skipped = tuple(f'the sheet "{name}" (no spectra)' for name in others)
+    if len(found) > 1:
+        found = {name: [_of_sheet(each, name) for each in own] for name, own in found.items()}
+    return [replace(each, skipped=each.skipped + skipped) for each in _in_turn([*found.values()])]
 
 
 def read_text(text: str) -> list[Reading]:
     """The spectra of a table that is part of some other format. None if it holds none."""
-    return _read_table(Cells(text))
+    try:
+        readings = read(Source(Path(), text.encode(errors="replace")))
+    except NoSpectra:
+        return []
+    return [replace(each, places=None, kind="") for each in readings]
+
+
+def describe(bodies: Bodies, source: Source) -> list[Layout]:
+    """What recognition proposes for a table, with the user's corrections. One for each block."""
+    table, choices = bodies.table, source.choices
+    corrections = choices.corrections.get(table.shape, Corrections())
+    kind = corrections.kind or choices.layout
+    heading = None
+    if kind in (None, "rows") and source.axis is not None:
+        heading = by_rows.with_axis(table, source.axis)
+    elif kind in (None, "rows"):
+        heading = orientation.axis_heading(table)
+        if heading and kind is None and not orientation.lies_in_rows(table, heading):
+            heading = None
+    if heading:
+        layouts = by_rows.propose(bodies, heading, choices.keep_all)
+    elif kind == "rows":
+        raise NoSpectra("it has no heading of Raman shifts, which a row for each spectrum needs.")
+    else:
+        layouts = [by_columns.propose(bodies, kind, choices.keep_all, source.axis)]
+    return [layout.corrected(corrections) for layout in layouts]
+
+
+def has_shifts(table: Cells) -> bool:
+    """Whether it is headed by an axis, rather than by the numbers of a plate's columns."""
+    heading = orientation.axis_heading(table)
+    return heading is not None and np.abs(heading.axis).max() > _MOST_PLATE_COLUMNS
+
+
+def bare_axis(table: Cells) -> tuple[np.ndarray, str] | None:
+    """The values and the heading, if the table is one column or one row that is an axis."""
+    if table.length > MOST_POINTS + 1 or (table.length > 2 and table.shape[0] > 2):
+        return None
+    rows = [[cell for cell in cells if cell.strip()] for _, cells in table]
+    if len(rows) > 2 and len({len(row) for row in rows[1:]}) == 1 and len(rows[-1]) == 2:
+        numbers = numbers_in([row[0] for row in rows[1:]], table.separator)
+        rows = [row[-1:] for row in rows] if (np.diff(numbers) == 1).all() else []
+    cells = [cell for row in rows for cell in row]
+    heading = cells.pop(0) if cells and not is_number(cells[0]) else ""
+    axis = numbers_in(cells, table.separator)
+    axis = axis[orientation.strays(axis) :]
+    is_axis = np.isfinite(axis).all() and orientation.likeness(axis) != orientation.NO_AXIS
+    return (axis, heading) if is_axis else None
+
+
+def _read_table(table: Cells, source: Source) -> list[Reading]:
+    bodies, blocks = Bodies(table, source.progress), []
+    for layout in describe(bodies, source):
+        skipped, guesses = tuple(account.skipped_parts(layout)), tuple(account.guesses(layout))
+        readings = apply(layout, bodies)
+        blocks.append([replace(r, skipped=skipped, notes=r.notes + guesses) for r in readings])
+    return _in_turn(blocks)
+
+
+def _of_sheet(reading: Reading, name: str) -> Reading:
+    skipped = tuple(f'{each} of the sheet "{name}"' for each in reading.skipped)
+    labels = {"sheet": [name] * len(reading.intensity)} | reading.labels
+    return replace(reading, labels=labels, skipped=skipped)
+
+
+def _in_turn(groups: list[list[Reading]]) -> list[Reading]:
+    """With the places of each group's spectra going on from those of the group before."""
+    joined, before = [], 0
+    for readings in groups:
+        joined += [replace(r, places=r.places + before) for r in readings if r.places is not None]
+        before += sum(len(each.intensity) for each in readings)
+    return joined

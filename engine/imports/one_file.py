@@ -1,0 +1,146 @@
+"""What one file turns out to be: spectra, a plate map, positions, an axis, or a problem."""
+
+import json
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ramanplate.engine import readers
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
+from ramanplate.engine.imports.positions import Position, read_positions
+from ramanplate.engine.limits import check_points
+from ramanplate.engine.preprocessing.step import FEWEST_POINTS
+from ramanplate.engine.progress import Cancelled
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.store import read_project
+from ramanplate.engine.readers import tables
+from ramanplate.engine.readers.axis import counts_up, is_peak_list, with_units
+from ramanplate.engine.readers.headers import with_settings
+from ramanplate.engine.readers.own_files import OwnFile, recognise
+from ramanplate.engine.readers.reading import Reading, Source
+from ramanplate.engine.readers.tables.layout import NoSpectra
+from ramanplate.engine.text import SURE_ENCODINGS, printable
+
+_MOST_MAP_BYTES = 1 << 20
+# The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
+_FEWEST_PIXELS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class ScannedFile:
+    """A file's spectra, or the plate map or positions that it is, or the problem with it.
+
+    own: set if RamanPlate wrote it. project: set if it is one.
+    axis: its values and heading, if it holds nothing else. lacks_axis: it may be numbers with none.
+    skipped: what else it is, where that is no fault.
+    encoding: the one that its labels were read in, if the file does not show that this is right.
+    """
+
+    path: Path
+    digest: str = ""
+    readings: Sequence[Reading] = ()
+    problem: str = ""
+    plate_map: PlateMap | None = None
+    positions: Sequence[Position] = ()
+    own: OwnFile | None = None
+    project: Contents | None = None
+    axis: tuple[np.ndarray, str] | None = None
+    lacks_axis: bool = False
+    skipped: str = ""
+    encoding: str = ""
+
+    @property
+    def spectra(self) -> int:
+        return sum(len(reading.intensity) for reading in self.readings)
+
+
+def read_file(
+    source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
+) -> ScannedFile:
+    """Never raises for a bad file. `sidecar` opens the JSON file with its settings.
+
+    Files on one axis share it through `axes`. A copy each would weigh as much as the spectra.
+    """
+    try:
+        return _read(source, sidecar, axes)
+    except UserError as error:
+        return ScannedFile(source.path, problem=str(error), lacks_axis=isinstance(error, NoSpectra))
+    except (Cancelled, MemoryError):
+        raise
+    except Exception as error:  # One strange file must not cost the user the other thousands.
+        logging.getLogger("ramanplate").info("Cannot read %s", source.path, exc_info=error)
+        cause = f"{type(error).__name__}: {str(error)[:80]}"
+        return ScannedFile(source.path, problem=f"it could not be read ({cause}).")
+
+
+def with_axis_of(axis_file: ScannedFile, file: ScannedFile) -> ScannedFile:
+    """With the unit that the axis's own file declares, and a note that names that file."""
+    assert axis_file.axis is not None
+    note = f"its axis was taken from {printable(axis_file.path.name)}"
+    readings = [with_units(each, axis_file.axis[1]) for each in file.readings]
+    return replace(file, readings=[replace(r, notes=(*r.notes, note)) for r in readings])
+
+
+def _read(
+    source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
+) -> ScannedFile:
+    if source.path.suffix.lower() == ".pos":
+        return ScannedFile(source.path, positions=read_positions(source))
+    if source.path.suffix.lower() == ".h5":
+        return ScannedFile(source.path, source.digest, project=read_project(source.path))
+    own = recognise(source)
+    if own and not own.importable:
+        return ScannedFile(source.path, own=own)
+    try:
+        readings = [_checked(reading, axes) for reading in readers.read(source)]
+    except UserError:
+        with suppress(UserError):
+            if len(source.data) < _MOST_MAP_BYTES and (other := _without_spectra(source)):
+                return other
+        raise
+    if sidecar:
+        with suppress(UserError, ValueError, TypeError):  # The spectrum is good without it.
+            settings = dict(json.loads(sidecar().text))
+            readings = [with_settings(each, [settings] * len(each.intensity)) for each in readings]
+    words = (each for reading in readings for n, v in reading.labels.items() for each in (n, *v))
+    encoding = "" if all(map(str.isascii, words)) else doubtful_encoding(source)
+    return ScannedFile(source.path, source.digest, readings, own=own, encoding=encoding)
+
+
+def doubtful_encoding(source: Source) -> str:
+    """The encoding of a text file, unless its bytes show that this is the right one."""
+    with suppress(UserError):
+        return "" if source.is_workbook or source.encoding in SURE_ENCODINGS else source.encoding
+    return ""
+
+
+def _without_spectra(source: Source) -> ScannedFile | None:
+    if len(source.tables) == 1 and (axis := tables.bare_axis(source.tables[0])):
+        alone = "it holds an axis and no spectra. Import it together with its table of values."
+        return ScannedFile(source.path, source.digest, problem=alone, axis=axis)
+    if any(map(tables.has_shifts, source.tables)):
+        return None
+    plate_map, encoding = read_plate_map(source), doubtful_encoding(source)
+    return ScannedFile(source.path, source.digest, plate_map=plate_map, encoding=encoding)
+
+
+def _checked(reading: Reading, axes: dict[bytes, np.ndarray]) -> Reading:
+    axis = reading.axis
+    check_points(len(axis))
+    if not len(reading.intensity) or len(axis) < FEWEST_POINTS:
+        raise UserError("it holds no whole spectrum.")
+    if not np.isfinite(axis).all() or np.ptp(axis) == 0:
+        raise UserError("its axis is damaged.")
+    if len(axis) < _FEWEST_PIXELS and not reading.declared and counts_up(axis):
+        raise UserError(f"it counts from {axis[0]:g} to {axis[-1]:g}, which is no spectrum's axis.")
+    if axis.tobytes() not in axes and is_peak_list(axis):
+        raise UserError(
+            f"its {len(axis)} shifts are far apart and uneven, so it is a list of peaks or of "
+            "chosen bands, and no spectrum. Export the whole spectrum."
+        )
+    return replace(reading, axis=axes.setdefault(axis.tobytes(), axis))

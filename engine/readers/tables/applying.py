@@ -1,0 +1,256 @@
+"""Reading a table as its layout describes it. Nothing here guesses."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import EXCLUDED, clean_name, clean_text, find_label
+from ramanplate.engine.limits import check_spectra
+from ramanplate.engine.preprocessing.step import FEWEST_POINTS
+from ramanplate.engine.readers.axis import declared_by, with_units
+from ramanplate.engine.readers.choices import Role
+from ramanplate.engine.readers.headers import with_settings
+from ramanplate.engine.readers.numbers import numbers_in
+from ramanplate.engine.readers.reading import Reading
+from ramanplate.engine.readers.tables import long
+from ramanplate.engine.readers.tables.body import Bodies, Body, Wanted
+from ramanplate.engine.readers.tables.layout import Layout
+from ramanplate.engine.readers.tables.names import PLACES
+from ramanplate.engine.spectra import rows_by_group
+from ramanplate.engine.spreadsheet import unguarded
+
+EXCLUDED_BEFORE = "excluded before"
+Columns = dict[str, list[str]]
+
+
+def apply(layout: Layout, bodies: Bodies) -> list[Reading]:
+    """One for each axis. Their `places` count this layout's spectra from 0, in the file's order."""
+    spectra = layout.columns_with(Role.SPECTRA)
+    if not spectra:
+        raise UserError("none of its columns is marked as spectra.")
+    body = _body(layout, bodies)
+    skipped = [line for line, part in layout.lines.items() if part.role == Role.SKIPPED]
+    used = ~np.isin(body.lines, skipped) if skipped else np.ones(len(body.lines), bool)
+    if not used.any():
+        raise UserError(f"it has a heading on line {layout.first - 1}, but no spectra below it.")
+    read = _in_rows if layout.kind == "rows" else _in_columns
+    found = read(layout, body, slice(None) if used.all() else np.flatnonzero(used))
+    return [_finished(reading, columns, layout) for reading, columns in found]
+
+
+def _body(layout: Layout, bodies: Bodies) -> Body:
+    in_rows = layout.kind == "rows"
+    # The position of each of a map's millions of points is kept as a number, not as text.
+    numbers = layout.columns_with(Role.SPECTRA, Role.AXIS, *(() if in_rows else [Role.POSITION]))
+    texts = layout.columns_with(Role.LABEL, *([Role.POSITION] if in_rows else ()))
+    wanted = Wanted(layout.first, layout.last, tuple(numbers), tuple(texts), in_rows)
+    return bodies.again(wanted)
+
+
+def _in_rows(
+    layout: Layout, body: Body, used: slice | np.ndarray
+) -> list[tuple[Reading, list[int | None]]]:
+    points = layout.columns_with(Role.SPECTRA)
+    axis = np.array([layout.columns[at].shift for at in points], float)
+    if np.isnan(axis).any():
+        column = points[int(np.isnan(axis).argmax())] + 1
+        raise UserError(
+            f"column {column} has no Raman shift over it, so it is no part of a spectrum."
+        )
+    intensity, rows = body.columns(points)[used], np.arange(len(body.lines))[used]
+    readings: list[tuple[Reading, list[int | None]]] = []
+    for own, its_points in _own_axes(axis, intensity):
+        is_whole = len(own) == len(intensity) and isinstance(its_points, slice)
+        values = intensity if is_whole else intensity[own][:, its_points]
+        labels, facts = _described(layout, body, rows[own].tolist())
+        readings.append(
+            (
+                Reading(axis[its_points], values, None, labels, places=own, facts=facts),
+                [None] * len(own),
+            )
+        )
+    return readings
+
+
+def _own_axes(
+    axis: np.ndarray, intensity: np.ndarray
+) -> list[tuple[np.ndarray, np.ndarray | slice]]:
+    """The spectra and the points of each axis in the table.
+
+    A table that joins several axes, as a raw export does, has empty cells where a spectrum has
+    no point. What is left of such a one is evenly spaced; a value that is missing leaves a hole.
+    """
+    lacking = np.flatnonzero(np.isnan(intensity.sum(axis=1)))
+    own: list[tuple[np.ndarray, np.ndarray | slice]] = []
+    others = np.ones(len(intensity), bool)
+    patterns = np.array([np.packbits(np.isnan(intensity[at])).tobytes().hex() for at in lacking])
+    for alike in rows_by_group(patterns) if len(lacking) else ():
+        points = np.flatnonzero(~np.isnan(intensity[lacking[alike[0]]]))
+        if len(points) >= FEWEST_POINTS and np.ptp(points) >= 1.2 * len(points):
+            steps = np.abs(np.diff(axis[points]))
+            if (np.abs(np.diff(steps)) < 0.5 * steps[1:]).mean() > 0.95:
+                own.append((lacking[alike], points))
+                others[lacking[alike]] = False
+    return [*own, (np.flatnonzero(others), slice(None))] if others.any() else own
+
+
+def _in_columns(
+    layout: Layout, body: Body, used: slice | np.ndarray
+) -> list[tuple[Reading, list[int | None]]]:
+    spectra, axes = layout.columns_with(Role.SPECTRA), layout.columns_with(Role.AXIS)
+    if not axes and layout.axis is None:
+        raise UserError("none of its columns is marked as the axis.")
+    on_axis: dict[int | None, list[int]] = {}
+    for at in spectra:
+        on_axis.setdefault(_axis_column(layout, at, axes), []).append(at)
+    place_of = {at: place for place, at in enumerate(spectra)}
+    readings = []
+    for column, own in on_axis.items():
+        axis = layout.axis if column is None else body.column(column)
+        assert axis is not None
+        notes: tuple[str, ...] = ()
+        values, kept = body.columns(own), used
+        rows = np.arange(len(axis), dtype=np.int32)[used]
+        if not (placed := np.isfinite(axis[used])).all():
+            lost = int(np.isfinite(values[rows[~placed]]).any(axis=1).sum())
+            notes = (f"{lost} lines have no value on the axis and were skipped",) if lost else ()
+            kept = rows = rows[placed]
+        for reading, columns in _split(layout, body, axis[kept], values[kept].T, rows, own):
+            assert reading.places is not None
+            places = reading.places * len(spectra) + [place_of[at] for at in columns]
+            readings.append(
+                (replace(reading, places=places, notes=notes), list[int | None](columns))
+            )
+    return _numbered_from_zero(readings)
+
+
+def _axis_column(layout: Layout, column: int, axes: list[int]) -> int | None:
+    """The one proposed, unless the user has changed the axes. Then the nearest on its left."""
+    proposed = layout.columns[column].axis
+    if not axes or (
+        proposed is not None
+        and layout.columns[proposed].role == Role.AXIS
+        and layout.kind != "columns"
+    ):
+        return proposed
+    return axes[max(int(np.searchsorted(axes, column)) - 1, 0)]
+
+
+def _split(
+    layout: Layout,
+    body: Body,
+    axis: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    columns: list[int],
+) -> list[tuple[Reading, list[int]]]:
+    """`values` is (columns, points). A reading's `places` number its blocks of rows."""
+    keys = layout.columns_with(Role.LABEL, Role.POSITION)
+    if len(axis) < FEWEST_POINTS:
+        raise UserError(
+            f"column {columns[0] + 1} has {len(axis)} points, and a spectrum needs {FEWEST_POINTS}."
+        )
+    blocks: list[np.ndarray | slice] = [slice(0, len(axis))]
+    if keys or layout.kind == "long" or not long.is_one_spectrum(axis):
+        is_all = len(rows) == len(body.lines)
+        cells = [_key(body, at, None if is_all else rows) for at in keys]
+        blocks = long.spectra_in(axis, cells)
+    check_spectra(len(blocks) * len(columns))
+    by_axis: dict[bytes, list[int]] = {}
+    for number, block in enumerate(blocks):
+        by_axis.setdefault(axis[block].tobytes(), []).append(number)
+    above = _labels_above(layout, columns)
+    readings = []
+    for numbers in by_axis.values():
+        own = [blocks[number] for number in numbers]
+        intensity = np.vstack([values[:, block] for block in own]) if blocks[1:] else values
+        firsts = [int(rows[long.first_row(block)]) for block in own for _ in columns]
+        labels, facts = _described(layout, body, firsts)
+        labels = _named([*labels.items(), *((name, cells * len(own)) for name, cells in above)])
+        places = np.repeat(numbers, len(columns))
+        reading = Reading(axis[own[0]].copy(), intensity, None, labels, places=places, facts=facts)
+        readings.append((reading, columns * len(own)))
+    return readings
+
+
+def _key(body: Body, column: int, rows: np.ndarray | None) -> np.ndarray | list[str]:
+    if column not in body.texts:
+        return body.column(column) if rows is None else body.column(column)[rows]
+    cells = body.texts[column]
+    tidy = {cell: clean_text(cell) for cell in set(cells)}
+    return [tidy[cell] for cell in (cells if rows is None else (cells[row] for row in rows))]
+
+
+def _numbered_from_zero(
+    readings: list[tuple[Reading, list[int | None]]],
+) -> list[tuple[Reading, list[int | None]]]:
+    places = np.sort(
+        np.concatenate([each.places for each, _ in readings if each.places is not None])
+    )
+    return [
+        (replace(each, places=places.searchsorted(each.places)), columns)
+        for each, columns in readings
+        if each.places is not None
+    ]
+
+
+def _labels_above(layout: Layout, columns: list[int]) -> list[tuple[str, list[str]]]:
+    lines = [(at, part) for at, part in sorted(layout.lines.items()) if part.role == Role.LABEL]
+    return [
+        (part.name or f"line {line}", [_text(layout.cells[line][at]) for at in columns])
+        for line, part in lines
+        if line in layout.cells
+    ]
+
+
+def _described(layout: Layout, body: Body, rows: list[int]) -> tuple[Columns, Columns]:
+    """The labels and the facts that the columns give the spectra which begin on these rows."""
+    labels, facts = [], {}
+    for at in layout.columns_with(Role.LABEL, Role.POSITION):
+        part = layout.columns[at]
+        name = part.name or f"column {at + 1}"
+        place = PLACES.get(name.strip("# ").lower())
+        if at not in body.texts:
+            numbers = body.column(at)[rows]
+        else:
+            cells = [_text(body.texts[at][row]) for row in rows]
+            if part.role == Role.LABEL:
+                labels.append((name, cells))
+            is_place = place and (part.role == Role.POSITION or place != "time_s")
+            numbers = numbers_in(cells, "") if is_place else np.empty(0)
+        if place and np.isfinite(numbers).any():
+            facts[place] = ["" if np.isnan(each) else repr(each) for each in numbers.tolist()]
+    return _named(labels), facts
+
+
+def _text(cell: str) -> str:
+    return unguarded(clean_text(cell.replace("\xa0", " ")))
+
+
+def _named(labels: Iterable[tuple[str, list[str]]]) -> Columns:
+    found: Columns = {}
+    for name, values in labels:
+        name = EXCLUDED_BEFORE if name.casefold() == EXCLUDED else name
+        if find_label(found, name):
+            raise UserError(f'two columns are headed "{name}". Rename one of them.')
+        found[clean_name(name)] = values
+    return found
+
+
+def _finished(reading: Reading, columns: list[int | None], layout: Layout) -> Reading:
+    """With its unit, and with what a vendor's header says."""
+    if EXCLUDED_BEFORE in reading.labels:
+        note = f'the column "{EXCLUDED}" is now the label "{EXCLUDED_BEFORE}", and excludes nothing'
+        reading = replace(reading, notes=(*reading.notes, note))
+    first = layout.columns[columns[0]] if columns[0] is not None else None
+    own_axis = layout.columns[first.axis].name if first and first.axis is not None else ""
+    is_own_unit = layout.kind == "pairs" and not layout.header.unit and declared_by(own_axis)
+    reading = with_units(
+        reading, own_axis if is_own_unit else layout.unit, first.name if first else ""
+    )
+    reading = replace(reading, kind=layout.header.vendor or layout.kind)
+    return (
+        with_settings(reading, layout.header.settings(columns)) if layout.header.vendor else reading
+    )

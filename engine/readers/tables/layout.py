@@ -1,0 +1,86 @@
+"""The description of a table: what each of its columns and lines is."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.readers.choices import Corrections, Kind, Role
+from ramanplate.engine.readers.headers import Header
+
+HOW_TO_SAY = "Choose its layout under Cells, or with --layout rows, columns, pairs or long."
+
+
+class NoSpectra(UserError):
+    """A table that holds something else, as opposed to spectra that cannot be read."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A column or a line. `why` is the reason for skipping it, or for a role that is a guess.
+
+    name: a label's name, a column's heading, or the start of a line.
+    shift: the point of the axis that a column stands for, where each row is a spectrum.
+    axis: the column that has this column's axis, where each row is a point.
+    """
+
+    role: Role
+    name: str = ""
+    why: str = ""
+    shift: float | None = None
+    axis: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Lines `first` to `last` hold the numbers. Columns count from 0, and lines from 1.
+
+    columns: every column that has anything on those lines.
+    lines: every line that has anything, but for the plain rows of numbers.
+    cells: those of the lines that are labels. unit: the table's words for its axis.
+    axis: where each row is a point, and the axis came from another file.
+    """
+
+    kind: Kind
+    first: int
+    last: int
+    columns: dict[int, Part]
+    lines: dict[int, Part]
+    header: Header
+    unit: str = ""
+    cells: dict[int, list[str]] = field(default_factory=dict)
+    axis: np.ndarray | None = None
+
+    def columns_with(self, *roles: Role) -> list[int]:
+        return sorted(at for at, part in self.columns.items() if part.role in roles)
+
+    def role_of(self, line: int, column: int) -> Role | None:
+        """Of one cell. None for a cell that is empty by this description."""
+        across, down = self.lines.get(line), self.columns.get(column)
+        if across is None or across.role == Role.SPECTRA:
+            return down.role if down and self.first <= line <= self.last else None
+        if across.role == Role.SKIPPED or (down and down.role == Role.SKIPPED):
+            return Role.SKIPPED
+        return across.role if down and down.role == Role.SPECTRA else Role.HEADING
+
+    def corrected(self, corrections: Corrections) -> "Layout":
+        def changed(parts: dict[int, Part], roles: dict[int, Role]) -> dict[int, Part]:
+            why = {Role.SKIPPED: "you skipped it"}
+            return parts | {
+                at: replace(parts.get(at, Part(role)), role=role, why=why.get(role, ""))
+                for at, role in roles.items()
+            }
+
+        columns = {at: role for at, role in corrections.columns.items() if at in self.columns}
+        lines = {
+            at: role
+            for at, role in corrections.lines.items()
+            if at in self.lines or self.first <= at <= self.last
+        }
+        return replace(
+            self, columns=changed(self.columns, columns), lines=changed(self.lines, lines)
+        )
+
+
+def skipped_line(cells: list[str], why: str = "") -> Part:
+    return Part(Role.SKIPPED, " ".join(" ".join(cells[:20]).split())[:30], why)

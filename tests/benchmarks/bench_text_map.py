@@ -1,0 +1,68 @@
+"""A text map of 250 MB in each layout: time, peak memory, and how often the progress moves."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+BYTES, POINTS = 250_000_000, 1024
+AXIS = np.linspace(1800, 400, POINTS)
+
+
+def _write(path, layout):
+    """Whole counts are the worst case: as numbers they take more room than as text."""
+    rng = np.random.default_rng(0)
+    with path.open("w") as file:
+        if layout == "columns":
+            for shift in AXIS:
+                counts = rng.integers(1000, 9999, BYTES // POINTS // 5)
+                file.write(f"{shift:.4f}\t" + "\t".join(map(str, counts.tolist())) + "\n")
+            return
+        heading = "\t\t" + "\t".join(f"{shift:.4f}" for shift in AXIS)
+        file.write(f"{heading}\n" if layout == "rows" else "#X\t\t#Y\t\t#Wave\t\t#Intensity\n")
+        number, shifts = 0, [f"{shift:.6f}" for shift in AXIS]
+        while file.tell() < BYTES:
+            place = f"{number // 200 * 1.5:.6f}\t{number % 200 * 1.5:.6f}\t"
+            counts, number = rng.integers(1000, 9999, POINTS).tolist(), number + 1
+            if layout == "rows":
+                file.write(place + "\t".join(map(str, counts)) + "\n")
+            else:
+                pairs = zip(shifts, counts, strict=True)
+                file.writelines(f"{place}{shift}\t{count}.250000\n" for shift, count in pairs)
+
+
+def measure():
+    for layout in ("long", "rows", "columns"):
+        with tempfile.TemporaryDirectory() as folder:
+            _write(Path(folder, "map.txt"), layout)
+            done = subprocess.run(
+                [sys.executable, __file__, folder], capture_output=True, text=True
+            )
+            yield f"{layout}: {done.stdout.strip()}{done.stderr[-500:]}"
+
+
+def _import(folder):
+    from ramanplate.engine.imports.plan import Options, plan
+    from ramanplate.engine.imports.scan import scan
+    from ramanplate.engine.progress import Progress
+    from ramanplate.engine.project.store import Project
+
+    moves = [time.perf_counter()]
+    scanned = scan([folder / "map.txt"], Progress(lambda *_: moves.append(time.perf_counter())))
+    with Project(folder / "map.h5", create=True) as project:
+        planned = plan(scanned, Options(), project.contents)
+        planned.add_to(project)
+    moves.append(time.perf_counter())
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(
+        f"{planned.spectra:,} spectra in {moves[-1] - moves[0]:.0f} s and {peak / BYTES:.1f} times "
+        f"its size; progress moved {len(moves) - 2} times, and stood {max(np.diff(moves)):.1f} s"
+    )
+
+
+if __name__ == "__main__":
+    _import(Path(sys.argv[1]))
