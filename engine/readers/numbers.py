@@ -76,6 +76,12 @@ def numbers_in(cells: list[str], separator: str) -> np.ndarray:
     return np.array([number_in(cell, mark) for cell in cells], float)
 
 
+def is_like(values: np.ndarray, neighbours: np.ndarray) -> bool:
+    """Whether nearly each value is within a factor of two of its neighbour."""
+    larger = np.fmax(np.abs(values), np.abs(neighbours))
+    return bool((np.abs(values - neighbours) <= larger / 2).mean() > 0.9)
+
+
 def no_number(cell: str, mark: str | None, line: int) -> UserError:
     fault = f'has no "{mark or "."}" as its decimal mark' if is_number(cell) else "is not a number"
     return UserError(

@@ -245,6 +245,11 @@ REFUSED = {
         ["", *(f"V{n}" for n in range(140))],
         *([n + 1, *VALUES[n % 12]] for n in range(60)),
     ],
+    "begins on line 4 has 1 point": [
+        ["strain", "shift", "counts"],
+        *(["WT" if at == 2 else "wt", x, y] for at, (x, y) in enumerate(zip(AXIS, A, strict=True))),
+    ],
+    "broken off in column 2": [["strain", "", *AXIS[1:]], ["wt", *A], ["ko", *B]],
     "a cell more": side_by_side(["shift", "a"], AXIS, A, ("", "", "", 5)),
 }
 

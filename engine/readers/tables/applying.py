@@ -20,6 +20,7 @@ from ramanplate.engine.readers.tables.layout import Layout
 from ramanplate.engine.readers.tables.names import PLACES
 from ramanplate.engine.spectra import rows_by_group
 from ramanplate.engine.spreadsheet import unguarded
+from ramanplate.engine.wording import count
 
 EXCLUDED_BEFORE = "excluded before"
 Columns = dict[str, list[str]]
@@ -157,6 +158,13 @@ def _split(
         is_all = len(rows) == len(body.lines)
         cells = [_key(body, at, None if is_all else rows) for at in keys]
         blocks = long.spectra_in(axis, cells)
+    for block in blocks:
+        if len(axis[block]) < FEWEST_POINTS:
+            line = body.lines[rows[long.first_row(block)]]
+            raise UserError(
+                f"the spectrum that begins on line {line} has {count(len(axis[block]), 'point')}. "
+                "Look there for a slip in a label, a total, or a file that was cut short."
+            )
     check_spectra(len(blocks) * len(columns))
     by_axis: dict[bytes, list[int]] = {}
     for number, block in enumerate(blocks):

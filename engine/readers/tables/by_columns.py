@@ -12,7 +12,7 @@ from ramanplate.engine.preprocessing.step import FEWEST_POINTS
 from ramanplate.engine.readers.axis import counts_up, declared_by
 from ramanplate.engine.readers.choices import Kind, Role
 from ramanplate.engine.readers.headers import Header, header_of
-from ramanplate.engine.readers.numbers import is_missing, is_number
+from ramanplate.engine.readers.numbers import is_like, is_missing, is_number, numbers_in
 from ramanplate.engine.readers.tables import axis_columns, long
 from ramanplate.engine.readers.tables.body import Bodies
 from ramanplate.engine.readers.tables.framing import Frame, frame_of
@@ -70,11 +70,15 @@ def _unit(frame: Frame, axis: int) -> str:
 
 def _is_almost_data(frame: Frame) -> bool:
     """Whether the line above the numbers is the first point, with a slip on its axis."""
-    if len(frame.above) < 2 or len(frame.numbers) != 2:
-        return False
-    axis, value = (frame.heading(at) for at in frame.numbers)
+    axis = frame.heading(frame.numbers[0])
     is_slip = is_missing(axis) or any(map(str.isdigit, axis))
-    return is_number(value) and is_slip and not declared_by(axis)
+    if len(frame.above) < 2 or not is_slip or is_number(axis) or declared_by(axis):
+        return False
+    values = numbers_in([frame.heading(at) for at in frame.numbers[1:]], "")
+    if len(values) < 2:
+        return bool(np.isfinite(values).any())
+    # Doses along the top are numbers too, but not of the size of those below them.
+    return is_like(values, frame.body.numbers[0, 1:])
 
 
 def _is_long(frame: Frame, main: int) -> bool:

@@ -12,7 +12,7 @@ from ramanplate.engine.readers.axis import counts_up, declared_by, runs_one_way
 from ramanplate.engine.readers.cells import Cells, Row
 from ramanplate.engine.readers.choices import Role
 from ramanplate.engine.readers.headers import Header, header_of
-from ramanplate.engine.readers.numbers import is_missing, is_number, numbers_in
+from ramanplate.engine.readers.numbers import is_like, is_missing, is_number, numbers_in
 from ramanplate.engine.readers.tables.body import Bodies, Body, Wanted
 from ramanplate.engine.readers.tables.layout import Layout, Part, skipped_line
 from ramanplate.engine.readers.tables.names import not_samples
@@ -91,6 +91,7 @@ def _block(bodies: Bodies, heading: Heading, last: int, header: Header, keep_all
         at: Part(Role.SPECTRA, shift=shift) for at, shift in zip(points, shifts, strict=True)
     }
     labels = {at: _label(heading, at) for at in others if any(map(str.strip, body.texts[at]))}
+    _refuse_a_point_without_shift(heading, body, bodies.table)
     lines = {at: skipped_line(cells, "no spectrum") for at, cells in body.other_lines.items()}
     lines |= _rows_not_samples(body, list(labels), keep_all)
     lines |= {heading.line: Part(Role.AXIS)} if heading.line else {}
@@ -113,6 +114,19 @@ def _label(heading: Heading, column: int) -> Part:
     if is_beside and declared_by(name):  # The corner names the axis, not this column.
         return Part(Role.LABEL, "name")
     return Part(Role.LABEL, f"column {column + 1}" if is_corner or is_missing(name) else name)
+
+
+def _refuse_a_point_without_shift(heading: Heading, body: Body, table: Cells) -> None:
+    """A column with no name, between the labels and the spectra, that goes on as they do."""
+    beside = heading.points.start - 1
+    if beside < 0 or not is_missing(heading.cells[beside]) or not len(body.lines):
+        return
+    values = numbers_in(body.texts[beside], table.separator)
+    if any(map(str.strip, heading.cells[: beside + 1])) and is_like(values, body.numbers[:, 0]):
+        raise UserError(
+            f"the Raman shifts on line {heading.line} are broken off in column {beside + 1}. Give "
+            "that column its shift, or a name if it is a label."
+        )
 
 
 def _rows_not_samples(body: Body, labels: list[int], keep_all: bool) -> dict[int, Part]:
