@@ -21,3 +21,11 @@ def test_what_a_release_stored_opens_whole(folder):
     contents = read_project(folder / "project.h5")
     for result in (*contents.analyses, *contents.contrasts):
         assert not is_out_of_date(result, contents)
+
+
+def test_the_changelogs_recipe_is_the_standard_one_of_the_first_release(tmp_path):
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    (tmp_path / "old.toml").write_text(changelog.split("```toml")[1].split("```")[0])
+    stored = load_recipe(str(FOLDERS[0] / "recipe.toml"))
+    assert load_recipe(str(tmp_path / "old.toml")).steps == stored.steps
+    assert stored.steps != load_recipe("standard").steps
