@@ -1,23 +1,28 @@
-"""Binary formats, each through its own library. Those are imported only when needed."""
+"""What the readers of vendors' files share for getting at bytes, and for calling libraries."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.axis import declared_by
-from ramanplate.engine.readers.headers import with_settings
-from ramanplate.engine.readers.reading import AxisKind, Reading, Source
+from ramanplate.engine.readers.reading import Source
+
+_HEAD_BYTES = 4096
 
 
 @contextmanager
 def foreign(kind: str) -> Iterator[None]:
-    """Around another's parser, which prints as it likes and raises whatever it meets."""
+    """Around a parser: silences what it prints, and turns whatever it raises into a UserError."""
     try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with (
+            redirect_stdout(io.StringIO()),
+            redirect_stderr(io.StringIO()),
+            np.errstate(all="ignore"),
+        ):
             yield
     except UserError:
         raise
@@ -28,91 +33,37 @@ def foreign(kind: str) -> Iterator[None]:
         ) from error
 
 
-def reading(
-    axis: object, intensity: object, declared: AxisKind | None, settings: dict[str, object]
-) -> Reading:
-    points = np.array(axis, float).ravel()
-    values = np.array(intensity, float).reshape(-1, len(points))
-    return with_settings(Reading(points, values, declared), [settings] * len(values))
+@contextmanager
+def as_file(data: bytes) -> Iterator[Path]:
+    """A temporary file with these bytes, for a library that insists on a path."""
+    with TemporaryDirectory(prefix="ramanplate-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "spectra")
+        path.write_bytes(data)
+        yield path
 
 
-def _at(found: Reading, x_um: object, y_um: object) -> Reading:
-    places = {"x_um": np.ravel(x_um), "y_um": np.ravel(y_um)}  # type: ignore[call-overload]
-    known = {
-        n: list(map(repr, v.tolist())) for n, v in places.items() if len(v) == len(found.intensity)
-    }
-    return replace(found, facts=found.facts | known)
+def numbers_at(data: bytes, offset: int, dtype: str, count: int) -> np.ndarray:
+    """`count` numbers of a NumPy type such as "<f4". Raises ValueError if the bytes end sooner."""
+    if count < 0 or offset + count * np.dtype(dtype).itemsize > len(data):
+        raise ValueError("it ends before its values do")
+    return np.frombuffer(data, dtype, count, offset)
 
 
-def read_wdf(source: Source) -> list[Reading]:
-    from renishawWiRE import WDFReader
-
-    with foreign("Renishaw WDF file"):
-        file = WDFReader(source.path)
-        file.close()
-        units: dict[str, AxisKind] = {"RamanShift": "shift", "Nanometre": "nm", "Pixels": "pixel"}
-        settings = {
-            "Title": file.title,
-            "Laser": file.laser_length,
-            "Accumulations": file.accumulation_count,
-            "Instrument": f"Renishaw {file.application_name}",
-        }
-        values = np.ravel(file.spectra)[: file.count * file.point_per_spectrum]
-        values = values.reshape(file.count, file.point_per_spectrum)
-        found = reading(file.xdata, values, units.get(file.xlist_unit.name), settings)
-        return [_at(found, getattr(file, "xpos", ()), getattr(file, "ypos", ()))]
+def text_at(data: bytes, offset: int, length: int) -> str:
+    """The Windows text in a field of `length` bytes, up to its first zero byte."""
+    return data[offset : offset + length].partition(b"\0")[0].decode("cp1252", "replace").strip()
 
 
-def read_spc(source: Source) -> list[Reading]:
-    from spc_io import SPC
+def head(source: Source) -> str:
+    """The start of a file in lower case, to look for ASCII keywords without decoding all of it.
 
-    with foreign("SPC file"):
-        file = SPC.from_bytes_io(io.BytesIO(source.data))
-        units: dict[str, AxisKind] = {"XRAMANS": "shift", "XWAVEN": "shift", "XNMETR": "nm"}
-        # A date that was not set reads as 1970.
-        settings = dict(file.log_book.text) | ({"Date": file.date} if file.date.year > 1970 else {})
-        return [
-            reading(each.xarray, each.yarray, units.get(str(file.xtype)), settings) for each in file
-        ]
+    Zero bytes and byte order marks are dropped, so that it serves for UTF-16 too.
+    """
+    start = source.data[:_HEAD_BYTES].replace(b"\0", b"")
+    return start.decode("ascii", "ignore").lstrip().lower()
 
 
-def read_opus(source: Source) -> list[Reading]:
-    import brukeropus
-
-    with foreign("OPUS file"):
-        file = brukeropus.read_opus(source.path)
-        if "ra" not in file.all_data_keys:
-            raise UserError("this OPUS file holds no Raman spectrum, or is cut short.")
-        settings = {key: file.params[key] for key in file.params.keys()}  # noqa: SIM118
-        settings |= {"Instrument": settings.get("ins"), "Accumulations": settings.get("nss")}
-        settings |= {"Laser": 1e7 / settings["rlw"] if settings.get("rlw") else None}
-        return [reading(file.ra.x, file.ra.y, "shift", settings | {"Date": file.datetime})]
-
-
-def read_witec_mat(source: Source) -> list[Reading]:
-    """WITec Project's export for MATLAB: a structure with `data` and `axisscale` for each scan."""
-    from scipy.io import loadmat
-
-    with foreign("MATLAB file"):
-        scans = [
-            scan
-            for scan in loadmat(io.BytesIO(source.data), simplify_cells=True).values()
-            if isinstance(scan, dict) and {"data", "axisscale"} <= set(scan)
-        ]
-        if not scans:
-            raise UserError("this MATLAB file is not an export of WITec Project.")
-        readings = []
-        for scan in scans:
-            axis, unit = scan["axisscale"][1]
-            when = "{:.0f}-{:02.0f}-{:02.0f} {:02.0f}:{:02.0f}:{:02.0f}"
-            settings = {"Title": scan.get("name"), "Instrument": "WITec"}
-            settings["Date"] = (
-                when.format(*scan["date"]) if len(scan.get("date", ())) == 6 else None
-            )
-            found = reading(axis, scan["data"], declared_by(str(unit)), settings)
-            if len(scan.get("imagesize", ())) == 2:
-                # MATLAB lists an image column by column.
-                down, across = (np.ravel(each[0]) for each in scan["imageaxisscale"])
-                found = _at(found, *np.meshgrid(across, down, indexing="ij"))
-            readings.append(found)
-        return readings
+def is_binary(source: Source) -> bool:
+    """Whether a file starts with zero bytes among the rest, and is not marked as UTF-16."""
+    is_utf16 = source.data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return b"\0" in source.data[:_HEAD_BYTES] and not is_utf16
