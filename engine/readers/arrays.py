@@ -26,7 +26,7 @@ _NO_AXIS = r"time|conc|dose|temp|depth|pos|label|class|target|\b(ids?|idx|index|
 _SPECTRA = r"\b(spectra|spectrum|spec|spc|intensity|intensities|counts|data|x|y)$"
 _NO_SPECTRA = r"dark|background|baseline|\b(bg|mean|std|sd)\b"
 _LASER = r"\b(laser|excitation)( ?(nm|line|wavelength))?$"
-# An axis inside a matrix has no name to vouch for it, so it must look like a detector's.
+# An axis with no name to vouch for it must look like a detector's.
 _NARROWEST_SPAN, _MOST_UNEVEN_STEPS = 50, 4
 _REMEDY = "Save only an axis named shift, a matrix named spectra, and any labels, in one file."
 
@@ -56,8 +56,8 @@ def read_arrays(variables: Arrays, unread: list[str]) -> Reading:
     labels = {}
     for name in list(rest):
         if rest[name].shape == spectra.shape[:-1] != () and rest[name].dtype.kind in "biufUS":
-            is_nested = name.rpartition(".")[2] not in labels
-            label = clean_name(name.rpartition(".")[2] if is_nested else name)
+            own_name = name.rpartition(".")[2]
+            label = clean_name(name if own_name in labels else own_name)
             labels[label] = [_label_text(value) for value in rest.pop(name).ravel()]
     if unused := [*rest, *unread]:
         notes.append(f"these were not used: {listing(unused, 20)}")
@@ -87,7 +87,8 @@ def _axis_name(numeric: Arrays) -> str:
         and any(len(array) in other.shape for other in numeric.values() if other is not array)
     ]
     groups = [[name for name in names if _is_called(name, words)] for words in _AXIS_NAMES]
-    groups.append([n for n in names if not _is_called(n, _NO_AXIS) and not counts_up(numeric[n])])
+    others = [name for name in names if not _is_called(name, _NO_AXIS)]
+    groups.append([name for name in others if _is_evenly_spaced(numeric[name].astype(float))])
     best = next(filter(None, groups), [""])
     if not all(np.array_equal(numeric[name], numeric[best[0]]) for name in best[1:]):
         raise UserError(f"any of {listing(best)} could be its axis. {_REMEDY}")

@@ -15,6 +15,8 @@ from ramanplate.engine.readers.reading import Reading
 
 # Pass this as the axis's unit where a file says that it has no calibration.
 PIXELS = "pixels"
+# A note, for formats that do not say which pixels their calibration counts.
+CROPPED = "it was cropped or binned along its axis. Check a known band's position"
 # The factors to the units in which facts are kept.
 MICROMETRES = {"nm": 1e-3, "µm": 1.0, "μm": 1.0, "um": 1.0, "mm": 1e3}
 SECONDS = {"ms": 1e-3, "s": 1.0, "sec": 1.0, "min": 60.0, "h": 3600.0}

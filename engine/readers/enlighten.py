@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.limits import check_points
 from ramanplate.engine.readers.assembly import PIXELS, assemble, with_names, with_notes
 from ramanplate.engine.readers.binary import foreign, head
 from ramanplate.engine.readers.numbers import to_numbers
@@ -82,7 +83,7 @@ def read_rows(source: Source) -> list[Reading]:
     skipped: dict[str, None] = {}
     last_number = None
     with foreign("ENLIGHTEN file"):
-        for settings, values in _rows(source.text):
+        for line, settings, values in _rows(source.text):
             note, number = settings["Note"], settings["Line Number"]
             if note.lower() in _AXIS_ROWS:
                 new_axes[note.lower()] = values
@@ -94,7 +95,13 @@ def read_rows(source: Source) -> list[Reading]:
             keys = ("Blank", "Laser Wavelength", *_COEFFICIENTS)
             own_axes = axes.setdefault(tuple(settings.get(key, "") for key in keys), {})
             own_axes.update(new_axes)
-            readings.append(_row_reading(settings, values, own_axes))
+            axis, unit = _row_axis(settings, own_axes)
+            if len(axis) != len(values):
+                raise UserError(
+                    f"line {line} has {len(values)} values, and its axis has {len(axis)}. It may "
+                    "be cut short."
+                )
+            readings.append(assemble(axis, values, settings, unit))
             names.append(note)
             new_axes, last_number = {}, number
     if not readings:
@@ -104,8 +111,9 @@ def read_rows(source: Source) -> list[Reading]:
     return with_names(readings, names)
 
 
-def _rows(text: str) -> list[tuple[dict[str, str], np.ndarray]]:
-    """Each row as its settings, which have headings, and its values, which have none."""
+def _rows(text: str) -> list[tuple[int, dict[str, str], np.ndarray]]:
+    """Each row as its line, its settings, which have headings, and its values, which have none."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     heading = _ROW_HEADING.search(text)
     if heading is None:
         raise ValueError("it has no heading that starts with Line Number")
@@ -122,24 +130,24 @@ def _rows(text: str) -> list[tuple[dict[str, str], np.ndarray]]:
         numbers = cells[len(names) :]
         while numbers and not numbers[-1].strip():
             numbers.pop()
-        if not numbers or settings["Pixel Count"] not in ("", str(len(numbers))):
-            raise UserError(
-                f"line {line} has {len(numbers)} values, which is not its Pixel Count. It may be "
-                "cut short."
-            )
+        if not numbers:
+            raise UserError(f"line {line} has no values. Remove it, or export the file again.")
         mark = "," if any("," in cell for cell in numbers) and separator != "," else "."
-        rows.append((settings, to_numbers(numbers, mark, line)))
+        rows.append((line, settings, to_numbers(numbers, mark, line)))
     return rows
 
 
-def _row_reading(
-    settings: dict[str, str], values: np.ndarray, axes: dict[str, np.ndarray]
-) -> Reading:
+def _row_axis(settings: dict[str, str], axes: dict[str, np.ndarray]) -> tuple[np.ndarray, str]:
+    """A row's axis and its unit: one that the file lists, or else that of its calibration."""
     for name in ("wavenumbers", "wavelengths"):
         if name in axes:
-            return assemble(axes[name], values, settings, _AXIS_ROWS[name])
-    pixels = np.arange(len(values))
-    coefficients = [float(settings.get(key, "").replace(",", ".") or 0) for key in _COEFFICIENTS]
+            return axes[name], _AXIS_ROWS[name]
+    count, *coefficients = (
+        float(settings.get(key, "").replace(",", ".") or 0)
+        for key in ("Pixel Count", *_COEFFICIENTS)
+    )
+    check_points(int(count))
+    pixels = axes.get("pixels", np.arange(int(count)))
     if not coefficients[0]:
-        return assemble(pixels, values, settings, PIXELS)
-    return assemble(np.polynomial.polynomial.polyval(pixels, coefficients), values, settings, "nm")
+        return pixels, PIXELS
+    return np.polynomial.polynomial.polyval(pixels, coefficients), "nm"

@@ -197,7 +197,8 @@ def _evenly_spaced(block: _Block, table: str) -> tuple[np.ndarray, np.ndarray, l
     # They may be rounded to whole multiples of the factor, and be off by a point.
     tolerance = 1.5 * abs(step) + abs(factor)
     if len(stated) == len(y) and max(error[0], error[-1]) < tolerance:
-        is_uneven = error.max() > abs(factor)
+        is_rounded = all(value.is_integer() for value in leading_x.values())
+        is_uneven = error.max() > max(abs(step) / 10, abs(factor) if is_rounded else 0)
         return (stated if is_uneven else x), y, []
     if error.max() > tolerance:
         note = (

@@ -29,7 +29,9 @@ _INTEGER, _DOUBLE, _FLOATS, _TEXT, _WIDE_TEXT, _BRANCH = 4, 5, 6, 7, 8, 9
 # The names of nodes.
 _DATA, _AXES, _TYPE, _UNIT, _VALUES = 0x7A74D9D6, 0x7B697861, 0x6D707974, 0x7C696E75, 0x7D6CD4DB
 _SETTINGS, _NAME, _VALUE, _NUMBER = 0x6C62D4D9, 0x6D6D616E, 0x7D6C61DB, 0x08736F70
-# In an .l6s file a node is its format, flags, name, and 8 bytes: its value, or else its length.
+# An .l6s file lists this branch, but leaves out what is in it.
+_TEMPORARY = 0x786D6574
+# There a node is its format, flags, name, and 8 bytes: its value, or an address and a length.
 _NODE = struct.Struct("<BB6xI4x8s")
 _ROOT_AT = 76
 _VALUE_FOLLOWS = 0x10
@@ -44,12 +46,19 @@ def recognises_xml(source: Source) -> bool:
 def read_l6s(source: Source) -> list[Reading]:
     """A single spectrum. Maps and series are refused, with how to export them."""
     with foreign("LabSpec file"):
-        root, _ = _binary_branch(source.data, _ROOT_AT, 1)
-        (tree,) = root.values()
+        tree: _Tree = {}
+        notes = []
+        *_, root = _NODE.unpack_from(source.data, _ROOT_AT)
+        try:
+            _fill_branch(tree, source.data, _ROOT_AT + _NODE.size, _length(root), {})
+        except ValueError:
+            if _DATA not in tree:
+                raise
+            notes.append("its spectrum is whole, but not all that follows it could be read")
         intensity, _, *others = _axes(tree)
-        if any(np.size(axis.get(_VALUES)) > 1 for axis in others) or _VALUES not in intensity:
+        if any(len(axis.get(_VALUES, ())) > 1 for axis in others) or _VALUES not in intensity:
             raise UserError(f"it is a LabSpec map or series, which cannot be read. {_EXPORT}")
-        return [_reading(tree, intensity[_VALUES][None])]
+        return [with_notes(_reading(tree, intensity[_VALUES][None]), *notes)]
 
 
 def read_xml(source: Source) -> list[Reading]:
@@ -61,26 +70,36 @@ def read_xml(source: Source) -> list[Reading]:
         return [_reading(_xml_branch(tree), np.array(rows))]
 
 
-def _binary_branch(data: bytes, at: int, count: int) -> tuple[_Tree, int]:
-    """The branch whose `count` nodes stand at this offset, and where it ends.
+def _length(value: bytes) -> int:
+    return int.from_bytes(value[4:], "little")
 
-    After the nodes come their longer values and their own branches, in the same order.
+
+def _fill_branch(tree: _Tree, data: bytes, at: int, count: int, seen: dict[bytes, object]) -> int:
+    """Adds the `count` nodes at this offset to `tree`, each once it is whole. Returns their end.
+
+    After the nodes come their longer values and their own branches, in the same order. One that
+    several nodes share is written only once, so `seen` keeps them by their address.
     """
     nodes = numbers_at(data, at, f"V{_NODE.size}", count)
     at += nodes.nbytes
-    tree: _Tree = {}
     for form, flags, name, value in _NODE.iter_unpack(nodes.tobytes()):
-        length = int.from_bytes(value[4:], "little")
-        if form == _BRANCH:
-            tree[name], at = _binary_branch(data, at, length if flags & _VALUE_FOLLOWS else 0)
+        if name == _TEMPORARY:
             continue
-        if flags & _VALUE_FOLLOWS:
-            if form not in _ITEM_BYTES:
-                raise ValueError(f"it has a value of the unknown format {form}")
-            value = numbers_at(data, at, "u1", length * _ITEM_BYTES[form]).tobytes()
-            at += len(value)
-        tree[name] = _binary_value(form, value)
-    return tree, at
+        if not flags & _VALUE_FOLLOWS:
+            tree[name] = _binary_value(form, value)
+        elif value in seen and _length(value):
+            tree[name] = seen[value]
+        elif form == _BRANCH:
+            branch: _Tree = {}
+            at = _fill_branch(branch, data, at, _length(value), seen)
+            tree[name] = seen[value] = branch
+        elif form in _ITEM_BYTES:
+            content = numbers_at(data, at, "u1", _length(value) * _ITEM_BYTES[form]).tobytes()
+            at += len(content)
+            tree[name] = seen[value] = _binary_value(form, content)
+        else:
+            raise ValueError(f"it has a value of the unknown format {form}")
+    return at
 
 
 def _binary_value(form: int, value: bytes) -> object:
@@ -92,7 +111,9 @@ def _binary_value(form: int, value: bytes) -> object:
         return np.frombuffer(value, "<f4")
     if form == _WIDE_TEXT:
         return value.decode("utf-16-le", "replace").partition("\0")[0]
-    return text_at(value, 0, len(value)) if form == _TEXT else None
+    if form == _TEXT:
+        return text_at(value, 0, len(value))
+    return {} if form == _BRANCH else None
 
 
 def _xml_branch(element: Element) -> _Tree:

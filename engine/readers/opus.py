@@ -1,5 +1,8 @@
 """Bruker OPUS files, through brukeropus."""
 
+import re
+import struct
+
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.readers.assembly import assemble, infrared
 from ramanplate.engine.readers.binary import as_file, foreign
@@ -7,6 +10,7 @@ from ramanplate.engine.readers.reading import Reading, Source
 
 # The library's keys for the results of an infrared measurement.
 _INFRARED = {"a": "absorbance", "t": "transmittance", "r": "reflectance", "atr": "ATR"}
+_PARAMETER = re.compile(rb"(?!END)[A-Z][A-Z0-9]{2}\0")
 
 
 def read(source: Source) -> list[Reading]:
@@ -14,6 +18,7 @@ def read(source: Source) -> list[Reading]:
     import brukeropus
 
     with foreign("OPUS file"), as_file(source.data) as path:
+        _check_parameters(source.data)
         file = brukeropus.read_opus(path)
         if "ra" not in file.all_data_keys:
             if found := [name for key, name in _INFRARED.items() if key in file.all_data_keys]:
@@ -27,3 +32,15 @@ def read(source: Source) -> list[Reading]:
             "Date": file.datetime,
         }
         return [assemble(file.ra.x, file.ra.y, settings, "Raman shift")]
+
+
+def _check_parameters(data: bytes) -> None:
+    """A parameter of negative size would send the library round in circles."""
+    directory_at, _, blocks = struct.unpack_from("<III", data, 12)
+    for block in range(blocks):
+        (at,) = struct.unpack_from("<8xI", data, directory_at + 12 * block)
+        while _PARAMETER.match(data, at):
+            (words,) = struct.unpack_from("<6xh", data, at)
+            if words < 0:
+                raise ValueError("a parameter has a negative size")
+            at += 8 + 2 * words

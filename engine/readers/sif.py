@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ramanplate.engine.readers.assembly import (
+    CROPPED,
     PIXELS,
     assemble,
     with_detector_rows,
@@ -16,7 +17,7 @@ from ramanplate.engine.readers.assembly import (
 from ramanplate.engine.readers.binary import as_file, foreign
 from ramanplate.engine.readers.reading import Reading, Source
 
-_NO_CALIBRATION = [0, 1, 0, 0]
+_NO_CALIBRATION = [0.0, 1.0, 0.0, 0.0]
 
 
 class _FileThatEnds(io.BufferedReader):
@@ -72,6 +73,5 @@ def _reading(frames: np.ndarray, coefficients: list[float], info: dict[str, Any]
         unit = shown_as
     reading = assemble(axis, frames, settings, unit, info["DataType"].decode("latin-1"))
     if unit != PIXELS and pixels < info["DetectorDimensions"][0]:
-        note = "it was cropped or binned along its axis. Check a known band's position"
-        reading = with_notes(reading, note)
+        reading = with_notes(reading, CROPPED)
     return with_detector_rows(reading, rows)

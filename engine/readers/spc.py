@@ -195,7 +195,8 @@ def _subfiles(data: bytes, header: _Header) -> list[_Subfile]:
         if header.flags & _AXIS_EACH:
             axis = numbers_at(data, at, f"{order}f4", points)
             at += axis.nbytes
-        if header.exponent == _FLOATS or not header.flags & _MULTIFILE:
+        has_own_exponent = header.flags & _MULTIFILE and (exponent or not header.is_old)
+        if header.exponent == _FLOATS or not has_own_exponent:
             exponent = header.exponent
         values, at = _values(data, at, len(axis), exponent, header)
         subfiles.append(_Subfile(axis, values, z, next_z))

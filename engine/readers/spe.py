@@ -4,12 +4,14 @@ Both have a header of 4100 bytes and then the frames. Version 3 describes them i
 """
 
 import struct
+from typing import Any
 from xml.etree.ElementTree import Element, fromstring
 
 import numpy as np
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.readers.assembly import (
+    CROPPED,
     PIXELS,
     assemble,
     with_detector_rows,
@@ -28,7 +30,8 @@ _TYPES_3 = {
     "MonochromeUnsigned32": "<u4",
     "MonochromeFloating32": "<f4",
 }
-_UNITS_2 = {4: "nm", 5: "cm-1", 6: "Raman shift"}
+_NM, _ABSOLUTE_WAVENUMBER, _RAMAN_SHIFT = 4, 5, 6
+_UNITS_2 = {_NM: "nm", _ABSOLUTE_WAVENUMBER: "nm", _RAMAN_SHIFT: "Raman shift"}
 
 
 def recognises(source: Source) -> bool:
@@ -45,7 +48,7 @@ def read(source: Source) -> list[Reading]:
 
 
 def _version_2(data: bytes) -> Reading:
-    def field(code: str, at: int) -> int:
+    def field(code: str, at: int) -> Any:
         return struct.unpack_from(f"<{code}", data, at)[0]
 
     pixels, rows, frames = field("H", 42), field("H", 656), field("i", 1446)
@@ -55,7 +58,8 @@ def _version_2(data: bytes) -> Reading:
         "Exposure": f"{1000 * field('f', 10):.6g}",
         "Accumulations": max(field("i", 668), 1),
         "Temperature": f"{field('f', 36):.6g}",
-        "Laser": field("d", 3311) or None,
+        # The laser line may be left from other work, unless the axis was shown as Raman shift.
+        "Laser": field("d", 3311) if field("B", 3016) == _RAMAN_SHIFT else None,
         "Date": f"{text_at(data, 20, 10)} {clock[:2]}:{clock[2:4]}:{clock[4:]}".strip(" :"),
     }
     # The calibration is a polynomial in the pixel of the whole detector, counted from 1.
@@ -68,10 +72,11 @@ def _version_2(data: bytes) -> Reading:
     unit = _UNITS_2.get(field("B", 3100), "") if is_calibrated else PIXELS
     if is_calibrated:
         axis = np.polynomial.polynomial.polyval(axis, coefficients)
+        if field("B", 3100) == _ABSOLUTE_WAVENUMBER:
+            axis = 1e7 / axis
     reading = assemble(axis, values.reshape(-1, pixels), settings, unit)
     if is_calibrated and (first, binning) != (1, 1):
-        note = "it was cropped or binned along its axis. Check a known band's position"
-        reading = with_notes(reading, note)
+        reading = with_notes(reading, CROPPED)
     if field("h", 1510) > 1 and len({field("H", 1512 + 12 * at) for at in (0, 1)}) > 1:
         raise UserError(
             "its regions start at different pixels, which cannot be read. Export it as text."

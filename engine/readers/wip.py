@@ -1,12 +1,14 @@
 """WITec's projects (.wip) and data files (.wid), through witio."""
 
+import re
 import struct
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import assemble, with_facts, with_names, with_notes
+from ramanplate.engine.readers.assembly import SECONDS, assemble, with_facts, with_names, with_notes
 from ramanplate.engine.readers.binary import foreign
 from ramanplate.engine.readers.reading import Reading, Source
 from ramanplate.engine.wording import count, listing
@@ -70,23 +72,57 @@ def _reading(scan: Any) -> Reading:
     if interpretation is not None and interpretation.class_name == "TDSpectralInterpretation":
         laser_nm = interpretation.payload["ExcitationWaveLength"].scalar()
     axis, unit = scan.x_axis("rel. 1/cm" if laser_nm > 0 else "nm")
-    recorded = scan.measurement_metadata
-    dates = [entry.date for entry in scan.history if entry.date]
-    settings = recorded | {
-        "Title": scan.caption,
-        "Instrument": "WITec",
-        "Laser": laser_nm or None,
-        "Exposure": 1000 * recorded.get("integration_time_s", 0) or None,
-        "Date": dates[0] if dates else None,
-    }
+    settings = _settings(scan) | {"Laser": laser_nm or None}
     # The library's arrays are (x, y, ...), and a map is measured line by line.
     values = scan.array().swapaxes(0, 1).reshape(-1, len(axis))
     measured = ~np.isnan(values).all(axis=1)
     reading = assemble(axis, values[measured], settings, unit)
-    if _linked(scan, "SpaceTransformationID") is not None:
-        x_um, y_um = (grid.T.ravel()[measured] for grid in scan.position_grid("um"))
-        reading = with_facts(reading, x_um=x_um, y_um=y_um)
+    places = {name: column[measured] for name, column in _places(scan, len(values)).items()}
+    reading = with_facts(reading, **places)
     if not measured.all():
         missing = count(int((~measured).sum()))
         reading = with_notes(reading, f"{scan.caption} was stopped early, and lacks {missing}")
     return reading
+
+
+def _places(scan: Any, spectra: int) -> dict[str, np.ndarray]:
+    """Each spectrum's position in a map, or its time in a series."""
+    transformation = _linked(scan, "SpaceTransformationID")
+    kind = transformation.class_name if transformation else ""
+    if kind == "TDSpaceTransformation":
+        x_um, y_um = scan.position_grid("um")
+        return {"x_um": x_um.T.ravel(), "y_um": y_um.T.ravel()}
+    if kind in ("TDLinearTransformation", "TDLUTTransformation"):
+        values, unit = transformation.apply_transform(np.arange(spectra))
+        if unit in SECONDS:
+            return {"time_s": values * SECONDS[unit]}
+    return {}
+
+
+def _settings(scan: Any) -> dict[str, object]:
+    """Newer projects record them with the scan. Older ones have them only in a page of text."""
+    recorded, written = scan.measurement_metadata, _information(scan)
+    seconds = recorded.get("integration_time_s") or written.get("Integration Time [s]", "")
+    day, clock = (written.get(f"Start {key}") or written.get(key, "") for key in ("Date", "Time"))
+    exposure_ms = None
+    with suppress(ValueError):
+        exposure_ms = 1000 * float(str(seconds).replace(",", "."))
+    return {
+        **written,
+        **recorded,
+        "Title": scan.caption,
+        "Instrument": "WITec",
+        "Exposure": exposure_ms,
+        "Accumulations": recorded.get("accumulations") or written.get("Number Of Accumulations"),
+        "Date": recorded.get("trace_creation_time_local") or f"{day} {clock}".strip(),
+    }
+
+
+def _information(scan: Any) -> dict[str, str]:
+    """The lines of the page "Map_000 Information", for a scan called "Map_000_Spec.Data 1"."""
+    for page in scan.project.find(class_name="TDText"):
+        measurement = (page.caption or "").removesuffix(" Information")
+        if (scan.caption or "").startswith(f"{measurement}_"):
+            with suppress(NotImplementedError, ValueError):  # The library reads only older pages.
+                return dict(re.findall(r"^(.+):\t(.*)$", page.text(), re.MULTILINE))
+    return {}

@@ -1,12 +1,12 @@
 """WITec Project's export for MATLAB: a structure with `data` and `axisscale` for each scan."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ramanplate.engine.readers.assembly import MICROMETRES, assemble, with_facts, with_names
 from ramanplate.engine.readers.reading import Reading
-from dataclasses import replace
 
 
 def is_scan(variable: object) -> bool:
