@@ -1,22 +1,42 @@
 """Real files of every family, against the values in their manifest."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from planted import spike_rates
+from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.plan import Options, plan
 from ramanplate.engine.imports.plate_maps import read_plate_map
 from ramanplate.engine.imports.scan import open_source, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.readers import archives
 from support import DATA, imported, needs_data, processed
+from vendor_files import damaged_copies, read
 
 pytestmark = needs_data
 FORMATS = DATA / "formats"
-MANIFEST = json.loads((FORMATS / "manifest.json").read_text())["files"] if DATA.is_dir() else []
+MISREAD = DATA / "misread"
+
+
+def listed(path, key):
+    whole = json.loads(path.read_text(encoding="utf-8")) if DATA.is_dir() else []
+    return whole[key] if isinstance(whole, dict) else whole
+
+
+# The tables among these are tested with the other tables.
+MORE = [e for e in listed(FORMATS / "more.json", "files") if e["format"] != "raw_dark_processed"]
+MANIFEST = listed(FORMATS / "manifest.json", "files") + MORE
+CASES = [
+    case
+    for case in listed(MISREAD / "cases.json", "cases")
+    if case["file"].endswith((".spc", ".jdx", ".xml", ".npz", ".mat", ".json", "_rows.csv"))
+]
+BINARY = ("renishaw_wdf", "spc", "bruker_opus", "witec_mat", "jcamp_dx")
 
 
 def each(wanted):
@@ -74,6 +94,23 @@ def test_a_file_of_spectra_gives_its_expected_values(entry):
             {"laser_nm": "532.02", "averages": "7"},
         ),
         ("bruker_opus/test_opus.0", 0, {"device": "VERTEX 70", "averages": "50"}),
+        ("renishaw_wdf/6x6.wdf", 35, {"time_s": "2120.278", "y_um": "-2444.7475"}),
+        # Its SPC twin's log has 13:50:20, in summer time.
+        (
+            "renishaw_wdf/nCal_Qontor785_z005H12_100_1x3s.wdf",
+            0,
+            {"time": "2022-08-22 11:50:17+00:00"},
+        ),
+        (
+            "horiba_l6s/PST10_iR785_OP01_8000msx8.l6s",
+            0,
+            {"exposure_ms": "8000", "averages": "8", "time": "26.01.2022 12:09:35"},
+        ),
+        ("horiba_xml/jobinyvon_test_map_x3-y2.xml", 1, {"x_um": "0", "y_um": "-1"}),
+        ("andor_sif/DD58_785_1_Fe2O3_5x10s.sif", 0, {"laser_nm": "785", "averages": "5"}),
+        ("princeton_spe/spe_format_3.0.SPE", 0, {"exposure_ms": "4000", "device": "LS-785"}),
+        ("thermo_spa/Titanium_dioxide_powder.SPA", 0, {"laser_nm": "532.159091039"}),
+        ("witec_wip/Si-data.WIP", 26, {"exposure_ms": "1034.92", "time_s": "1.03491997719"}),
     ],
 )
 def test_settings_times_and_positions_are_kept(file, row, facts):
@@ -110,9 +147,7 @@ def test_a_plate_map_gives_its_labels(entry):
         assert wells.get(well, {}) == labels
 
 
-@each(
-    lambda entry: entry["format"] in ("renishaw_wdf", "spc", "bruker_opus", "witec_mat", "jcamp_dx")
-)
+@each(lambda entry: entry["format"] in BINARY or entry in MORE)
 def test_a_binary_file_that_is_cut_short_is_named_and_the_rest_imported(entry, tmp_path, capfd):
     whole = FORMATS / entry["file"]
     for share in (0.002, 0.05, 0.2):
@@ -122,7 +157,7 @@ def test_a_binary_file_that_is_cut_short_is_named_and_the_rest_imported(entry, t
         assert len(good.entries) + good.repeats == entry["n_spectra"]
         # A WDF file ends in a picture, which a spectrum can do without.
         assert bad.problem or np.array_equal(
-            bad.blocks[0].intensity, good.file.readings[0].intensity
+            bad.file.readings[0].intensity, good.file.readings[0].intensity
         )
     assert capfd.readouterr() == ("", "")
 
@@ -135,3 +170,42 @@ def test_the_despiker_spares_real_bands_and_removes_planted_spikes(entry):
     )
     assert change <= 0.02
     assert removed >= 0.95
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["file"] for case in CASES])
+def test_a_file_that_was_misread_is_read_right_or_refused_with_the_cause(case):
+    right = case["right"]
+    planned, contents = imported([MISREAD / case["file"]])
+    if "message_must_name" in right or case["file"] == "labspec_like.xml":
+        for words in right.get("message_must_name") or right["or_message_must_name"]:
+            assert words in planned.files[0].problem
+        return
+    axis, values = contents.blocks[0].shift, contents.blocks[0].intensity[0]
+    found = {
+        "n_spectra": len(contents.labels),
+        "n_points": len(axis),
+        "x_min": axis.min(),
+        "x_max": axis.max(),
+        "y_at_x_min": values[axis.argmin()],
+        "y_at_x_max": values[axis.argmax()],
+        "y_max": values.max(),
+    }
+    for key in found.keys() & right.keys():
+        assert found[key] == pytest.approx(right[key], rel=1e-6)
+
+
+def test_the_files_of_a_real_archive_are_spectra():
+    members = list(archives.members(open_source(MISREAD / "spectra.zip")))
+    assert [member.path.name for member in members] == ["wt_0.txt", "wt_1.txt", "wt_2.txt"]
+    assert readers.read(members[0])[0].intensity.max() == 1363.1
+
+
+@each(lambda entry: entry["format"] in BINARY or entry in MORE)
+def test_a_real_file_is_read_from_its_bytes_alone_and_survives_damage(entry, capfd):
+    data = (FORMATS / entry["file"]).read_bytes()
+    name = f"nowhere.zip/{entry['file']}"
+    assert sum(len(each.intensity) for each in read(name, data)) == entry["n_spectra"]
+    for damaged in damaged_copies(data, 10):
+        with suppress(UserError):
+            read(name, damaged)
+    assert capfd.readouterr() == ("", "")
