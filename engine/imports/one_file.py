@@ -19,12 +19,12 @@ from ramanplate.engine.progress import Cancelled
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.readers import tables
-from ramanplate.engine.readers.axis import counts_up, is_peak_list, with_units
+from ramanplate.engine.readers.axis import counts_up, is_peak_list
 from ramanplate.engine.readers.headers import with_settings
 from ramanplate.engine.readers.own_files import OwnFile, recognise
 from ramanplate.engine.readers.reading import Reading, Source
 from ramanplate.engine.readers.tables.layout import NoSpectra
-from ramanplate.engine.text import SURE_ENCODINGS, printable
+from ramanplate.engine.text import SURE_ENCODINGS
 
 _MOST_MAP_BYTES = 1 << 20
 # The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
@@ -78,14 +78,6 @@ def read_file(
         return ScannedFile(source.path, problem=f"it could not be read ({cause}).")
 
 
-def with_axis_of(axis_file: ScannedFile, file: ScannedFile) -> ScannedFile:
-    """With the unit that the axis's own file declares, and a note that names that file."""
-    assert axis_file.axis is not None
-    note = f"its axis was taken from {printable(axis_file.path.name)}"
-    readings = [with_units(each, axis_file.axis[1]) for each in file.readings]
-    return replace(file, readings=[replace(r, notes=(*r.notes, note)) for r in readings])
-
-
 def _read(
     source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
 ) -> ScannedFile:
@@ -120,6 +112,8 @@ def doubtful_encoding(source: Source) -> str:
 
 
 def _without_spectra(source: Source) -> ScannedFile | None:
+    if not readers.is_table(source):
+        return None
     if len(source.tables) == 1 and (axis := tables.bare_axis(source.tables[0])):
         alone = "it holds an axis and no spectra. Import it together with its table of values."
         return ScannedFile(source.path, source.digest, problem=alone, axis=axis)

@@ -72,7 +72,16 @@ READERS = (
 )
 
 
+def is_table(source: Source) -> bool:
+    """Whether it is read as a plain table, of text or in a workbook."""
+    return _reader_for(source).read is tables.read
+
+
+def _reader_for(source: Source) -> Reader:
+    return next(reader for reader in READERS if reader.recognises(source))
+
+
 def read(source: Source) -> list[Reading]:
     """A file's spectra, each reading with its `kind` set. Raises UserError with the cause."""
-    reader = next(reader for reader in READERS if reader.recognises(source))
+    reader = _reader_for(source)
     return [replace(each, kind=each.kind or reader.name) for each in reader.read(source)]

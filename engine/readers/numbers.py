@@ -82,6 +82,16 @@ def is_like(values: np.ndarray, neighbours: np.ndarray) -> bool:
     return bool((np.abs(values - neighbours) <= larger / 2).mean() > 0.9)
 
 
+def to_numbers(cells: list[str], mark: str | None, line: int) -> np.ndarray:
+    """The cells of one line, with NaN where missing. Raises UserError for a word among them."""
+    values = plain_numbers(cells, mark)
+    for at in np.flatnonzero(~np.isfinite(values)).tolist():
+        if (value := number_in(cells[at], mark)) is None:
+            raise no_number(cells[at], mark, line)
+        values[at] = value
+    return values
+
+
 def no_number(cell: str, mark: str | None, line: int) -> UserError:
     fault = f'has no "{mark or "."}" as its decimal mark' if is_number(cell) else "is not a number"
     return UserError(

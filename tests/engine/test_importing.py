@@ -122,7 +122,7 @@ def test_missing_values_stay_missing_and_are_noted(tmp_path, marker):
         ("", "empty"),
         ("\n , ,\n", "empty"),
         ("Dear all,\nthe plates are in the fridge.\n", "no spectra were found"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a picture"),
         (WIDE.split("\n")[0], "no spectra below"),
         (WIDE.split("\n", 1)[1], "no heading of Raman shifts"),
         (WIDE.replace("-3.25", "3.2x"), '"3.2x" on line 3 is not a number'),

@@ -13,8 +13,8 @@ from support import DATA, needs_data
 pytestmark = needs_data
 FOLDER = DATA / "misread"
 CASES = json.loads((FOLDER / "cases.json").read_text("utf-8")) if DATA.is_dir() else []
-# What each message must say, where the case only describes it.
-WORDS = {"(first column)": "column 1", "(second column)": "column 2"}
+# Our names for the labels that a case only describes.
+NAMES = {"(first column)": "column 1", "(second column)": "column 2"}
 
 
 def spectrum(contents, key):
@@ -59,7 +59,7 @@ def test_a_case_gives_its_right_result(case, run, tmp_path, monkeypatch):
         for name in found.keys() & (wanted or {}).keys():
             assert found[name] == pytest.approx(wanted[name], abs=1e-3), name
     for name, values in right.get("labels", {}).items():
-        assert contents.labels[WORDS.get(name, name)].tolist() == values
+        assert contents.labels[NAMES.get(name, name)].tolist() == values
     assert all(word.lower() in said for word in right.get("and_message_must_name", ()))
     if "label_values" in right:
         assert "encoding cp1252" in said

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -9,8 +11,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ramanplate.engine import readers
 from ramanplate.engine.imports.plan import Options, plan
-from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.imports.scan import open_source, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.readers.choices import Choices, Corrections, Role
@@ -331,9 +334,32 @@ def test_an_axis_in_a_file_of_its_own_serves_the_tables_beside_it(tmp_path, in_r
     assert "file of its own" in Imported([tmp_path / "values.csv"]).problem
     found = Imported([tmp_path])
     assert (found.problem, found.spectra) == ("", on(AXIS, *VALUES))
-    assert "taken from axis.txt" in found.said
+    assert "its axis is from axis.txt" in found.said
     (tmp_path / "other.txt").write_text(",".join(map(str, AXIS + 1)))
     assert "could be any of axis.txt, other.txt" in Imported([tmp_path]).problem
+
+
+def test_an_archive_is_read_as_a_folder(tmp_path):
+    with zipfile.ZipFile(tmp_path / "day.zip", "w") as archive:
+        archive.writestr("a/axis.txt", "\n".join(map(str, AXIS)))
+        archive.writestr("a/values.csv", text_of([A, B]))
+        archive.writestr("c.csv", text_of(side_by_side(AXIS, C)))
+        archive.writestr("c.json", '{"Laser wavelength": 785}')
+    found = Imported([tmp_path])
+    assert (found.problem, found.spectra) == ("", on(AXIS, C, A, B))
+    assert found.contents.origin["laser_nm"].tolist() == ["785", "", ""]
+    assert open_source(tmp_path / "day.zip" / "a" / "values.csv").text == text_of([A, B])
+
+
+def test_no_file_ends_an_import(tmp_path, monkeypatch):
+    (tmp_path / "good.csv").write_text(text_of(side_by_side(AXIS, A)))
+    (tmp_path / "frames.json").write_text('{"frame": "' + "x" * 200_000 + '"}')
+    (tmp_path / "odd.spc").write_bytes(b"\0\x4b" + bytes(600))
+    broken = replace(readers.READERS[0], recognises=lambda s: s.path.suffix == ".spc", read=int)
+    monkeypatch.setattr(readers, "READERS", (broken, *readers.READERS))
+    found = Imported([tmp_path])
+    assert found.spectra == on(AXIS, A)
+    assert "could not be read (TypeError" in found.problem
 
 
 def test_sheets_give_a_label_and_one_without_spectra_is_named(tmp_path):
