@@ -16,6 +16,7 @@ from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.processing import chosen_ids, process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents, used_columns
+from ramanplate.engine.provenance import as_number_cells, origin_table
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.spectra import Spectra
 from ramanplate.engine.spreadsheet import write_rows
@@ -28,12 +29,13 @@ _WOULD_LEAK = (
 @dataclass(frozen=True, eq=False)
 class Table:
     """made_from: the checksum of the first spectrum as it was measured. An import knows the
-    project's own export by it."""
+    project's own export by it. contents: the project, which knows where each came from."""
 
     spectra: Spectra
     excluded: pd.Series
     notes: list[str]
     made_from: str
+    contents: Contents
 
 
 def spectra_table(
@@ -54,7 +56,7 @@ def spectra_table(
             raise
         # Raw spectra can always be got out, even when the recipe cannot run on them.
         notes = [f"No quality rules were applied. {error}"]
-        return Table(raw, column(raw.labels, None), notes, _made_from(raw, contents))
+        return Table(raw, column(raw.labels, None), notes, _made_from(raw, contents), contents)
     excluded = processed.excluded(contents.decisions)
     if correction:
         spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
@@ -63,7 +65,7 @@ def spectra_table(
         spectra, notes = raw, []
     else:
         spectra, notes = processed.at(stage, progress), processed.notes
-    return Table(spectra, excluded, notes, _made_from(spectra, contents))
+    return Table(spectra, excluded, notes, _made_from(spectra, contents), contents)
 
 
 def _made_from(spectra: Spectra, contents: Contents) -> str:
@@ -93,14 +95,29 @@ def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:
     return Spectra(shift, intensity, labels)
 
 
-def write_table(table: Table, path: Path, progress: Progress) -> None:
-    labels = used_columns(table.spectra.labels)
+def _with_coordinates_as_numbers(labels: pd.DataFrame) -> pd.DataFrame:
+    """A map's x and y can then be plotted from a workbook. Their spelling never changes."""
+    labels = labels.copy(deep=False)
+    for name in labels.columns:
+        if name.casefold().removesuffix("_um") in ("x", "y", "z"):
+            numbers = as_number_cells(labels[name])
+            labels[name] = numbers.where(numbers.map(str) == labels[name], labels[name])
+    return labels
+
+
+def write_table(table: Table, path: Path, progress: Progress, provenance: bool = False) -> None:
+    """Labels, the source file, `excluded`, and then nothing but shifts.
+
+    With `provenance`, time, position and settings follow the source file.
+    """
+    labels = _with_coordinates_as_numbers(used_columns(table.spectra.labels))
+    labels = labels.join(origin_table(table.contents, table.spectra.ids, labels, provenance))
 
     def rows() -> Iterator[list[object]]:
         shifts = [np.format_float_positional(shift, trim="-") for shift in table.spectra.shift]
         yield [*labels.columns, EXCLUDED, *shifts]
         for done, (texts, reason, values) in enumerate(
-            zip(labels.to_numpy(), table.excluded, table.spectra.intensity, strict=True)
+            zip(labels.to_numpy(object), table.excluded, table.spectra.intensity, strict=True)
         ):
             progress.update(done / len(labels), f"Writing {path.name}")
             yield [*texts, reason, *values.tolist()]

@@ -14,6 +14,8 @@ from ramanplate.engine.wording import listing
 
 # The column of an export that holds the reason for leaving a spectrum out.
 EXCLUDED = "excluded"
+# The column of a table that holds the file that a spectrum came from.
+SOURCE_FILE = "source file"
 _NUMBER_AND_UNIT = r"^([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*([^\d\s]{0,8})$"
 _FEW_LEVELS, _MANY_LEVELS = 8, 24
 

@@ -43,6 +43,12 @@ def translate(values: pd.Series, table: Mapping[str, str], into: str) -> Several
     return set_cells({(key, into): table.get(value, value) for key, value in values.items()})
 
 
+def rename_values(contents: Contents, name: str, table: Mapping[str, str]) -> Several:
+    """Renames a label's values for blanks and standards too, so that they follow their plate."""
+    values = contents.labels[name]
+    return translate(values[values.isin(list(table))], table, name)
+
+
 def rename_label(contents: Contents, old: str, new: str) -> Several:
     """An empty new name deletes the label. A role that it had goes with it."""
     labels = contents.labels

@@ -11,12 +11,12 @@ import pandas as pd
 from ramanplate.engine.declared import Declared
 from ramanplate.engine.labels import column, distinct, find_label, is_amount, require_label
 
-_BATCH_NAMES = (
+BATCH_NAMES = (
     *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),
     *("patient", "donor", "subject", "animal", "mouse", "session", "instrument"),
 )
 _PLACE_NAMES = ("well", "site", "culture", "control", "file", "name", "id")
-_COUNTING_NAMES = ("repeat", "round", "x", "y", "z")
+_COUNTING_NAMES = ("repeat", "round", "x", "y", "z", "x_um", "y_um", "z_um")
 
 
 class Roles(Declared):
@@ -62,13 +62,13 @@ class Roles(Declared):
         """With a proposal for a target or batch that is not chosen yet."""
         chosen = self.present(labels)
         target, batch = chosen.target, chosen.batch
-        likely_batches = (find_label(labels.columns, name) for name in _BATCH_NAMES)
+        likely_batches = (find_label(labels.columns, name) for name in BATCH_NAMES)
         batch = batch or next((name for name in likely_batches if name and name != target), None)
         likely_targets = (
             name
             for name in labels.columns
             if name != batch
-            and name.casefold() not in _BATCH_NAMES + _PLACE_NAMES + _COUNTING_NAMES
+            and name.casefold() not in BATCH_NAMES + _PLACE_NAMES + _COUNTING_NAMES
             and 1 < labels[name].nunique() <= len(labels) / 2
             and not is_amount(labels[name], column(labels, batch))
         )
@@ -122,6 +122,6 @@ def neighbours(labels: pd.DataFrame, sources: pd.Series, roles: Roles) -> pd.Ser
     unit, well = usable(roles.unit), usable("well")
     key = key.where(unit == "", "unit " + unit)
     # A well that was measured again, as in a time course, holds another sample by then.
-    run = sources.where(sources.str.fullmatch(r"run \d+"), "")
+    run = sources.where(sources.str.fullmatch(r"(.*: )?run \d+"), "")
     key = key.where(well == "", "well " + well + " of " + usable("plate") + run)
     return pd.Series(group_codes(batch_names(labels, roles.batch), key), index=labels.index)

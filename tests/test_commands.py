@@ -86,10 +86,10 @@ def test_an_export_keeps_excluded_rows_and_obeys_its_options(run, tmp_path):
     path, out = project_of(tmp_path / "p.h5", intensity, labels), tmp_path / "out.csv"
     run("export", path, out, "--where", "strain=s0,s2", "--where", "plate=p1", "--range", "600:700")
     exported = table(out)
-    assert list(exported.columns[:5]) == ["strain", "plate", "well", "excluded", "600.5"]
+    assert list(exported.columns[:6]) == [*labels, "source file", "excluded", "600.5"]
     assert exported["excluded"].tolist() == ["", "", "invalid"] + [""] * 13
     run("export", path, out, "--recipe", "none")
-    assert np.array_equal(table(out).iloc[:, 4:], intensity)
+    assert np.array_equal(table(out).iloc[:, 5:], intensity)
 
 
 def test_a_corrected_export_has_the_plates_on_top_of_each_other(run, project, tmp_path):

@@ -26,11 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--correct", choices=CORRECTIONS, help="correct the kept spectra as one set"
     )
     parser.add_argument("--batch", metavar="LABEL", help="default: the project's, else plate")
+    options.add_provenance_option(parser)
     options.add_spectra_options(parser)
 
 
 def run(args: Namespace) -> int:
-    contents = read_project(args.project, say)
+    contents = options.with_facts(args, read_project(args.project, say))
     check_output(args.out, TABLE_TYPES, contents)
     recipe = options.chosen_recipe(args, contents) or contents.recipe
     roles = contents.roles.present(contents.sample_labels)
@@ -38,7 +39,7 @@ def run(args: Namespace) -> int:
     where = options.conditions(args, contents)
     with progress_bar() as progress:
         table = spectra_table(contents, recipe, roles, progress, where, args.stage, args.correct)
-        write_table(table, args.out, progress)
+        write_table(table, args.out, progress, args.provenance)
     say(table.notes)
     simulated = " They are simulated." if contents.simulated else ""
     show(f"Wrote {count(len(table.spectra))} to {args.out}.{simulated}")

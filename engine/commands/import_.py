@@ -1,6 +1,7 @@
-"""Add files or folders of spectra to a project, and create it if need be."""
+"""Add files, folders or other projects to a project, and create it if need be."""
 
 import os
+import shlex
 from argparse import ArgumentParser, Namespace
 from glob import glob
 from pathlib import Path
@@ -11,8 +12,12 @@ from natsort import natsorted
 from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.commands.options import assignment
 from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.imports.plan import Options, Plan, plan
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.batches import Rename
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import Plan, plan
 from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.imports.stored_labels import table_labels
 from ramanplate.engine.imports.updates import changes_table
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
@@ -24,7 +29,10 @@ _MOST_LINES = 50
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path)
-    parser.add_argument("paths", type=Path, nargs="+", metavar="path")
+    paths = parser.add_argument(
+        "paths", type=Path, nargs="+", metavar="path", help="with none, --table labels the project"
+    )
+    paths.required = False  # With nargs="*", paths could no longer follow an option.
     parser.add_argument(
         "--pattern", default="", help='labels from file names, such as "{strain}_{plate}_{}"'
     )
@@ -36,7 +44,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="LABEL=VALUE",
         help="a label for all these spectra; repeatable",
     )
-    parser.add_argument("--table", type=Path, metavar="FILE", help="labels by file name")
+    parser.add_argument(
+        "--table", type=Path, metavar="FILE", help="labels by file name, or by a label"
+    )
+    parser.add_argument(
+        "--join",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="the label that the table's rows are for; repeatable",
+    )
     parser.add_argument("--platemap", type=Path, metavar="FILE", help="labels by well")
     parser.add_argument("--axis", choices=get_args(AxisKind), help="what the axis is")
     parser.add_argument("--laser", type=float, metavar="NM", help="needed for an axis in nm")
@@ -58,6 +75,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="import files that look like this project's own exports",
     )
+    parser.add_argument(
+        "--same",
+        action="append",
+        default=[],
+        metavar="LABEL[=A,B]",
+        help="another project's plates, or other batches, are this project's of the same name",
+    )
+    parser.add_argument(
+        "--rename",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("LABEL", "OLD", "NEW"),
+        help="another name for a plate or other value that comes in; repeatable",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -71,8 +103,12 @@ def run(args: Namespace) -> int:
         plate_map=args.platemap,
         updating="all" if args.overwrite_labels else "unedited" if args.update_labels else "none",
         with_exports=args.with_exports,
+        join=args.join,
+        renames=_renames(args),
     )
     plan([], options, Contents())  # Refuses bad options before any file is read.
+    if not args.paths:
+        return _label_project(args.project, options)
     with progress_bar() as progress:
         scanned = scan([found for path in args.paths for found in _matches(path)], progress)
     if os.path.exists(args.project):  # noqa: PTH110 (Path.exists can raise)
@@ -89,6 +125,43 @@ def run(args: Namespace) -> int:
     return _report(planned, args.project)
 
 
+def _renames(args: Namespace) -> list[Rename]:
+    renames = []
+    for text in args.same:
+        label, equals, values = text.partition("=")
+        if equals:
+            renames += [Rename(label, value, value) for value in values.split(",")]
+        else:
+            renames.append(Rename(label, None))
+    return renames + [Rename(*each) for each in args.rename]
+
+
+def _label_project(path: Path, options: Options) -> int:
+    """Label the spectra that are in the project, from a table or a plate map."""
+    if not (options.table or options.plate_map):
+        raise UserError("Name what to import, or give --table or --platemap to label the project.")
+    if options.labels or options.pattern or options.renames:
+        raise UserError("--set, --pattern, --same and --rename are for spectra that you import.")
+    replacing = options.updating != "none"
+    with Project(path) as project:
+        say(project.notes)
+        found = table_labels(project.contents, options.table, options.plate_map, options.join)
+        if (edit := found.edit(replacing)).edits:
+            project.record(edit)
+    say(found.notes)
+    show(f"Added {count(len(found.cells) - found.replaced, 'label')} to {path}.")
+    if found.replaced:
+        table = found.table()
+        lines = [f"The table differs in {count(found.replaced, 'label')}:"]
+        for name, old, new, spectra in table[table["in the project"] != ""].to_numpy()[
+            :_MOST_LINES
+        ]:
+            lines.append(f'  {name} from "{old}" to "{new}" in {count(spectra)}')
+        remedy = "To take the table's labels, run this again with --update-labels."
+        show("\n".join([*lines, "Those were updated." if replacing else remedy]))
+    return 0
+
+
 def _matches(path: Path) -> list[Path]:
     """On Windows no shell expands *.csv."""
     found = [] if path.exists() else natsorted(glob(str(path)))  # noqa: PTH207
@@ -102,11 +175,32 @@ def _report(planned: Plan, project: Path) -> int:
     say(f"Not imported: {each.file.path}: {each.problem}" for each in failed)
     if planned.skips_exports:
         say(["If an export holds other samples, import it with --with-exports."])
+    if not planned.options.renames:
+        say(_batch_hints(planned))
     files = count(planned.files_used, "file")
     show(f"Imported {count(planned.spectra)} from {files} into {project}.")
+    if planned.decisions:
+        show(f"Spectra that it had already gained {count(len(planned.decisions), 'decision')}.")
     if planned.changes:
         show("\n".join(_label_lines(planned)))
-    return 1 if failed or not any(each.file.readings for each in planned.files) else 0
+    found_spectra = any(each.file.readings or each.file.project for each in planned.files)
+    return 0 if found_spectra and not failed else 1
+
+
+def _batch_hints(planned: Plan) -> list[str]:
+    """How the other choice is made, for the first batch that stayed apart or joined."""
+    hints = []
+    if apart := next((each for each in planned.batches if each.new == each.free), None):
+        hints.append(
+            f"Where they are one, import with --same {apart.label}, or now merge the names under "
+            "Labels in the window."
+        )
+    if joined := next((b for b in planned.batches if b.joins and not b.is_of_project), None):
+        hints.append(
+            f"Files of another {joined.label} of the same name need "
+            f"--rename {joined.label} {shlex.quote(joined.old)} NEW."
+        )
+    return hints
 
 
 def _label_lines(planned: Plan) -> list[str]:

@@ -3,12 +3,17 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from ramanplate.engine.commands.terminal import say
 from ramanplate.engine.declared import changed
 from ramanplate.engine.labels import column
 from ramanplate.engine.preprocessing.recipe import PRESETS, Recipe, load_recipe
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import Several
+from ramanplate.engine.project.store import Project
+from ramanplate.engine.provenance import facts_as_labels
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
+from ramanplate.engine.validation.inputs import checked
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -56,6 +61,12 @@ def add_spectra_options(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=whole, default=0, metavar="N")
 
 
+def add_provenance_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--provenance", action="store_true", help="add each spectrum's time, position and settings"
+    )
+
+
 def add_question_options(parser: ArgumentParser) -> None:
     parser.add_argument("--target", required=True, metavar="LABEL", help="what to predict")
     parser.add_argument("--batch", metavar="LABEL", help="the replicates; default: plate")
@@ -65,6 +76,31 @@ def add_question_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true")
     add_spectra_options(parser)
+
+
+def with_facts(args: Namespace, contents: Contents) -> Contents:
+    """With a label for each fact that the options name, such as "day of measuring"."""
+    return _named_facts(args, contents).apply(contents)
+
+
+def store_facts(args: Namespace, project: Project) -> None:
+    """Store those labels, for a command whose result is stored and must find them again."""
+    edit = _named_facts(args, project.contents)
+    if edit.edits:
+        labelled = edit.apply(project.contents)
+        checked(settings(args, labelled), labelled, every_class=False)  # A slip changes nothing.
+        added = [name for name in labelled.labels if name not in project.contents.labels]
+        project.record(edit)
+        say(f'"{name}" is now a label of the project.' for name in added)
+
+
+def _named_facts(args: Namespace, contents: Contents) -> Several:
+    given = vars(args)
+    pairs = [*args.where, *filter(None, [given.get("controls")])]
+    named = [given.get(option) for option in ("target", "batch", "unit", "folds")]
+    return facts_as_labels(
+        contents, [*named, *(name for name, _ in pairs), *given.get("probe", [])]
+    )
 
 
 def settings(args: Namespace, contents: Contents, **more: object) -> Settings:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ramanplate.engine.commands import options
 from ramanplate.engine.commands.terminal import progress_bar, say, show
 from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.store import read_project
@@ -15,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="model.h5")
     parser.add_argument("project", type=Path)
     parser.add_argument("out", type=Path, metavar="out.csv")
+    options.add_provenance_option(parser)
 
 
 def run(args: Namespace) -> int:
@@ -22,7 +24,7 @@ def run(args: Namespace) -> int:
     check_output(args.out, TABLE_TYPES, contents)
     with progress_bar() as progress:
         predictions = predict(model, contents, progress)
-    table = predictions.by_spectrum()
+    table = predictions.by_spectrum(args.provenance)
     write_rows([list(table), *table.to_numpy(object).tolist()], args.out)
     say(predictions.notes)
     show(predictions.summary())

@@ -6,20 +6,25 @@ from pathlib import Path
 
 from ramanplate.engine.imports.scan import ScannedFile
 from ramanplate.engine.labels import clean_value, find_label
-from ramanplate.engine.project.contents import Block
+from ramanplate.engine.project.contents import Block, Decision, Matches
 from ramanplate.engine.text import printable
+from ramanplate.engine.wording import listing
 
 
 @dataclass
 class Entry:
-    """One spectrum on its way into the project."""
+    """One spectrum on its way into the project. One from a project may bring the user's word."""
 
     path: Path
     role: str
     labels: dict[str, str] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
+    decision: Decision | None = None
+    matches: Matches | None = None
 
     def get(self, name: str) -> str:
+        if name in self.labels:
+            return self.labels[name]
         return self.labels.get(find_label(self.labels, name) or "", "")
 
     def set(self, labels: dict[str, str]) -> None:
@@ -40,3 +45,11 @@ class FilePlan:
     problem: str = ""
     skipped: str = ""
     repeats: int = 0
+
+
+def unmatched(table: str, spectra: list[str], rows: list[str]) -> list[str]:
+    """Notes on the spectra that a table or map lacks, and on its rows that have no spectrum."""
+    said = [f"Not in {table}: {listing(dict.fromkeys(spectra), 20)}."] if spectra else []
+    if rows:
+        said.append(f"In {table}, but with no spectrum: {listing(dict.fromkeys(rows), 20)}.")
+    return said

@@ -28,6 +28,7 @@ def own_exports(scanned: Sequence[ScannedFile], contents: Contents) -> set[Path]
     exports = [file for file in exports if file.path.as_posix() not in sources]
     stored = rows_of(contents.blocks)
     data = [row for file in scanned if not file.own for row in _rows(file)]
+    data += [row for file in scanned if file.project for row in rows_of(file.project.blocks)]
     checksums = set(map(checksum, stored + data))
     own = set()
     for file in exports:

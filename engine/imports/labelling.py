@@ -2,21 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
+from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.entries import Entry
-from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
+from ramanplate.engine.imports.plate_maps import read_plate_map
 from ramanplate.engine.imports.positions import Position
-from ramanplate.engine.imports.sample_tables import names_of, read_sample_table
+from ramanplate.engine.imports.sample_tables import from_sample_table
 from ramanplate.engine.imports.scan import ScannedFile, absolute, open_source
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.wording import count, listing
+from ramanplate.engine.imports.sheets import read_sheets
+from ramanplate.engine.imports.well_labels import from_plate_map, named_for
+from ramanplate.engine.wording import count
 
-Table = TypeVar("Table")
 _SITE = re.compile(r"([A-Z]\d{1,2})-Site_(\d+)(?:_\d+)?", re.I)
 # A spectrum is at a listed position if it is closer than any two wells are.
 _NEAR_UM = 2000
@@ -33,35 +34,89 @@ def from_plate_run(entry: Entry) -> None:
         entry.role = BLANK
 
 
-def from_tables(
-    entries: list[Entry], files: list[ScannedFile], table: Path | None, plate_map: Path | None
+def from_chosen_tables(
+    entries: list[Entry], table: Path | None, plate_map: Path | None, join: Sequence[str]
 ) -> tuple[list[str], dict[Path, str]]:
-    """Label from these tables, and from lists and maps that lie beside or above the spectra.
+    """Label from a sample table, which is joined on the labels `join`, and then from a plate map.
 
-    Returns notes, and the SHA-256 of each table and map that was used.
+    Returns notes, and the SHA-256 of each file that was used.
     """
-    if not entries:
-        return [], {}
-    below = _by_folder(entries) if any(f.positions or f.plate_map for f in files) else {}
-
-    def near(file: ScannedFile) -> list[Entry]:
-        return below.get(file.path.parent, entries)
-
-    notes = [from_positions(near(f), f.path, f.positions) for f in files if f.positions]
-    if table:
-        notes += from_sample_table(entries, table)
-    if plate_map:
-        notes += from_plate_map(entries, plate_map)
-    used = {absolute(path): open_source(path).digest for path in (table, plate_map) if path}
-    maps = [file for file in files if file.plate_map and not plate_map]
-    for file in sorted(maps, key=lambda file: len(file.path.parts)):
-        if sum(other.path.parent == file.path.parent for other in maps) > 1:
-            notes.append(f"{file.path.name} is one of several plate maps. Choose the one to use.")
-        elif any(entry.get("well") for entry in near(file)):
-            notes.append(f"Labels were taken from the plate map {file.path.name}.")
-            notes += from_plate_map(near(file), file.path, file.plate_map)
-            used[file.path] = file.digest
+    notes, used = [], {}
+    if entries and table:
+        with _blaming(table):
+            source = open_source(table)
+            notes += from_sample_table(entries, table.name, read_sheets(source), join)
+        used[absolute(table)] = source.digest
+    if entries and plate_map:
+        with _blaming(plate_map):
+            source = open_source(plate_map)
+            notes += from_plate_map(entries, plate_map.name, read_plate_map(source))
+        used[absolute(plate_map)] = source.digest
     return notes, used
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def from_position_lists(entries: list[Entry], files: list[ScannedFile]) -> list[str]:
+    """Label from the position lists that lie beside or above the spectra. Returns notes."""
+    lists = [file for file in files if file.positions]
+    if not (entries and lists):
+        return []
+    below = _by_folder(entries)
+    return [from_positions(below.get(f.path.parent, entries), f.path, f.positions) for f in lists]
+
+
+def from_nearby_maps(
+    entries: list[Entry], files: list[ScannedFile]
+) -> tuple[list[str], dict[Path, str]]:
+    """Label from the plate maps that lie beside or above the spectra. The nearest wins.
+
+    A map that is named after a plate or a folder is for that alone. Returns notes, and the
+    SHA-256 of each map that was used.
+    """
+    maps = [file for file in files if file.plate_map]
+    if not (entries and maps):
+        return [], {}
+    below = _by_folder(entries)
+    served = {file.path: _served_by(file.path, entries, below) for file in maps}
+    # Maps for the very same spectra are rivals, unless one lies nearer to them.
+    claims = {
+        path: (path.parent if path.parent in below else None, frozenset(map(id, own)))
+        for path, own in served.items()
+    }
+    rivals, notes, used = Counter(claims.values()), [], {}
+    for file in sorted(maps, key=lambda file: (-len(served[file.path]), len(file.path.parts))):
+        own = served[file.path]
+        name = file.path.name
+        if not own:
+            notes.append(f"The plate map {name} was not used: no spectrum is of its plate.")
+        elif rivals[claims[file.path]] > 1:
+            notes.append(f"{name} is one of several plate maps. Choose the one to use.")
+        elif file.plate_map and any(entry.get("well") for entry in own):
+            try:
+                said = from_plate_map(own, name, file.plate_map)
+            except UserError as error:
+                notes.append(f"The plate map {name} was not used: {error}")
+            else:
+                notes += [f"Labels were taken from the plate map {name}.", *said]
+                used[file.path] = file.digest
+    return notes, used
+
+
+def _served_by(path: Path, entries: list[Entry], below: dict[Path, list[Entry]]) -> list[Entry]:
+    """The spectra that the map at `path` is for."""
+    folder = path.parent
+    near = below.get(folder, entries)
+    own = named_for(path.stem, near, folder)
+    if own is None and folder not in below:
+        own = named_for(folder.name, near, folder.parent)
+    return near if own is None else own
 
 
 def _by_folder(entries: list[Entry]) -> dict[Path, list[Entry]]:
@@ -88,59 +143,3 @@ def from_positions(entries: Sequence[Entry], path: Path, positions: Sequence[Pos
             entry.set({"well": found.well} if found.well else {"position": found.label})
             entry.facts = {"x_um": repr(found.x_um), "y_um": repr(found.y_um)} | entry.facts
     return f"The position list {path.name} placed {placed:,} of {count(len(entries))}."
-
-
-def from_sample_table(entries: Sequence[Entry], path: Path) -> list[str]:
-    names = [names_of(PurePosixPath(entry.path.as_posix()), entry.labels) for entry in entries]
-    table = _read(path, lambda source: read_sample_table(source, names))
-    keys = [next((name for name in each if name in table.rows), None) for each in names]
-    for entry, key in zip(entries, keys, strict=True):
-        entry.set(table.rows[key] if key else {})
-    missing = [
-        e.path.name for e, key in zip(entries, keys, strict=True) if not key and e.role == SAMPLE
-    ]
-    used = set(keys)
-    return _unmatched(
-        path, missing, [name for key, name in table.spelled.items() if key not in used]
-    )
-
-
-def from_plate_map(
-    entries: Sequence[Entry], path: Path, plate_map: PlateMap | None = None
-) -> list[str]:
-    plate_map = plate_map or _read(path, read_plate_map)
-    samples, used, missing = [entry for entry in entries if entry.role == SAMPLE], set(), []
-    if samples and not any(entry.get("well") for entry in samples):
-        raise UserError(f"{path.name} labels wells, but no spectrum has a label called well.")
-    keys = {
-        pair: plate_map.key(*pair) for pair in {(e.get("plate"), e.get("well")) for e in samples}
-    }
-    for entry in samples:
-        if key := keys[entry.get("plate"), entry.get("well")]:
-            entry.set(
-                {
-                    n: v
-                    for n, v in plate_map.wells[key].items()
-                    if not (n.lower() == "plate" and entry.get(n))
-                }
-            )
-            used.add(key)
-        else:
-            missing.append(entry.path.name)
-    return _unmatched(
-        path, missing, [" ".join(key).strip() for key in plate_map.wells if key not in used]
-    )
-
-
-def _read(path: Path, read: Callable[[Source], Table]) -> Table:
-    try:
-        return read(open_source(path))
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from error
-
-
-def _unmatched(path: Path, files: list[str], rows: list[str]) -> list[str]:
-    said = [f"Not in {path.name}: {listing(dict.fromkeys(files), 20)}."] if files else []
-    if rows:
-        said.append(f"In {path.name}, but with no spectrum: {listing(rows, 20)}.")
-    return said

@@ -1,10 +1,16 @@
 """What an import would do, as a table and in a sentence."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.imports.entries import FilePlan
+from ramanplate.engine.acquisition.plan import BLANK, DARK, SAMPLE
+from ramanplate.engine.imports.entries import Entry, FilePlan
+from ramanplate.engine.imports.labelling import from_plate_run
+from ramanplate.engine.imports.options import Options
 from ramanplate.engine.imports.plan import Plan
+from ramanplate.engine.imports.scan import ScannedFile
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.wording import count, listing
 
@@ -18,6 +24,8 @@ def summary(planned: Plan) -> str:
     said = f"{count(planned.spectra)} from {count(planned.files_used, 'file')}."
     if repeats := sum(file.repeats for file in planned.files):
         said += f" Already imported, and not added again: {count(repeats)}."
+    if planned.decisions:
+        said += f" Those gain {count(len(planned.decisions), 'decision')} to keep or reject."
     if planned.updates:
         said += f" {count(len(planned.updates), 'label')} will be updated."
     samples = [e for file in planned.files for e in file.entries if e.role == SAMPLE]
@@ -35,7 +43,7 @@ def summary(planned: Plan) -> str:
 
 def files_table(files: list[FilePlan]) -> pd.DataFrame:
     names = dict.fromkeys(
-        name for file in files for entry in file.entries[:1] for name in entry.labels
+        name for file in files for entry in _firsts(file) for name in entry.labels
     )
     names.pop("file", None)
     rows = [
@@ -50,7 +58,33 @@ def files_table(files: list[FilePlan]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["file", "spectra", *names, "read as"])
 
 
+def label_names(scanned: Sequence[ScannedFile], options: Options) -> list[str]:
+    """The labels that these files come with, on which a table could be joined."""
+    names = [part.label for part in options.name_parts]
+    for file in scanned:
+        entry = Entry(file.path, SAMPLE)
+        from_plate_run(entry)
+        names += [*entry.labels, *(name for each in file.readings for name in each.labels)]
+        if file.project:
+            names += file.project.labels.columns.tolist()
+    return list({name.casefold(): name for name in names}.values())
+
+
+def _firsts(file: FilePlan) -> Sequence[Entry]:
+    """Enough of its spectra to name all its labels. Those of a project can differ."""
+    return file.entries if file.file.project else file.entries[:1]
+
+
 def _recognised(file: FilePlan) -> str:
+    if file.file.project:
+        roles = Counter(entry.role for entry in file.entries)
+        held = [
+            count(n, role) if role in (SAMPLE, BLANK, DARK) else f"{n} {role}"
+            for role, n in roles.items()
+        ]
+        if decided := sum(entry.decision is not None for entry in file.entries):
+            held.append(count(decided, "decision"))
+        return f"a project: {', '.join(held)}"
     block, reading, role = file.blocks[0], file.file.readings[0], file.entries[0].role
     axis = "shift" if reading.declared == "shift" else "shift (assumed)"
     axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}" if block.laser_nm else axis

@@ -67,6 +67,8 @@ def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]
         source, spectra = (file.file.path.as_posix(), file.file.digest), []
         for entry in file.entries:
             position = entry.facts.get("x_um", ""), entry.facts.get("y_um", "")
+            if file.file.project:
+                source = entry.facts["source"], entry.facts["digest"]
             spectra.append(
                 Spectrum(twins[at], flat[at], source, position, entry.labels, entry=entry)
             )
@@ -122,12 +124,14 @@ class _Held:
         known = [each.values for each in spectra if each.values in self._by_values]
         twins = [twin for values in dict.fromkeys(known) for twin in self._by_values[values]]
         shared = Counter(twin.source for twin in twins)
-        path, digest = spectra[0].source
+        # A project's spectra come from many files, or from runs, which have no SHA-256.
+        paths = {each.source[0] for each in spectra}
+        identities = {each.source[1] or each.source[0] for each in spectra}
         versions, overlapping = [], []
         for source, flat in self._flat_by_source.items():
             has_most_of_it = shared[source] > self._others_by_source[source] / 2
-            is_related = bool(shared) and (is_export or source[0] == path)
-            if source[1] == digest or has_most_of_it or is_related:
+            is_related = bool(shared) and (is_export or source[0] in paths)
+            if (source[1] or source[0]) in identities or has_most_of_it or is_related:
                 versions += flat
             elif shared[source]:
                 overlapping += flat

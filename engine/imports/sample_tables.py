@@ -1,88 +1,158 @@
-"""Tables of labels, with a row for each file or well."""
+"""Labelling spectra from a table that has a row for each file, or for each value of a label."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
+from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, clean_text, find_label
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.spreadsheet import unguarded
+from ramanplate.engine.imports.entries import Entry, unmatched
+from ramanplate.engine.imports.plate_parts import plate_named_in
+from ramanplate.engine.imports.sheets import Sheet, is_comment, label_columns
+from ramanplate.engine.imports.table_keys import Key, KeyFinder
+from ramanplate.engine.labels import SOURCE_FILE, find_label, require_label
+from ramanplate.engine.wording import listing
 
-Rows = list[tuple[int, list[str]]]
-
-
-def word_tables(source: Source) -> Iterator[Rows]:
-    """The rows of a text file, or of each sheet, all of one width."""
-    for table in source.tables:
-        rows = list(table if source.is_workbook else table.by_commonest_separator())
-        width = max((len(cells) for _, cells in rows), default=0)
-        yield [
-            (line, [unguarded(clean_text(cell)) for cell in cells] + [""] * (width - len(cells)))
-            for line, cells in rows
-        ]
-
-
-def keyed_records(
-    rows: Rows, key: int, is_key: Callable[[str], object]
-) -> list[tuple[str, dict[str, str]]]:
-    """The key and the other cells of each row, named by the heading above them.
-
-    The heading is the first row as wide as any above the first key, which a title is not.
-    """
-    first = next(at for at, (_, cells) in enumerate(rows) if is_key(cells[key]))
-    if not first:
-        raise UserError("it has no heading. Add a row that names its columns.")
-    top = max(range(first), key=lambda at: sum(map(bool, rows[at][1])))
-    names: dict[int, str] = {}
-    for at, name in enumerate(rows[top][1]):
-        if at != key and name and not name.replace(".", "").isdecimal():
-            if find_label(names.values(), name):
-                raise UserError(f'two columns are headed "{name}". Rename one of them.')
-            names[at] = clean_name(name)
-    return [
-        (cells[key], {name: cells[at] for at, name in names.items() if cells[at]})
-        for _, cells in rows[top + 1 :]
-        if cells[key] and not cells[0].startswith("# ")
-    ]
+_RowKey = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class SampleTable:
-    """`rows` has the labels under each name, folded as `file_key` folds it."""
+class _Joined:
+    """One sheet. `rows` has the labels of each key, and `spelled` the key as it was typed."""
 
-    rows: dict[str, dict[str, str]]
-    spelled: dict[str, str]
+    sheet: str
+    keys: list[Key]
+    rows: dict[_RowKey, dict[str, str]]
+    spelled: dict[_RowKey, str]
 
+    @property
+    def labels(self) -> set[str]:
+        return {name.casefold() for labels in self.rows.values() for name in labels}
 
-def file_key(text: str) -> str:
-    return clean_text(text).replace("\\", "/").removeprefix("./").casefold()
-
-
-def names_of(path: PurePosixPath, labels: Mapping[str, str]) -> list[str]:
-    """What a table may call a spectrum, the most telling first."""
-    own = [value for name, value in labels.items() if name.casefold() in ("file", "name", "id")]
-    tails = ["/".join(path.parts[at:]) for at in range(len(path.parts))]
-    names = [*own, *(each for tail in tails for each in (tail, tail.removesuffix(path.suffix)))]
-    return [file_key(name) for name in names]
+    def key_of(self, spectrum: int) -> _RowKey:
+        return tuple(key.cells[spectrum] for key in self.keys)
 
 
-def read_sample_table(source: Source, known: Sequence[list[str]]) -> SampleTable:
-    """By whichever column names the most of the spectra, each known by several names."""
-    wanted = {name for names in known for name in names}
-    for rows in word_tables(source):
-        hits = Counter(
-            at for _, cells in rows for at, cell in enumerate(cells) if file_key(cell) in wanted
-        )
-        if not hits:
+def from_sample_table(
+    entries: Sequence[Entry], name: str, sheets: list[Sheet], join: Sequence[str] = ()
+) -> list[str]:
+    """Label `entries` from every sheet that fits. Returns notes on the file, called `name`.
+
+    join: the labels to join on. With none, the file names, or else the one label that fits.
+    """
+    finder = KeyFinder(entries)
+    join = [_join_label(finder.labels, label) for label in join]
+    tables = []
+    for sheet in sheets:
+        try:
+            if keys := finder.named(sheet.rows, join) if join else finder.found(sheet.rows):
+                tables.append(_joined(sheet, keys))
+        except UserError as error:
+            if len(sheets) == 1:
+                raise
+            raise UserError(f'on its sheet "{sheet.name}", {error}') from error
+    if not tables:
+        wanted = " and ".join(join) or "names of the files, or the values of a label"
+        raise UserError(f"none of its columns has the {wanted} of any of the spectra.")
+    given: list[dict[str, str]] = [{} for _ in entries]
+    found, spare, used = set[int](), [], []
+    for table, spectra in zip(tables, _reach(tables, entries), strict=True):
+        hits = {at: key for at in spectra if (key := table.key_of(at)) in table.rows}
+        for at, key in hits.items():
+            _merge(given[at], table, key)
+        if spectra:
+            used.append(table)
+            found |= hits.keys()
+            taken = set(hits.values())
+            spare += [text for key, text in table.spelled.items() if key not in taken]
+    lacking = [e for at, e in enumerate(entries) if at not in found and e.role == SAMPLE]
+    missing = [_called(entry, tables[0].keys) for entry in lacking]
+    for entry, labels in zip(entries, given, strict=True):
+        entry.set(labels)
+    return _notes(name, sheets, used) + unmatched(name, missing, spare)
+
+
+def _join_label(labels: list[str], wanted: str) -> str:
+    means_files = wanted.strip().casefold() in (SOURCE_FILE, "source", "file")
+    if means_files and not find_label(labels, wanted):
+        return SOURCE_FILE
+    return require_label(labels, wanted)
+
+
+def _joined(sheet: Sheet, keys: list[Key]) -> _Joined:
+    top = keys[0].heading_row(sheet.rows)
+    heading = sheet.rows[top]
+    names = label_columns(heading, [key.column for key in keys])
+    table = _Joined(sheet.name, keys, {}, {})
+    for cells in sheet.rows[top + 1 :]:
+        typed = [cells[key.column] for key in keys]
+        if not all(typed) or is_comment(cells) or cells == heading:
             continue
-        table = SampleTable({}, {})
-        for name, labels in keyed_records(
-            rows, hits.most_common(1)[0][0], lambda cell: file_key(cell) in wanted
-        ):
-            if table.rows.setdefault(file_key(name), labels) != labels:
-                raise UserError(f'"{name}" has two rows with different labels. Remove one.')
-            table.spelled[file_key(name)] = name
-        return table
-    raise UserError("none of its columns names any of the files.")
+        row_key = tuple(key.folded(cells[key.column]) for key in keys)
+        labels = {name: cells[at] for at, name in names.items() if cells[at]}
+        if table.rows.setdefault(row_key, labels) != labels:
+            raise UserError(
+                f'"{" ".join(typed)}" has two rows with different labels. Remove one, or join on '
+                "a label that tells them apart."
+            )
+        table.spelled[row_key] = " ".join(typed)
+    return table
+
+
+def _reach(tables: list[_Joined], entries: Sequence[Entry]) -> list[Sequence[int]]:
+    """For each sheet, the positions of the spectra that it may label.
+
+    Among several, one that is named after a plate, or else a folder, is for that alone. One with
+    another name that gives the same labels is then for a plate that is not here.
+    """
+    everyone = range(len(entries))
+    if len(tables) == 1:
+        return [everyone]
+    places: dict[str, list[int]] = {}
+    for at, entry in enumerate(entries):
+        places.setdefault((entry.get("plate") or entry.path.parent.name).casefold(), []).append(at)
+    named = [plate_named_in(table.sheet, places)[0] for table in tables]
+    placed = [table for table, place in zip(tables, named, strict=True) if place in places]
+    reach: list[Sequence[int]] = []
+    for table, place in zip(tables, named, strict=True):
+        if place in places:
+            reach.append(places[place])
+        elif any(table.labels & other.labels for other in placed):
+            reach.append([])
+        else:
+            reach.append(everyone)
+    return reach
+
+
+def _merge(labels: dict[str, str], table: _Joined, key: _RowKey) -> None:
+    for name, value in table.rows[key].items():
+        earlier = labels.setdefault(find_label(labels, name) or name, value)
+        if earlier != value:
+            raise UserError(
+                f'its sheet "{table.sheet}" gives "{table.spelled[key]}" the {name} "{value}", and '
+                f'an earlier sheet gives it "{earlier}". Remove one, or name each sheet after its '
+                "plate."
+            )
+
+
+def _called(entry: Entry, keys: list[Key]) -> str:
+    """A spectrum as the table would have had to name it."""
+    return " ".join(
+        entry.path.name if key.label == SOURCE_FILE else entry.get(key.label) or entry.path.name
+        for key in keys
+    )
+
+
+def _notes(name: str, sheets: list[Sheet], used: list[_Joined]) -> list[str]:
+    notes = []
+    for table in used:
+        labels = " and ".join(key.label for key in table.keys)
+        if len(sheets) > 1:
+            notes.append(f'Sheet "{table.sheet}" of {name} was joined on {labels}.')
+        elif labels != SOURCE_FILE:
+            notes.append(f"{name} was joined on {labels}.")
+    names = {table.sheet for table in used}
+    if skipped := [f'"{sheet.name}"' for sheet in sheets if sheet.name not in names]:
+        notes.append(
+            f"Skipped in {name}, as of none of these spectra: sheet {listing(skipped, 20)}."
+        )
+    return notes

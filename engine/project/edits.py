@@ -232,7 +232,9 @@ class Several(Declared):
     """Edits that are stored, and undone, as one."""
 
     edit: Literal["several"] = "several"
-    edits: tuple[Annotated[Setting, Field(discriminator="edit")], ...]
+    edits: tuple[
+        Annotated[Setting | AddSpectra | RemoveSpectra | Decide, Field(discriminator="edit")], ...
+    ]
 
     def apply(self, contents: Contents) -> Contents:
         for edit in self.edits:
@@ -242,6 +244,7 @@ class Several(Declared):
     def inverse(self, contents: Contents) -> Several:
         inverses = []
         for edit in self.edits:
+            assert not isinstance(edit, RemoveSpectra), "an undoing is not undone, but redone"
             inverses.append(edit.inverse(contents))
             contents = edit.apply(contents)
         return Several(edits=tuple(reversed(inverses)))

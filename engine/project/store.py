@@ -6,7 +6,7 @@ import logging
 import os
 import threading
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from ramanplate.engine.hdf5_seal import Seal
 from ramanplate.engine.limits import check_points, check_spectra
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Undoable
+from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Setting, Several, Undoable
 from ramanplate.engine.project.free_names import free_name, write_under_free_name
 from ramanplate.engine.project.loading import load
 from ramanplate.engine.project.locking import WriterLock
@@ -60,6 +60,8 @@ def _anew(contents: Contents) -> Snapshot:
 
 
 def _as_of_now(edit: Edit) -> Edit:
+    if isinstance(edit, Several):
+        return edit.model_copy(update={"edits": tuple(map(_as_of_now, edit.edits))})
     return edit.model_copy(update={"time": timestamp()}) if isinstance(edit, Decide) else edit
 
 
@@ -146,13 +148,23 @@ class Project:
             self.done.append(Change(title, edit, back))
             self.undone.clear()
 
-    def add(self, spectra: AddSpectra, title: str = "") -> None:
-        """Under the next ids, which only the project knows. With a title it can be undone."""
+    def add(
+        self,
+        spectra: AddSpectra,
+        title: str = "",
+        along: Callable[[int], Sequence[Setting | Decide]] = lambda first_id: (),
+    ) -> None:
+        """Under the next ids, which only the project knows. With a title it can be undone.
+
+        `along` is told the first of those ids, and gives edits that belong to the same step.
+        """
         with self._editing:
             check_spectra(self.contents.origin_table.rows + len(spectra.ids))
             check_points(max(len(block.axis) for block in spectra.blocks))
             spectra = spectra.numbered_from(self.contents.next_id)
-            self.edit(title, spectra) if title else self.record(spectra)
+            more = along(spectra.ids[0])
+            edit = Several(edits=(spectra, *more)) if more else spectra
+            self.edit(title, edit) if title else self.record(edit)
 
     def undo(self) -> None:
         with self._editing:

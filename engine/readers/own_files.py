@@ -79,7 +79,8 @@ def _heading(source: Source) -> str:
     """The first line without quotes, and with commas for whichever separator it has."""
     if source.is_workbook:
         try:
-            line = ",".join(next(iter(source.tables[0]))[1]) if source.tables else ""
+            rows = (cells for table in source.tables[:1] for _, cells in table)
+            line = ",".join(next(rows, []))
         except UserError:
             return ""
     else:

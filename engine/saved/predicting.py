@@ -13,6 +13,7 @@ from ramanplate.engine.preprocessing.step import Context
 from ramanplate.engine.processing import chosen_ids
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.provenance import facts_as_labels, origin_table
 from ramanplate.engine.quality.outliers import Outlier
 from ramanplate.engine.quality.summary import tally
 from ramanplate.engine.roles import batch_names, batch_numbers, neighbours
@@ -38,12 +39,15 @@ class Predictions:
     scores: pd.DataFrame
     seen: pd.Series
     notes: list[str]
+    contents: Contents
 
-    def by_spectrum(self) -> pd.DataFrame:
+    def by_spectrum(self, provenance: bool = False) -> pd.DataFrame:
+        """Labels, the source file, and the call. `provenance` adds time, position and settings."""
+        origin = origin_table(self.contents, self.labels.index.to_numpy(), self.labels, provenance)
         ours = pd.DataFrame({EXCLUDED: self.excluded, PREDICTED: self.predicted})
         ours = ours.join(self.scores.add_prefix("score "))
         clash = {name: f"{name} (label)" for name in self.labels if name.casefold() in ours}
-        return self.labels.rename(columns=clash).join(ours)
+        return self.labels.rename(columns=clash).join(origin).join(ours)
 
     def by_well(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
         """The vote of each well, or else of each sample, and the ids in each. New ones first."""
@@ -113,6 +117,8 @@ def vote(calls: np.ndarray) -> str:
 
 
 def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predictions:
+    """The call for each sample spectrum, each treated alone as the model's training was."""
+    contents = facts_as_labels(contents, [model.about.settings.roles.batch]).apply(contents)
     about, notes, ids = model.about, list[str](), chosen_ids(contents, {})
     spectra, excluded = model.preparation.apply(contents, ids, progress, notes)
     spectra = spectra.take((excluded[spectra.ids] == "").to_numpy())
@@ -133,7 +139,9 @@ def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predic
     if about.simulated and not contents.simulated:
         notes.append("This model learned from simulated spectra, so it says nothing of real ones.")
     seen = contents.checksums()[ids].isin(about.checksums)
-    return Predictions(model, contents.sample_labels, excluded, predicted, scores, seen, notes)
+    return Predictions(
+        model, contents.sample_labels, excluded, predicted, scores, seen, notes, contents
+    )
 
 
 def _odd_ones(model: SavedModel, spectra: Spectra, contents: Contents, progress: Progress) -> int:

@@ -17,13 +17,21 @@ SETTINGS = {
     "laser_nm": ("laser line", " nm"),
 }
 AXIS = "Raman-shift axis"
+# Comes before the name of a setting in a vendor's own words.
+VENDOR_SETTING = "setting "
 
 
-def times(origin: pd.DataFrame) -> pd.Series:
-    """When each spectrum was measured, or NaT."""
+def times(origin: pd.DataFrame, local: bool = False) -> pd.Series:
+    """When each spectrum was measured, or NaT. With `local`, by the clock in the lab."""
     texts = column(origin, "time")
     known = texts[texts != ""].unique()
-    parsed = pd.to_datetime(pd.Series(known, known), format="mixed", errors="coerce", utc=True)
+    # A date with points, such as 01.02.2026, starts with its day.
+    written = pd.Series(known, known, dtype=str).str.replace(
+        r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", regex=True
+    )
+    if local:
+        written = written.str.replace(r"(:\d\d(?:\.\d+)?)[-+]\d\d:\d\d$", r"\1", regex=True)
+    parsed = pd.to_datetime(written, format="mixed", errors="coerce", utc=True)
     return pd.Series(parsed.reindex(texts).array, origin.index)
 
 
@@ -39,15 +47,25 @@ def axis_numbers(contents: Contents, ids: np.ndarray) -> pd.Series:
 def circumstances(contents: Contents, ids: np.ndarray) -> dict[str, pd.Series]:
     """By name, as text that could be a label, with "" where it is not known."""
     origin = contents.origin.loc[ids]
-    when = times(origin)
-    found = {
+    when = times(origin, local=True)
+    return {
         "month of measuring": when.dt.strftime("%Y-%m").fillna(""),
         "day of measuring": when.dt.strftime("%Y-%m-%d").fillna(""),
         **{name: column(origin, key) for key, (name, _) in SETTINGS.items()},
         AXIS: axis_numbers(contents, ids),
+        **vendor_settings(origin),
     }
+
+
+def vendor_settings(origin: pd.DataFrame) -> dict[str, pd.Series]:
+    """Each setting in the files' own headers, as text. Names match in any letter case."""
     codes, texts = pd.factorize(column(origin, "settings"))
-    vendors = pd.DataFrame([json.loads(text or "{}") for text in texts], dtype=str).fillna("")
-    for name, values in vendors.items():
-        found[f"setting {name}"] = pd.Series(values.to_numpy()[codes], ids)
-    return found
+    spelling: dict[str, str] = {}
+    rows = [
+        {spelling.setdefault(name.casefold(), name): value for name, value in settings.items()}
+        for settings in (json.loads(text or "{}") for text in texts)
+    ]
+    return {
+        f"{VENDOR_SETTING}{name}": pd.Series(values.to_numpy()[codes], origin.index)
+        for name, values in pd.DataFrame(rows, dtype=str).fillna("").items()
+    }

@@ -1,0 +1,34 @@
+"""What the user has said about an import."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ramanplate.engine.acquisition.plan import SAMPLE
+from ramanplate.engine.imports.batches import Rename
+from ramanplate.engine.imports.names import NamePart
+from ramanplate.engine.imports.updates import Updating
+from ramanplate.engine.readers.reading import AxisKind
+
+
+@dataclass(frozen=True)
+class Options:
+    """`roles` has those of single files, and `role` that of the rest.
+
+    `with_exports` takes files for new samples though they seem to be the project's own exports.
+    `join` has the labels that `table` is joined on, where that is not left to be found.
+    """
+
+    pattern: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    axis: AxisKind | None = None
+    laser_nm: float | None = None
+    role: str = SAMPLE
+    roles: Mapping[Path, str] = field(default_factory=dict)
+    name_parts: Sequence[NamePart] = ()
+    table: Path | None = None
+    plate_map: Path | None = None
+    updating: Updating = "none"
+    with_exports: bool = False
+    join: Sequence[str] = ()
+    renames: Sequence[Rename] = ()

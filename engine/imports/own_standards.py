@@ -1,0 +1,68 @@
+"""Keeping each project's spectra with their own standards when projects are combined.
+
+A standard with no plate or day serves every spectrum that has none of its own. In a combined
+project that would include the other project's, and would move their axis.
+"""
+
+import pandas as pd
+
+from ramanplate.engine.calibration.plates import Calibration
+from ramanplate.engine.calibration.standards import STANDARDS
+from ramanplate.engine.labels import column
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import SetLabel
+from ramanplate.engine.wording import count
+
+_LABEL, _OURS = "project", "first"
+
+
+def has_standards(contents: Contents) -> bool:
+    return bool(contents.origin["role"].isin(STANDARDS).any())
+
+
+def tie_standards(
+    ours: Contents, others: list[Contents], combined: Contents
+) -> tuple[SetLabel | None, list[str]]:
+    """A label for `combined` that ties standards to their project if it needs one, and notes."""
+    sources = [each for each in (ours, *others) if len(each.sample_labels)]
+    if len(sources) < 2:
+        return None, []
+    before: dict[str, frozenset[str]] = {}
+    for source in reversed(sources):
+        before |= {checksum: standards for checksum, standards, _ in _served(source)}
+    moved = _moved(before, combined)
+    if not moved:
+        return None, []
+    paths = column(combined.origin, "project").where(~combined.origin.index.isin(ours.origin.index))
+    names = paths.fillna("").map(lambda path: path.rpartition("/")[2] or _OURS)
+    label = SetLabel(name=_LABEL, values=names[column(combined.labels, _LABEL) == ""].to_dict())
+    if not _moved(before, label.apply(combined)):
+        return label, [
+            f'Every spectrum gets the label "{_LABEL}", so that each project\'s standards go on '
+            "serving only its own spectra."
+        ]
+    return None, [
+        f"⚠ {count(moved)} will be calibrated by other standards than before, because the projects "
+        "do not label their standards alike. Give every standard its plate before combining them."
+    ]
+
+
+def _served(contents: Contents) -> list[tuple[str, frozenset[str], bool]]:
+    """For each sample: its checksum, those of its standards, and whether a label ties them."""
+    calibration, checksums = Calibration(contents), contents.checksums()
+    groups: dict[str, frozenset[str]] = {}
+    for each in calibration.standards:
+        groups[each.group] = groups.get(each.group, frozenset()) | {checksums[each.id]}
+    for_all = groups.pop("", frozenset())
+    ties: pd.Series = column(contents.sample_labels, calibration.tie)
+    pairs = zip(checksums[ties.index].tolist(), ties.tolist(), strict=True)
+    return [(checksum, groups.get(tie, for_all), tie in groups) for checksum, tie in pairs]
+
+
+def _moved(before: dict[str, frozenset[str]], combined: Contents) -> int:
+    """How many samples change standards, apart from gaining those of a plate that they join."""
+    moved = 0
+    for checksum, standards, is_tied in _served(combined):
+        had = before.get(checksum, standards)
+        moved += not (had == standards or (is_tied and had <= standards))
+    return moved

@@ -1,0 +1,55 @@
+"""Sheets of words, as sample tables and plate maps are."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import clean_name, clean_text, find_label
+from ramanplate.engine.readers.reading import Source
+from ramanplate.engine.spreadsheet import unguarded
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows that have anything in them, all of one width. A text file's name is ""."""
+
+    name: str
+    rows: Rows
+
+
+def read_sheets(source: Source) -> list[Sheet]:
+    """A text file as one sheet, or each sheet of a workbook."""
+    sheets = []
+    for table in source.tables:
+        rows = [row for _, row in (table if source.is_workbook else table.by_commonest_separator())]
+        width = max(map(len, rows), default=0)
+        cleaned = [[unguarded(clean_text(cell)) for cell in row] for row in rows]
+        sheets.append(
+            Sheet(clean_text(table.name), [row + [""] * (width - len(row)) for row in cleaned])
+        )
+    return sheets
+
+
+def heading_row(rows: Rows, key: int, is_key: Callable[[str], object]) -> int:
+    """The first row as wide as any above the first key in column `key`. A title is narrower."""
+    first = next(at for at, cells in enumerate(rows) if is_key(cells[key]))
+    if not first:
+        raise UserError("it has no heading. Add a row that names its columns.")
+    return max(range(first), key=lambda at: sum(map(bool, rows[at])))
+
+
+def label_columns(heading: list[str], keys: Collection[int]) -> dict[int, str]:
+    """The name of each column that holds a label, by its place. `keys` are the other columns."""
+    names: dict[int, str] = {}
+    for at, name in enumerate(heading):
+        if at not in keys and name and not name.replace(".", "").isdecimal():
+            if find_label(names.values(), name):
+                raise UserError(f'two columns are headed "{name}". Rename one of them.')
+            names[at] = clean_name(name)
+    return names
+
+
+def is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("# ")

@@ -1,0 +1,62 @@
+"""Labels from a table or plate map for the spectra that a project has already."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.entries import Entry
+from ramanplate.engine.imports.labelling import from_chosen_tables
+from ramanplate.engine.labels import find_label
+from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.edits import Several
+from ramanplate.engine.relabel import set_cells
+
+
+@dataclass(frozen=True)
+class TableLabels:
+    """cells: the old and the new text, by id and label, wherever the table gives another."""
+
+    cells: dict[tuple[int, str], tuple[str, str]]
+    notes: list[str]
+
+    @property
+    def replaced(self) -> int:
+        """How many of the cells are not empty now."""
+        return sum(bool(old) for old, _ in self.cells.values())
+
+    def edit(self, replacing: bool) -> Several:
+        """Fills the empty cells, and with `replacing` changes the others too."""
+        return set_cells(
+            {cell: new for cell, (old, new) in self.cells.items() if replacing or not old}
+        )
+
+    def table(self) -> pd.DataFrame:
+        """A row for each kind of change."""
+        kinds = Counter((name, *texts) for (_, name), texts in self.cells.items())
+        rows = [[*kind, spectra] for kind, spectra in kinds.items()]
+        return pd.DataFrame(rows, columns=["label", "in the project", "in the table", "spectra"])
+
+
+def table_labels(
+    contents: Contents, table: Path | None, plate_map: Path | None, join: Sequence[str] = ()
+) -> TableLabels:
+    """What a sample table, joined on the labels `join`, and a plate map would change."""
+    if not contents.blocks:
+        raise UserError("The project has no spectra to label. Import some first.")
+    names, origin = list(contents.labels), contents.origin
+    before = [dict(zip(names, row, strict=True)) for row in contents.labels.to_numpy().tolist()]
+    entries = [
+        Entry(Path(source), role, dict(labels))
+        for source, role, labels in zip(origin["source"], origin["role"], before, strict=True)
+    ]
+    notes, _ = from_chosen_tables(entries, table, plate_map, join)
+    cells = {}
+    for key, old, entry in zip(origin.index.tolist(), before, entries, strict=True):
+        for name, new in entry.labels.items():
+            if new != old.get(name, ""):
+                cells[key, find_label(names, name) or name] = old.get(name, ""), new
+    return TableLabels(cells, notes)
