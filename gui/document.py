@@ -14,6 +14,7 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import Decide, Undoable
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.provenance import short_sources
 from ramanplate.engine.quality.summary import worst_first
 from ramanplate.engine.report.colours import colours_of
 from ramanplate.engine.roles import Roles
@@ -52,6 +53,8 @@ class Document(QObject):
         self.failed_step: int | None = None
         self.band: pd.Series | None = None
         self.triaging = self._hides_classes = False
+        # The user has answered that an import is of this study, and is not asked again.
+        self.takes_same_study = False
         self._processing: Job | None = None
         self._inputs: object = None
         self._resting = False
@@ -70,6 +73,13 @@ class Document(QObject):
     @property
     def shown_labels(self) -> pd.DataFrame:
         return self.labels[self._shown_names]
+
+    @property
+    def sources(self) -> pd.Series:
+        """By id, the file of each sample. None show when blind, since names give classes away."""
+        if self.blind:
+            return column(self.labels, None)
+        return short_sources(self.contents)[self.labels.index]
 
     @property
     def _shown_names(self) -> list[str]:

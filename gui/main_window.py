@@ -164,7 +164,9 @@ class MainWindow(QMainWindow):
         self._open("Opening the demo", partial(demo.open_demo, path, seed, study=study), audit)
 
     def import_spectra(self, paths: list[Path] | None = None) -> None:
-        dialog = ImportDialog(self, self.workspace.document.project if self.workspace else None)
+        document = self.workspace.document if self.workspace else None
+        project = document.project if document else None
+        dialog = ImportDialog(self, project, bool(document and document.takes_same_study))
         dialog.confirmed.connect(partial(self._import, dialog))
         present(dialog)
         if paths:
@@ -192,6 +194,7 @@ class MainWindow(QMainWindow):
         dialog.setEnabled(False)
         if self.workspace and new_path is None:
             project = self.workspace.document.project
+            self.workspace.document.takes_same_study |= bool(project.contents.blocks)
             self.jobs.start(
                 "Importing", lambda _: add(project), lambda _: dialog.accept(), ended=ended
             )

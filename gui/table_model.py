@@ -31,6 +31,8 @@ class FrameModel(QAbstractTableModel):
         self._first_editable = first_editable
         self.frame = pd.DataFrame()
         self.tinted: set[int] = set()
+        # The name of a column that is only to be read, though those before it can be edited.
+        self.read_only = ""
         self.tips: dict[str, str] = {}
         self._values = self.frame.to_numpy(object)
 
@@ -45,7 +47,9 @@ class FrameModel(QAbstractTableModel):
         return not same
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if index.column() >= self._first_editable else _SELECTABLE
+        if index.column() < self._first_editable:
+            return _SELECTABLE
+        return _SELECTABLE if self.frame.columns[index.column()] == self.read_only else _EDITABLE
 
     def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
         key, name = self.frame.index[index.row()], self.frame.columns[index.column()]

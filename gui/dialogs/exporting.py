@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
 from ramanplate.engine.correction import CORRECTIONS, TITLES
 from ramanplate.engine.export import spectra_table, write_table
@@ -24,6 +24,7 @@ class ExportDialog(QDialog):
         )
         self.correction = Choice(lambda: None, "Batch correction")
         self.correction.offer([("None", None), *((TITLES[c], c) for c in CORRECTIONS)], None)
+        self.provenance = QCheckBox("Add time, position and settings")
         name = document.project.path.stem + " (simulated)" * document.contents.simulated
         self.confirm = button(
             "Export…", lambda: choose_to_write(self, name, TABLE_TYPES, self._write), main=True
@@ -31,10 +32,12 @@ class ExportDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("Values", self.stage)
         form.addRow("Batch correction", self.correction)
+        form.addRow("", self.provenance)
         form.addRow(
             label(
-                "Every spectrum gets a row, with the reason if it is left out. A correction treats "
-                "the kept spectra as one set, so do not cross-validate on such a file."
+                "Every spectrum gets a row, with its source file, and the reason if it is left "
+                "out. A correction treats the kept spectra as one set, so do not cross-validate on "
+                "such a file."
             )
         )
         form.addRow(line(None, button("Cancel", self.reject), self.confirm))
@@ -42,12 +45,13 @@ class ExportDialog(QDialog):
     def _write(self, path: Path) -> None:
         contents, roles = self._document.contents, self._document.roles
         stage, correction = self.stage.value, self.correction.value
+        provenance = self.provenance.isChecked()
 
         def work(progress: Progress) -> None:
             table = spectra_table(
                 contents, contents.recipe, roles, progress, None, stage, correction
             )
-            write_table(table, path, progress)
+            write_table(table, path, progress, provenance)
 
         self._document.jobs.start(f"Writing {path.name}", work)
         self.accept()

@@ -1,11 +1,11 @@
 """The import dialog: choose files, see what they would add, and say where it goes."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
 from ramanplate.engine.calibration.standards import STANDARDS
 from ramanplate.engine.imports import preview
-from ramanplate.engine.imports.plan import Options, Plan, plan
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import Plan, plan
 from ramanplate.engine.imports.scan import ScannedFile, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
@@ -31,16 +32,18 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.wording import count, listing
+from ramanplate.gui.dialogs.batch_names import BatchNames
+from ramanplate.gui.dialogs.import_destination import Destination
 from ramanplate.gui.dialogs.label_updates import LabelUpdates
 from ramanplate.gui.dialogs.name_builder import NameBuilder
+from ramanplate.gui.dialogs.table_choice import TableChoice
 from ramanplate.gui.jobs import Jobs
 from ramanplate.gui.plot import Plot
-from ramanplate.gui.sharing import choose, choose_to_write, dropped_paths
+from ramanplate.gui.sharing import choose, dropped_paths
 from ramanplate.gui.table import Table
 from ramanplate.gui.widgets import (
     Choice,
     button,
-    caption,
     enable,
     having,
     label,
@@ -50,7 +53,6 @@ from ramanplate.gui.widgets import (
 
 _AXES = [("As the file says", None), ("Raman shift", "shift"), ("Wavelength in nm", "nm")]
 _AXES += [("Pixels", "pixel")]
-_TABLES = ("Sample table", "Plate map")
 _ROLES = [("Samples", SAMPLE), ("Blanks (empty plate)", BLANK)]
 _ROLES += [(f"Standard: {name}", name) for name in STANDARDS]
 _MOST_CURVES = 12
@@ -61,15 +63,13 @@ class ImportDialog(QDialog):
 
     confirmed = Signal(object, object)
 
-    def __init__(self, parent: QWidget, project: Project | None) -> None:
+    def __init__(self, parent: QWidget, project: Project | None, is_same_study: bool) -> None:
         super().__init__(parent)
         having(self, windowTitle="Import spectra", acceptDrops=True)
-        self.resize(1160, 600)
-        self._open_project = project
-        self.into = Choice(self._destination_chosen, "Where they go", 24)
-        existing = [(f"Add to the open project, {project.path.stem}", False)] if project else []
-        self.into.offer([*existing, ("Start a new project", True)], None)
-        self._change = button("Change…", self._choose_project)
+        self.resize(1160, 640)
+        self.destination = Destination(project, is_same_study)
+        self.destination.changed.connect(self._destination_chosen)
+        self.project = self.destination.path
         self._paths: list[Path] = []
         self._scanned: list[ScannedFile] = []
         self.plan: Plan | None = None
@@ -78,15 +78,13 @@ class ImportDialog(QDialog):
 
         self.choose_folder = button("Choose a folder…", partial(self._choose, "Directory"))
         self.choose_files = button("Choose files…", partial(self._choose, "ExistingFiles"))
-        self._where = label("Or drop files and folders here.", wrap=False)
+        self._where = label("Or drop files, folders and other projects here.", wrap=False)
         self.names = NameBuilder()
         self.names.changed.connect(self._replan)
         self._roles: dict[Path, str] = {}
         self._chosen: list[Path] = []
-        self._tables: dict[str, Path] = {}
-        self._table_buttons = {
-            kind: button(f"{kind}…", partial(self._choose_table, kind)) for kind in _TABLES
-        }
+        self.tables = TableChoice()
+        self.tables.changed.connect(self._replan)
         self.label_name = having(
             QLineEdit(), placeholderText="label", accessibleName="Label for all"
         )
@@ -106,9 +104,10 @@ class ImportDialog(QDialog):
         self.laser.valueChanged.connect(self._replan)
         for field in (self.label_name, self.label_value):
             field.textChanged.connect(self._replan)
-        self.project = having(QLineEdit(), accessibleName="New project")
         self.table, self.plot = Table("Files"), Plot(left="Counts")
         self.table.picked.connect(self._picked)
+        self.batches = BatchNames()
+        self.batches.changed.connect(self._replan)
         self.updates = LabelUpdates()
         self.updates.changed.connect(self._replan)
         self.with_exports = having(QCheckBox("The exports are of other samples"), visible=False)
@@ -123,7 +122,7 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         options = line(
             *(label("Label all as", wrap=False), self.label_name, label("="), self.label_value),
-            *self._table_buttons.values(),
+            self.tables,
             *(None, label("Axis", wrap=False), self.axis, label("Laser", wrap=False), self.laser),
         )
         split = QSplitter()
@@ -136,42 +135,20 @@ class ImportDialog(QDialog):
         layout.addLayout(options)
         layout.addWidget(split, 1)
         layout.addLayout(line(self._which, self.role, None, self.with_exports))
+        layout.addWidget(self.batches)
         layout.addWidget(self.updates)
         layout.addWidget(self.summary)
         layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
-        self.into.setSizeAdjustPolicy(self.into.SizeAdjustPolicy.AdjustToContents)
-        destination = line(self.into, self.project, self._change, None)
-        destination.setStretch(1, 100)
-        layout.addLayout(destination)
-        self._destination_chosen()
+        layout.addWidget(self.destination)
         layout.addLayout(line(self._bar, None, button("Cancel", self.reject), self.confirm))
 
-    @property
-    def _is_new(self) -> bool:
-        return self.into.value
-
     def _destination_chosen(self) -> None:
-        for widget in (self.project, self._change):
-            widget.setVisible(self._is_new)
+        if self.destination.open_project is None:
+            self.batches.renames.clear()  # They answered the names of the open project.
         self._replan()
 
     def _choose(self, mode: str) -> None:
         choose(self, "Spectra to import", QFileDialog.FileMode[mode], self.add_paths)
-
-    def _choose_table(self, kind: str) -> None:
-        """Pressed again, it lets the table go."""
-
-        def use(paths: list[Path]) -> None:
-            self._tables |= {kind: paths[0]} if paths else {}
-            self._table_buttons[kind].setText(
-                caption(f"{paths[0].name[:20]}  ✕") if paths else f"{kind}…"
-            )
-            self._replan()
-
-        if self._tables.pop(kind, None):
-            use([])
-        else:
-            choose(self, kind, QFileDialog.FileMode.ExistingFile, use)
 
     def _role_chosen(self) -> None:
         paths = self._chosen or [file.path for file in self._scanned]
@@ -183,13 +160,6 @@ class ImportDialog(QDialog):
         self._chosen = [file.file.path for file in files]
         self._preview()
 
-    def _choose_project(self) -> None:
-        choose_to_write(self, self.project.text() or "project", ["h5"], self._project_chosen)
-
-    def _project_chosen(self, path: Path) -> None:
-        self.project.setText(str(path))
-        self.project.setModified(True)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event)))
 
@@ -199,8 +169,7 @@ class ImportDialog(QDialog):
     def add_paths(self, paths: list[Path]) -> None:
         self._paths += paths
         self._where.setText(listing((path.name for path in self._paths), 2))
-        if not self.project.isModified():
-            self.project.setText(str(_unused_project(self._paths)))
+        self.destination.suggest_name(self._paths)
         self._show(None, "Reading…")
         self.jobs.start(
             "Reading", partial(scan, list(self._paths)), self._read, key="scan", failed=self._failed
@@ -221,12 +190,15 @@ class ImportDialog(QDialog):
             laser_nm=self.laser.value() or None,
             roles=dict(self._roles),
             name_parts=list(self.names.rules),
-            table=self._tables.get("Sample table"),
-            plate_map=self._tables.get("Plate map"),
+            table=self.tables.table,
+            plate_map=self.tables.plate_map,
+            renames=list(self.batches.renames),
             updating=self.updates.updating,
             with_exports=self.with_exports.isChecked(),
         )
-        project = None if self._is_new else self._open_project
+        self.tables.offer(preview.label_names(self._scanned, options))
+        options = replace(options, join=self.tables.join)
+        project = self.destination.open_project
         contents = project.contents if project else Contents()
         scanned = self._scanned
 
@@ -246,7 +218,10 @@ class ImportDialog(QDialog):
         self.summary.setText(summary)
         self.notes.setText(" ".join(planned.notes[-50:]) if planned else "")
         if planned:
-            why_not = "" if planned.spectra or planned.updates else "There is nothing to import."
+            if planned.overlaps_project:
+                self.destination.assume_same_study()
+            why_not = self._why_not(planned)
+            self.batches.offer(planned.batches)
             self.updates.offer(planned.changes)
             self.with_exports.setVisible(planned.skips_exports or planned.options.with_exports)
             only_labels = planned.changes and not planned.spectra
@@ -256,6 +231,11 @@ class ImportDialog(QDialog):
             self.table.resizeColumnsToContents()
         enable(self.confirm, why_not)
         self._preview()
+
+    def _why_not(self, planned: Plan) -> str:
+        if not (planned.spectra or planned.updates or planned.decisions):
+            return "There is nothing to import."
+        return "" if self.destination.is_answered else "Say whether these are of the same study."
 
     def _preview(self) -> None:
         chosen = set(self._chosen)
@@ -284,21 +264,12 @@ class ImportDialog(QDialog):
 
     def _confirm(self) -> None:
         path = Path(self.project.text().strip()).expanduser()
-        if self._is_new and (not path.name or path.exists()):
+        is_new = self.destination.open_project is None
+        if is_new and (not path.name or path.exists()):
             self.summary.setText("Give the new project a name that is not in use yet.")
             return
-        self.confirmed.emit(self.plan, path if self._is_new else None)
+        self.confirmed.emit(self.plan, path if is_new else None)
 
     def done(self, result: int) -> None:
         self.jobs.stop()
         super().done(result)
-
-
-def _unused_project(paths: list[Path]) -> Path:
-    name = paths[0].stem if len(paths) == 1 else paths[0].parent.name
-    folder = user_documents_path() if user_documents_path().is_dir() else Path.home()
-    path, number = folder / f"{name}.h5", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{name} {number}.h5"
-    return path

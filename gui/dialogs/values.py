@@ -4,7 +4,7 @@ import pandas as pd
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from ramanplate.engine import relabel
-from ramanplate.engine.labels import distinct
+from ramanplate.engine.labels import distinct, find_label
 from ramanplate.gui.document import Document
 from ramanplate.gui.editable_table import EditableTable
 from ramanplate.gui.widgets import Choice, button, having, label, line
@@ -54,5 +54,9 @@ class ValuesDialog(QDialog):
     def _apply(self) -> None:
         frame, into = self.table.source.frame, self.into.text()
         table = dict(zip(frame["now"], frame["becomes"], strict=True))
-        self._document.edit(f"set {into}", relabel.translate(self._values, table, into))
+        if self.second.value is None and find_label([self.source.value], into):
+            edit = relabel.rename_values(self._document.contents, self.source.value, table)
+        else:
+            edit = relabel.translate(self._values, table, into)
+        self._document.edit(f"set {into}", edit)
         self.accept()

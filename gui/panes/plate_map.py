@@ -210,6 +210,8 @@ class PlateMapPane(QWidget):
             self._document.excluded[tile.ids],
         )
         lines = [f"{name}: {listing(distinct(labels[name]), 3)}" for name in labels.columns]
+        if sources := distinct(self._document.sources[tile.ids]):
+            lines.append(f"from {listing(sources, 3)}")
         if self._showing == _PREDICTION and (found := self._predictor.predictions):
             calls = (found.predicted + found.excluded).reindex(tile.ids).value_counts()
             lines.append("model: " + listing(f"{n} {call}" for call, n in calls.items()))

@@ -7,17 +7,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from ramanplate.engine.explore import crossing
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import column, distinct
 from ramanplate.engine.overview import MOST_FOR_BAND, MOST_PEAKS, median_and_band, peaks
 from ramanplate.engine.preprocessing.axes import among
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.engine.spectra import Spectra, rows_by_group
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, listing
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.plot import Plot
 from ramanplate.gui.theme import current_theme, faded
-from ramanplate.gui.widgets import ERROR, Choice, having, label
+from ramanplate.gui.widgets import ERROR, Choice, having, label, tip
 
 MOST_CURVES = 100
 _MOST_MEDIANS = 30
@@ -138,6 +138,7 @@ class SpectrumPane(QWidget):
         self.plot.say("" if self._parts else document.problem or "Working…")
         self.plot.set_titles(left="Counts" if self.stage.value == "raw" else "Intensity")
         self.caption.clear()
+        self.caption.setToolTip("")
         if not self._parts:
             return
         kept = document.excluded.index[document.excluded == ""].to_numpy()
@@ -148,12 +149,15 @@ class SpectrumPane(QWidget):
             if left_out := (~np.isin(ids, kept)).sum():
                 reason = document.excluded[ids[0]] if len(ids) == 1 else f"{left_out} left out"
                 said += f"; dashed: {reason}"
+            if sources := distinct(document.sources[ids]):
+                said += f"; from {listing(sources, 2)}"
         else:
             ids = ids if len(ids) else kept if len(kept) else document.labels.index.to_numpy()
             lines = self._draw_medians(ids)
             by = f" by {document.colour_label}" if document.colour_label else ""
             said = f"Median of {count(len(ids))}{by}"
         self.caption.setText("Simulated: " * document.contents.simulated + said)
+        self.caption.setToolTip(tip(said))
         if lines and self.peak_labels.isChecked():
             self._label_peaks(lines)
 

@@ -1,18 +1,24 @@
 """The Labels tab: every spectrum's labels, edited as in a spreadsheet."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QVBoxLayout, QWidget
 
-from ramanplate.engine import relabel
-from ramanplate.engine.labels import clean_name, find_label
+from ramanplate.engine import provenance, relabel
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import SOURCE_FILE, clean_name, distinct, find_label
 from ramanplate.engine.spreadsheet import copied_cells
+from ramanplate.engine.validation.circumstances import VENDOR_SETTING
+from ramanplate.engine.wording import count
+from ramanplate.gui.dialogs.joining import JoinDialog
 from ramanplate.gui.dialogs.values import ValuesDialog
 from ramanplate.gui.document import Document
 from ramanplate.gui.editable_table import EditableTable
 from ramanplate.gui.following import follow
-from ramanplate.gui.widgets import button, enable, having, line, present
+from ramanplate.gui.widgets import button, caption, enable, having, line, present
 
 
 class LabelsTab(QWidget):
@@ -22,7 +28,7 @@ class LabelsTab(QWidget):
         # Labels that have been added but hold no value yet, so the project does not know them.
         self._empty: list[str] = []
         self.filter = having(
-            QLineEdit(), placeholderText="Filter by any words", clearButtonEnabled=True
+            QLineEdit(), placeholderText="Filter by label or file", clearButtonEnabled=True
         )
         self.filter.textChanged.connect(self._show)
         self.name = having(QLineEdit(), placeholderText="A label's name", maximumWidth=140)
@@ -31,6 +37,8 @@ class LabelsTab(QWidget):
         self.table.picked.connect(document.select)
         self.table.typed.connect(self._typed, Qt.ConnectionType.QueuedConnection)
         self.values = button("Rename, merge or derive values…", self._open_values)
+        self.more = button("Labels from…", self._offer)
+        self.offers = QMenu(self.more)
         self._for_column = [
             button("Rename label", lambda: self._rename(clean_name(self.name.text()))),
             button("Delete label", lambda: self._rename("")),
@@ -43,6 +51,7 @@ class LabelsTab(QWidget):
                 self.filter,
                 self.name,
                 button("Add label", self._add),
+                self.more,
                 *self._for_column,
                 self.values,
             )
@@ -61,6 +70,10 @@ class LabelsTab(QWidget):
         labels = self._document.labels
         self._empty = [name for name in self._empty if not find_label(labels.columns, name)]
         frame = labels.assign(**dict.fromkeys(self._empty, ""))
+        model = self.table.source
+        model.read_only = provenance.source_column(frame)
+        model.tips = provenance.full_sources(self._document.contents)
+        frame[model.read_only] = self._document.sources
         for word in self.filter.text().casefold().split():
             hits = [[word in value.casefold() for value in frame[name].tolist()] for name in frame]
             frame = frame[np.any(hits, axis=0)] if hits else frame
@@ -68,9 +81,41 @@ class LabelsTab(QWidget):
         self._enable()
 
     def _enable(self) -> None:
+        is_label = self.table.column not in ("", self.table.source.read_only)
         for widget in self._for_column:
-            enable(widget, "" if self.table.column else "Click a cell of the label first.")
+            enable(widget, "" if is_label else "Click a cell of the label first.")
+        enable(self.more, "" if len(self._document.labels) else "Import or measure spectra first.")
         enable(self.values, "" if len(self._document.labels.columns) else "Add a label first.")
+
+    def _offer(self) -> None:
+        """A table, and each fact of the measuring. Of the vendors' settings, those that vary."""
+        self.offers.clear()
+        self.offers.addAction("A table or plate map…", self._open_join)
+        self.offers.addSeparator()
+        settings = QMenu("Other settings that differ", self.offers)
+        for name, values in provenance.facts(self._document.contents).items():
+            is_vendors = name.startswith(VENDOR_SETTING)
+            if name != SOURCE_FILE and (values.nunique() > 1 or not is_vendors):
+                text = caption(f"{name} ({count(len(distinct(values)), 'value')})")
+                menu = settings if is_vendors else self.offers
+                menu.addAction(text, partial(self._add_fact, name))
+        if settings.actions():
+            self.offers.addMenu(settings)
+        self.offers.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def _add_fact(self, name: str) -> None:
+        edit = provenance.facts_as_labels(self._document.contents, [name])
+        if not edit.edits:
+            raise UserError(f'There is already a label called "{name}".')
+        self._document.edit(f"add {name}", edit)
+
+    def _open_join(self) -> None:
+        present(JoinDialog(self, self._document))
+
+    def _label_cells(self) -> list[tuple[int, str]]:
+        """The selected cells, without those of the source files."""
+        read_only = self.table.source.read_only
+        return [cell for cell in self.table.selected_cells() if cell[1] != read_only]
 
     def _add(self) -> None:
         self._empty = list(dict.fromkeys([*self._empty, clean_name(self.name.text())]))
@@ -90,7 +135,7 @@ class LabelsTab(QWidget):
         self._set(cells, text, f"set {cells[0][1]}")
 
     def _clear(self) -> None:
-        self._set(self.table.selected_cells(), "", "clear")
+        self._set(self._label_cells(), "", "clear")
 
     def _set(self, cells: list[tuple[int, str]], text: str, title: str) -> None:
         if cells:
@@ -101,13 +146,13 @@ class LabelsTab(QWidget):
         tops: dict[str, str] = {}
         cells = {
             (key, name): tops.setdefault(name, frame.at[key, name])
-            for key, name in self.table.selected_cells()
+            for key, name in self._label_cells()
         }
         if cells:
             self._document.edit("fill down", relabel.set_cells(cells))
 
     def _paste(self) -> None:
-        cells, frame = self.table.selected_cells(), self.table.source.frame
+        cells, frame = self._label_cells(), self.table.source.frame
         if not cells:
             return
         rows = copied_cells(QApplication.clipboard().text())
@@ -115,7 +160,7 @@ class LabelsTab(QWidget):
             self._set(cells, rows[0][0], "paste")
         else:
             ids = frame.index[frame.index.get_loc(cells[0][0]) :].tolist()
-            names = frame.columns[frame.columns.get_loc(cells[0][1]) :].tolist()
+            names = frame.columns[frame.columns.get_loc(cells[0][1]) : -1].tolist()
             self._document.edit("paste", relabel.paste(rows, ids, names))
 
     def _open_values(self) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
@@ -22,11 +22,13 @@ class PredictionsTab(QWidget):
         self.table = Table("Predictions")
         self.table.picked.connect(self._select)
         self.export = button("Export…", self.table.export)
+        self.provenance = QCheckBox("Time, position and settings")
+        self.provenance.clicked.connect(self._show)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 4)
         layout.addWidget(self.headline)
         layout.addWidget(self.about)
-        layout.addLayout(line(self.level, None, self.export))
+        layout.addLayout(line(self.level, None, self.provenance, self.export))
         layout.addWidget(self.table, 1)
         follow(self, self._show, predictor.changed)
 
@@ -40,10 +42,11 @@ class PredictionsTab(QWidget):
         self.headline.setText(found.summary() if found else waiting)
         frame, self._members = pd.DataFrame(), None
         if found and self.level.currentIndex():
-            frame = found.by_spectrum()
+            frame = found.by_spectrum(self.provenance.isChecked())
         elif found:
             frame, self._members = found.by_well()
         self.table.show_frame(frame)
+        self.provenance.setVisible(self.level.currentIndex() > 0)
         self.export.setEnabled(found is not None)
 
     def _select(self, rows: np.ndarray) -> None:

@@ -4,6 +4,7 @@ import pandas as pd
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from ramanplate.engine.labels import EXCLUDED
+from ramanplate.engine.provenance import full_sources, source_column
 from ramanplate.engine.quality.summary import REASONS, tally
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
@@ -63,9 +64,7 @@ class QualityTab(QWidget):
         if document.blind:
             frame = frame.loc[document.worst_first]  # The order of import would give classes away.
         else:
-            sources = document.contents.origin["source"][document.labels.index]
-            frame.insert(
-                frame.shape[1], "source", [p.rpartition("/")[2] for p in sources.tolist()], True
-            )
+            frame[source_column(document.labels)] = document.sources
+            self.table.source.tips = full_sources(document.contents) | REASONS
         self.table.show_frame(frame)
         self._follow()
