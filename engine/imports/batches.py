@@ -71,6 +71,8 @@ def name_batches(
         return []
     _check(renames, [entry for file in files for entry in file.entries])
     labels = _batch_labels([contents, *(f.file.project for f in files if f.file.project)], renames)
+    present = {name for file in files for entry in file.entries for name in entry.labels}
+    labels = [label for label in labels if find_label(present, label)]
     held, names = _Held(contents, labels), []
     for source in filter(None, [plain, *projects]):
         for label in labels:
@@ -138,9 +140,6 @@ def _name(
     known_as: dict[str, set[str]] = defaultdict(set)
     growing = set()
     for file, found in source:
-        spellings = {name for entry in file.entries for name in entry.labels}
-        if not find_label(spellings, label):
-            continue
         for at, entry in enumerate(file.entries):
             if key := entry.get(label).casefold():
                 members[key].append(entry)

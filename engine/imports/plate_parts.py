@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, find_plate, plate_key
+from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, find_plate, is_numbered, plate_key
 from ramanplate.engine.labels import clean_name, distinct, find_label
 from ramanplate.engine.wording import listing
 
@@ -73,7 +73,7 @@ def place_parts(parts: Sequence[Part], plates: Collection[str]) -> Placed:
     meanings = _meanings(parts, plates)
     matched = [each for each in meanings if each.plate in plates and not _has_column(each.part)]
     titled = distinct(each.plate for each in meanings if not _has_column(each.part))
-    if len(titled) == 1 and not matched and not any(map(_is_numbered, plates)):
+    if len(titled) == 1 and not matched and not any(map(is_numbered, plates)):
         # One layout, which is called "Plate 1" while the spectra's plates have names or none.
         meanings = [m if _has_column(m.part) else replace(m, plate="") for m in meanings]
     skipped = [each for each in meanings if _is_for_another_plate(each, matched, plates)]
@@ -157,10 +157,6 @@ def _own_texts(part: Part) -> list[str]:
 
 def _has_column(part: Part) -> bool:
     return isinstance(part, WellList) and bool(part.plate)
-
-
-def _is_numbered(plate: str) -> bool:
-    return plate.isdecimal() or PLATE_IN_TEXT.search(plate) is not None
 
 
 def _is_for_another_plate(

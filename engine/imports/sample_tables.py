@@ -8,6 +8,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.entries import Entry, unmatched
 from ramanplate.engine.imports.plate_parts import plate_named_in
 from ramanplate.engine.imports.sheets import Sheet, is_comment, label_columns
+from ramanplate.engine.imports.spellings import is_numbered
 from ramanplate.engine.imports.table_keys import Key, KeyFinder
 from ramanplate.engine.labels import SOURCE_FILE, find_label, require_label
 from ramanplate.engine.wording import listing
@@ -101,26 +102,33 @@ def _joined(sheet: Sheet, keys: list[Key]) -> _Joined:
 def _reach(tables: list[_Joined], entries: Sequence[Entry]) -> list[Sequence[int]]:
     """For each sheet, the positions of the spectra that it may label.
 
-    Among several, one that is named after a plate, or else a folder, is for that alone. One with
-    another name that gives the same labels is then for a plate that is not here.
+    One that is named after a plate, or else a folder, is for that alone. One with another name
+    that gives the same labels is then for a plate that is not here.
     """
     everyone = range(len(entries))
-    if len(tables) == 1:
-        return [everyone]
     places: dict[str, list[int]] = {}
     for at, entry in enumerate(entries):
         places.setdefault((entry.get("plate") or entry.path.parent.name).casefold(), []).append(at)
+    if len(tables) == 1 and not _repeats_across(tables[0], places):
+        return [everyone]
+    are_numbered = any(is_numbered(entry.get("plate")) for entry in entries)
     named = [plate_named_in(table.sheet, places)[0] for table in tables]
     placed = [table for table, place in zip(tables, named, strict=True) if place in places]
     reach: list[Sequence[int]] = []
     for table, place in zip(tables, named, strict=True):
         if place in places:
             reach.append(places[place])
-        elif any(table.labels & other.labels for other in placed):
+        elif (place and are_numbered) or any(table.labels & each.labels for each in placed):
             reach.append([])
         else:
             reach.append(everyone)
     return reach
+
+
+def _repeats_across(table: _Joined, places: dict[str, list[int]]) -> bool:
+    """Whether one of its rows fits spectra of several plates, as a well's name does."""
+    keys = [{table.key_of(at) for at in spectra} & table.rows.keys() for spectra in places.values()]
+    return sum(map(len, keys)) > len(set().union(*keys))
 
 
 def _merge(labels: dict[str, str], table: _Joined, key: _RowKey) -> None:

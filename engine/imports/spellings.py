@@ -20,6 +20,11 @@ def plate_key(text: str) -> tuple[str, ...]:
     return tuple(word.lstrip("0") or "0" for word in words) or (text,)
 
 
+def is_numbered(plate: str) -> bool:
+    """Whether it is named as "p1" or "2" is, and not as "monday"."""
+    return plate.isdecimal() or PLATE_IN_TEXT.search(plate) is not None
+
+
 def number_key(text: str) -> Hashable:
     """Equal for "7", "007" and "7.0", since a spreadsheet turns one into another."""
     number = _NUMBER.fullmatch(text)

@@ -9,6 +9,7 @@ from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.entries import Entry, unmatched
 from ramanplate.engine.imports.plate_maps import PlateMap
 from ramanplate.engine.imports.plate_parts import place_parts, plate_named_in
+from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, is_numbered
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.wording import listing
 
@@ -68,5 +69,5 @@ def named_for(text: str, entries: Sequence[Entry], folder: Path) -> list[Entry] 
     for groups in (by_plate, by_folder):
         if (name := plate_named_in(text, groups)[0]) in groups:
             return groups[name]
-    are_numbered = any(plate_named_in(plate, ())[0] for plate in by_plate)
-    return [] if are_numbered and plate_named_in(text, ())[0].startswith("p") else None
+    are_numbered = any(map(is_numbered, by_plate))
+    return [] if are_numbered and PLATE_IN_TEXT.search(text) else None

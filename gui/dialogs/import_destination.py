@@ -24,7 +24,7 @@ class Destination(QWidget):
         self._project = project
         has_spectra = project is not None and bool(project.contents.blocks)
         name = project.path.stem[:_MOST_LETTERS] if project else ""
-        question = f"Are these of the same study as {name}?" if has_spectra else "Where they go:"
+        question = f'Are these of the same study as "{name}"?' if has_spectra else "Where they go:"
         self.question = label(question if project else "New project", bold=has_spectra, wrap=False)
         self.same = QRadioButton("Yes, add them to it" if has_spectra else "Into the open project")
         self.new = QRadioButton("No, start a new project" if has_spectra else "Into a new project")

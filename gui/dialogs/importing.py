@@ -178,6 +178,12 @@ class ImportDialog(QDialog):
     def _read(self, scanned: list[ScannedFile]) -> None:
         self._scanned = scanned
         self.names.offer([file.path for file in scanned if file.readings])
+        # A project brings its own labels, roles and axes.
+        has_only_projects = all(file.project for file in scanned)
+        for widget in (self.names, self._which, self.role):
+            widget.setVisible(not has_only_projects)
+        for field in (self.axis, self.laser):
+            field.setEnabled(not has_only_projects)
         self._replan()
 
     def _replan(self) -> None:

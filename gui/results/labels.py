@@ -73,7 +73,7 @@ class LabelsTab(QWidget):
         model = self.table.source
         model.read_only = provenance.source_column(frame)
         model.tips = provenance.full_sources(self._document.contents)
-        frame[model.read_only] = self._document.sources
+        frame[model.read_only] = provenance.short_sources(self._document.contents)[labels.index]
         for word in self.filter.text().casefold().split():
             hits = [[word in value.casefold() for value in frame[name].tolist()] for name in frame]
             frame = frame[np.any(hits, axis=0)] if hits else frame

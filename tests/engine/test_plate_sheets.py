@@ -140,6 +140,8 @@ def test_a_sample_table_may_have_a_sheet_for_each_plate(plates, tmp_path):
     planned, contents = imported([plates()], table=book(tmp_path / "t.xlsx", sheets))
     assert contents.labels["strain"].tolist() == RIGHT
     assert 'sheet "Plate 3"' in planned.notes[-1]
+    path = book(tmp_path / "t.xlsx", {"p2": rows("ko", "wt")})
+    assert imported([plates()], table=path)[1].labels["strain"].tolist() == ["", "", "ko", "wt"]
     path = book(tmp_path / "t.xlsx", {"a": rows("wt", "ko"), "b": rows("ko", "wt")})
     with pytest.raises(UserError, match="an earlier sheet"):
         imported([plates()], table=path)

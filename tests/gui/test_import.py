@@ -160,6 +160,8 @@ def test_the_labels_tab_joins_a_table_adds_facts_and_finds_files(opened, tmp_pat
     user.results("Labels")
     tab = user.workspace.results.pages["Labels"].view
 
+    assert set(tab.table.source.frame["source file"]) == {"table.csv"}
+
     def take(text):
         user.click(tab.more)
         (action,) = (each for each in tab.offers.actions() if each.text().startswith(text))
