@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from string import ascii_uppercase
 
 from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.plate_parts import Grid, Part, WellList, Wells, place_parts
+from ramanplate.engine.imports.plate_parts import Grid, Part, Placed, WellList, Wells, place_parts
+from ramanplate.engine.imports.sheet_copies import copies_of_first
 from ramanplate.engine.imports.sheets import (
     Rows,
     Sheet,
@@ -17,6 +18,7 @@ from ramanplate.engine.imports.sheets import (
     label_columns,
     read_sheets,
 )
+from ramanplate.engine.imports.spellings import PLATE_IN_TEXT
 from ramanplate.engine.labels import find_label
 from ramanplate.engine.plate import parse_well, well_name
 from ramanplate.engine.readers.reading import Source
@@ -36,7 +38,14 @@ class PlateMap:
     @property
     def wells(self) -> Wells:
         """Labels by plate and well, as far as the file alone tells. The plate "" is any plate."""
-        return place_parts(self.parts, ()).wells
+        return self.placed_on(()).wells
+
+    def placed_on(self, plates: Collection[str]) -> Placed:
+        """For spectra of these plates, in lower case. Raises UserError where that is in doubt."""
+        # With several plates, sheets that differ however little may be for different ones.
+        copies = copies_of_first(self.parts) if len(plates) < 2 else {}
+        placed = place_parts([part for part in self.parts if part.sheet not in copies], plates)
+        return replace(placed, copies=copies)
 
 
 def read_plate_map(source: Source) -> PlateMap:
@@ -128,14 +137,19 @@ def _grid_values(rows: Rows, left: int, columns: dict[int, int]) -> tuple[dict[s
 
 
 def _titles(rows: Rows) -> tuple[str, ...]:
-    """The rows that are one text, or "Plate" and its name in the next cell."""
-    titles = []
+    """The rows that are one text, or "Plate" and its name in the next cell.
+
+    Above a row that is neither, only one that names a plate still counts.
+    """
+    titles: list[str] = []
     for cells in rows:
         texts = list(dict.fromkeys(cell for cell in cells if cell))  # Merged cells repeat.
         if len(texts) == 1:
             titles.append(texts[0])
         elif texts and re.fullmatch(r"plate( ?(id|name|no|number))?\W*", texts[0], re.I):
             titles.append(f"Plate {texts[1]}")
+        elif texts:
+            titles = [title for title in titles if PLATE_IN_TEXT.search(title)]
     return tuple(titles)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, find_plate, is_numbered, plate_key
@@ -42,11 +42,15 @@ Part = Grid | WellList
 
 @dataclass(frozen=True)
 class Placed:
-    """uses: what each sheet or grid was taken for. skipped: those that are of other plates."""
+    """uses: what each sheet or grid was taken for. skipped: those that are of other plates.
+
+    copies: the sheets left out as copies of the first, each with the wells in which it differs.
+    """
 
     wells: Wells
     uses: list[str]
     skipped: list[str]
+    copies: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -116,6 +120,11 @@ def plate_named_in(text: str, plates: Collection[str]) -> tuple[str, str]:
     return (text, "") if text.isdecimal() else ("", text)
 
 
+def is_default_name(sheet: str) -> bool:
+    """Whether a sheet still has a name such as Sheet1, which says nothing of it."""
+    return _DEFAULT_SHEET.fullmatch(sheet) is not None
+
+
 def _without(found: re.Match[str]) -> str:
     return f"{found.string[: found.start()]} {found.string[found.end() :]}".strip(" _-–:,.()")
 
@@ -141,12 +150,20 @@ def _meanings(parts: Sequence[Part], plates: Collection[str]) -> list[_Meaning]:
             raise UserError(
                 f'its sheet "{part.sheet}" has the title of another plate, {own[0]}. Correct one.'
             )
-        # A plate's title also holds for the grids that follow it.
-        earlier = [m.plate for m in meanings[-1:] if m.part.sheet == part.sheet]
-        follows = earlier if isinstance(part, Grid) and not part.titles else []
-        plate = next(iter(own or follows), of_sheet)
+        inherited = meanings[-1].plate if meanings and _continues(part, meanings[-1]) else ""
+        plate = own[0] if own else inherited or of_sheet
         meanings.append(_Meaning(part, plate, next(filter(None, names), "")))
     return meanings
+
+
+def _continues(part: Part, above: _Meaning) -> bool:
+    """Whether a grid is one more label under the title of the plate above it.
+
+    It is not if its own corner or title stands where the grid above has its plate's name.
+    """
+    if not (isinstance(part, Grid) and isinstance(above.part, Grid) and above.name):
+        return False
+    return part.sheet == above.part.sheet and not (part.titles and above.part.corner)
 
 
 def _own_texts(part: Part) -> list[str]:
@@ -181,7 +198,7 @@ def _with_names(
             named.append(each)
             continue
         name = plate_named_in(each.part.sheet, plates)[1] if several_sheets else ""
-        if not name or _DEFAULT_SHEET.fullmatch(name):
+        if not name or is_default_name(name):
             name = _UNNAMED
         beside = [m.name for m in named if (m.part.sheet, m.plate) == (each.part.sheet, each.plate)]
         could_be_a_plate = len(plates) > 1 and not each.plate

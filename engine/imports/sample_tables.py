@@ -52,7 +52,7 @@ def from_sample_table(
                 raise
             raise UserError(f'on its sheet "{sheet.name}", {error}') from error
     if not tables:
-        wanted = " and ".join(join) or "names of the files, or the values of a label"
+        wanted = " and ".join(join) or "file name, or a label,"
         raise UserError(f"none of its columns has the {wanted} of any of the spectra.")
     given: list[dict[str, str]] = [{} for _ in entries]
     found, spare, used = set[int](), [], []

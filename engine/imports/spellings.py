@@ -1,6 +1,7 @@
 """The ways in which people spell one plate or one value."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 
@@ -15,8 +16,9 @@ _NUMBER = re.compile(r"([-+]?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 
 def plate_key(text: str) -> tuple[str, ...]:
-    """Equal for "Plate 1", "plate_01", "P1" and "1"."""
-    words = re.findall(r"\d+|[^\W\d_]+", _PLATE_PREFIX.sub("", text.casefold()))
+    """Equal for "Plate 1", "plate_01", "P1", "1" and "1.0"."""
+    plain = unicodedata.normalize("NFKC", text).casefold().removesuffix(".0")
+    words = re.findall(r"\d+|[^\W\d_]+", _PLATE_PREFIX.sub("", plain))
     return tuple(word.lstrip("0") or "0" for word in words) or (text,)
 
 

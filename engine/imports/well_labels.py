@@ -8,7 +8,7 @@ from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.imports.entries import Entry, unmatched
 from ramanplate.engine.imports.plate_maps import PlateMap
-from ramanplate.engine.imports.plate_parts import place_parts, plate_named_in
+from ramanplate.engine.imports.plate_parts import plate_named_in
 from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, is_numbered
 from ramanplate.engine.labels import distinct
 from ramanplate.engine.wording import listing
@@ -23,7 +23,7 @@ def from_plate_map(entries: Sequence[Entry], name: str, plate_map: PlateMap) -> 
     if samples and not any(well for _, well in places):
         raise UserError("it labels wells, but no spectrum has a label called well.")
     plates = {plate for plate, _ in places} - {""}
-    placed = place_parts(plate_map.parts, plates)
+    placed = plate_map.placed_on(plates)
     mapped = distinct(plate for plate, _ in placed.wells)
     if samples and not plates and len(mapped) > 1:
         raise UserError(
@@ -45,6 +45,11 @@ def from_plate_map(entries: Sequence[Entry], name: str, plate_map: PlateMap) -> 
     if placed.skipped:
         skipped = listing(placed.skipped, 20)
         notes.append(f"Skipped in {name}, as no spectrum is of such a plate: {skipped}.")
+    for sheet, wells in placed.copies.items():
+        notes.append(
+            f'⚠ Skipped in {name}: sheet "{sheet}", which repeats the first but for wells '
+            f"{listing(wells, 20)}. If it is the right one, move it to the front."
+        )
     if plate_map.other_sheets:
         others = listing((f'"{sheet}"' for sheet in plate_map.other_sheets), 20)
         notes.append(f"Skipped in {name}, as no plate map: sheet {others}.")

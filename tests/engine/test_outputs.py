@@ -101,7 +101,7 @@ def test_an_earlier_export_is_replaced_and_the_extension_gives_the_format(
     assert read()["plate"].tolist() == ["p1"] * 6
     forget_exports(own_folders)
     assert run("predict", "m.h5", "p.h5", name)[0] == 0
-    assert list(read())[3:5] == ["excluded", "predicted"]
+    assert list(read())[3:6] == ["source file", "excluded", "predicted"]
     forget_exports(own_folders)
     assert run("export", "p.h5", name, "--stage", "raw")[0] == 0
 
@@ -122,7 +122,8 @@ def test_an_export_that_was_imported_is_a_source_but_its_copy_is_not(run, here):
     assert_refused(run, export)
     for _ in range(2):
         assert run("export", "p.h5", "copy.csv", "--stage", "raw")[0] == 0
-    assert (here / "copy.csv").read_bytes() == export.read_bytes()
+    copy, first = (pd.read_csv(each).drop(columns="source file") for each in ("copy.csv", export))
+    assert copy.equals(first)
     moved = (here / "data").rename("moved") / "all.csv"
     moved.write_text(moved.read_text().replace("s0", "wt"))
     assert_refused(run, moved)

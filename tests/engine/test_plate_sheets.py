@@ -72,9 +72,15 @@ BOOKS = {
     "two grids under a title": {
         "x": [["Plate 1"], *grid("dose", 1, 2), *ONE, ["Plate 2"], *grid("dose", 3, 4), *TWO]
     },
+    "labels in titles": {
+        "x": [
+            *(["Plate 1"], ["dose"], *grid("", 1, 2), ["strain"], *grid("", "wt", "ko")),
+            *(["Plate 2"], ["dose"], *grid("", 3, 4), ["strain"], *grid("", "ko", "wt")),
+        ]
+    },
     "a column": {
         "x": [["plate", "well", "strain"], [1, "A1", "wt"], [1, "A2", "ko"]],
-        "y": [["plate", "well", "strain"], [2, "A1", "ko"], [2, "A2", "wt"]],
+        "y": [["plate", "well", "strain"], ["2.0", "A1", "ko"], ["2.0", "A2", "wt"]],
     },
 }
 
@@ -105,6 +111,16 @@ def test_every_sheet_is_used_or_named(plates, tmp_path):
     assert contents.labels["medium"].tolist() == ["LB", "NB"] * 3
     skipped = " ".join(note for note in planned.notes if note.startswith("Skipped"))
     assert [name for name in (*sheets, "notes") if f'"{name}"' in skipped] == ["wed", "notes"]
+
+
+def test_a_near_copy_of_a_sheet_is_named_for_one_plate_and_refused_for_two(plates, tmp_path):
+    heading, row = ["strain", *range(1, 13)], ["A", *["wt"] * 11]
+    sheets = {"Sheet1": [heading, [*row, "wt"]], "Sheet2": [heading, [*row, "ko"]]}
+    path = book(tmp_path / "map.xlsx", sheets)
+    notes = imported([plates("p1")], pattern=PATTERN, plate_map=path)[0].notes
+    assert any("Sheet2" in note and "wells A12" in note for note in notes)
+    with pytest.raises(UserError, match="which plate each is for"):
+        imported([plates()], pattern=PATTERN, plate_map=path)
 
 
 @pytest.mark.parametrize(
