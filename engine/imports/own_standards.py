@@ -4,10 +4,16 @@ A standard with no plate or day serves every spectrum that has none of its own. 
 project that would include the other project's, and would move their axis.
 """
 
+from collections.abc import Sequence
+
 import pandas as pd
 
+from ramanplate.engine.acquisition.plan import SAMPLE
 from ramanplate.engine.calibration.plates import Calibration
 from ramanplate.engine.calibration.standards import STANDARDS
+from ramanplate.engine.imports.batches import BatchName
+from ramanplate.engine.imports.entries import Entry, FilePlan
+from ramanplate.engine.imports.repeats import Repeats
 from ramanplate.engine.labels import column
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import SetLabel
@@ -18,6 +24,37 @@ _LABEL, _OURS = "project", "first"
 
 def has_standards(contents: Contents) -> bool:
     return bool(contents.origin["role"].isin(STANDARDS).any())
+
+
+def share_with_new_plates(
+    files: Sequence[FilePlan],
+    repeats: Sequence[Repeats],
+    batches: Sequence[BatchName],
+    contents: Contents,
+) -> None:
+    """Change `repeats` for blanks and standards that both projects have, on plates now apart.
+
+    The one that is here stays with its plate. A standard comes in again for the other plate,
+    which would else have none. It is no sample, so no score can profit from the copy.
+    """
+    for file, found in zip(files, repeats, strict=True):
+        own = [each for each in batches if each.is_of_project and each.source == file.file.path]
+        renamed = {(each.label, each.new) for each in own if each.new != each.old}
+        for at, entry in enumerate(file.entries if file.file.project else ()):
+            if entry.role == SAMPLE or at not in found.twins:
+                continue
+            found.partners.pop(at, None)
+            names = [(label, value) for label, value in renamed if entry.get(label) == value]
+            if entry.role in STANDARDS and names and not _has_standard(contents, entry, names):
+                del found.twins[at]
+
+
+def _has_standard(contents: Contents, entry: Entry, labels: list[tuple[str, str]]) -> bool:
+    """Whether the project has a standard of the entry's material with these labels."""
+    fits = contents.origin["role"] == entry.role
+    for name, value in labels:
+        fits &= column(contents.labels, name) == value
+    return bool(fits.any())
 
 
 def tie_standards(

@@ -13,7 +13,11 @@ from ramanplate.engine.imports.entries import Entry, FilePlan
 from ramanplate.engine.imports.file_plans import OWN_EXPORT, plan_files, without_repeats
 from ramanplate.engine.imports.notes import notes_on
 from ramanplate.engine.imports.options import Options
-from ramanplate.engine.imports.own_standards import has_standards, tie_standards
+from ramanplate.engine.imports.own_standards import (
+    has_standards,
+    share_with_new_plates,
+    tie_standards,
+)
 from ramanplate.engine.imports.repeats import find_repeats
 from ramanplate.engine.imports.scan import ScannedFile
 from ramanplate.engine.imports.updates import LabelChange, label_changes
@@ -146,6 +150,7 @@ def plan(scanned: Sequence[ScannedFile], options: Options, contents: Contents) -
     joined, label_files = _label(files, options, given)
     repeats = find_repeats(files, contents)
     batches = name_batches(files, repeats, contents, options.renames)
+    share_with_new_plates(files, repeats, batches, contents)
     decisions, decided = projects.decisions_on_repeats(files, repeats, contents)
     changes = label_changes(files, repeats)
     for change in changes:

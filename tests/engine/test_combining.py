@@ -122,6 +122,14 @@ def test_a_standard_for_all_goes_on_serving_only_its_own_project(run):
     assert both.intensity[4:] == pytest.approx(alone.on(both.shift).intensity, rel=1e-6)
 
 
+def test_a_standard_that_both_projects_have_serves_both_plates(run):
+    with Project(Path("a.h5")) as project:
+        project.add(addition(standard(3), {"plate": ["p1"]}, role="polystyrene"))
+    for _ in range(2):
+        assert "differ" not in run("import", "a.h5", "b.h5")[1]
+    assert held().labels["plate"][held().ids("polystyrene")].tolist() == ["p1", "p1 (b)"]
+
+
 def test_simulated_and_real_never_mix(run):
     with Project(Path("s.h5"), create=True) as project:
         edit = addition(*small(2))
