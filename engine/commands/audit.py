@@ -45,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
+        options.store_facts(args, project)
         settings = options.settings(
             args,
             project.contents,
@@ -56,6 +57,10 @@ def run(args: Namespace) -> int:
         )
         analysis = run_audit(project, settings, progress)
     say(sentences.remarks(analysis))
+    rival = analysis.verdict.rival if analysis.verdict else None
+    if rival and rival.can_be_held_out:
+        batch = analysis.settings.roles.batch
+        say([f'To hold it out, give --batch "{rival.name}" --unit "{batch}".'])
     if args.json:
         show(json.dumps(_as_json(analysis, project.contents)))
     else:

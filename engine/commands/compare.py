@@ -28,6 +28,7 @@ def run(args: Namespace) -> int:
     question = Question(**{name: getattr(args, name) for name in Question.model_fields})
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
+        options.store_facts(args, project)
         contrast = run_comparison(
             project, options.settings(args, project.contents), question, progress
         )

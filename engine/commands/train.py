@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     check_target(args.out)
-    contents = read_project(args.project, say)
+    contents = options.with_facts(args, read_project(args.project, say))
     with progress_bar() as progress:
         settings = options.settings(args, contents, models=(args.model,))
         model = train(contents, settings, progress, args.folds)

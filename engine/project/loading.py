@@ -180,6 +180,10 @@ def _fitting(edit: Edit, contents: Contents) -> Edit | None:
         known = {k: v for k, v in getattr(edit, field).items() if k in contents.origin.index}
         return edit.model_copy(update={field: known}) if known else None
     elif isinstance(edit, Several):
-        fitting = (_fitting(each, contents) for each in edit.edits)
-        return edit.model_copy(update={"edits": tuple(filter(None, fitting))})
+        edits = []
+        for each in edit.edits:  # A later one may be about spectra that an earlier one adds.
+            if fitting := _fitting(each, contents):
+                edits.append(fitting)
+                contents = fitting.apply(contents)
+        return edit.model_copy(update={"edits": tuple(edits)})
     return edit

@@ -2,7 +2,7 @@
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.project import journal
-from ramanplate.engine.project.edits import AddSpectra, RemoveSpectra
+from ramanplate.engine.project.edits import AddSpectra, RemoveSpectra, Several
 from ramanplate.engine.readers.reading import AxisKind, Reading, Source
 
 
@@ -14,10 +14,11 @@ def read(source: Source) -> list[Reading]:
     """With the labels that they had when they were added."""
     added: dict[int, AddSpectra] = {}
     for record in filter(None, journal.records(source.data)):
-        if isinstance(record.edit, AddSpectra):
-            added[record.edit.ids[0]] = record.edit
-        elif isinstance(record.edit, RemoveSpectra):
-            added.pop(record.edit.ids[0], None)
+        for edit in record.edit.edits if isinstance(record.edit, Several) else [record.edit]:
+            if isinstance(edit, AddSpectra):
+                added[edit.ids[0]] = edit
+            elif isinstance(edit, RemoveSpectra):
+                added.pop(edit.ids[0], None)
     if not added:
         raise UserError("this journal holds no spectra.")
     return [reading for edit in added.values() for reading in _readings(edit)]

@@ -77,3 +77,15 @@ def test_a_fact_is_a_label_by_its_name(run):
     assert run("export", "p.h5", "out.csv", *where)[0] == 0
     assert pd.read_csv("out.csv")["plate"].tolist() == ["p2"] * 4
     assert read_project(Path("p.h5")).labels.equals(contents.labels)
+
+
+def test_the_day_of_measuring_can_be_held_out_by_command(run):
+    question = ("--target", "strain", "--batch", "day of measuring", "--unit", "plate")
+    assert run("train", "p.h5", "m.h5", *question, "--model", "pca_lda")[0] == 0
+    assert run("predict", "m.h5", "p.h5", "calls.csv")[0] == 0
+    assert run("audit", "p.h5", *question, "--target", "colour")[0] == 1
+    assert "day of measuring" not in read_project(Path("p.h5")).labels
+    quick = ("--models", "svm", "--corrections", "none", "--permutations", "9")
+    assert run("audit", "p.h5", *question, *quick)[0] == 0
+    (analysis,) = read_project(Path("p.h5")).analyses
+    assert analysis.batches == ("2026-02-01", "2026-02-13", "2026-02-14")

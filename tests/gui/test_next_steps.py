@@ -67,11 +67,11 @@ def test_an_import_can_start_a_new_project_and_names_what_lacks_labels(opened, t
     write_wide(tmp_path / "in" / "table.csv", *study(1))
     opened.shortcut("Ctrl+I")
     dialog = opened.showing(ImportDialog)
-    assert dialog.into.currentText() == "Add to the open project, study"
+    assert dialog.destination.question.text() == 'Are these of the same study as "study"?'
     dialog.add_paths([tmp_path / "in"])
     opened.until(lambda: dialog.plan)
     assert "No strain, plate, well yet for up to 1 of them, in other" in dialog.summary.text()
-    opened.pick(dialog.into, "Start a new project")
+    opened.press("No, start a new project")
     opened.type(dialog.project, tmp_path / "new.h5")
     opened.press("Import")
     opened.settle()

@@ -47,6 +47,7 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
         dialog = user.showing(ImportDialog)
         dialog.add_paths([write_wide(tmp_path / f"{seed}.csv", *study(seed, sites=2))])
         user.until(lambda: dialog.plan and not dialog.jobs.busy)
+        user.click(dialog.destination.same)
         user.press("Import")
 
     def reject():

@@ -178,13 +178,14 @@ def test_spectra_are_exported_by_the_chosen_recipe(opened, tmp_path):
     opened.click(opened.showing(ExportDialog).confirm)
     opened.choose_file(tmp_path / "out.csv")
     opened.settle()
-    assert np.allclose(pd.read_csv(tmp_path / "out.csv").iloc[:, 4:], study()[0])
+    assert np.allclose(pd.read_csv(tmp_path / "out.csv").iloc[:, 5:], study()[0])
 
 
 def test_dropped_files_are_imported_as_one_step_to_undo(opened, tmp_path):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(write_wide(tmp_path / "more.csv", *study(1, plates=1)))])
     opened.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, NO_KEY))
+    opened.press("Yes, add them to it")
     opened.press("Import")
     opened.settle()
     assert len(opened.document.labels) == 96
