@@ -10,7 +10,7 @@ from ramanplate.engine.export import spectra_table, write_table
 from ramanplate.engine.outputs import check_output
 from ramanplate.engine.project.store import read_project
 from ramanplate.engine.spreadsheet import TABLE_TYPES
-from ramanplate.engine.wording import count
+from ramanplate.engine.wording import count, spans
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     with progress_bar() as progress:
         table = spectra_table(contents, recipe, roles, progress, where, args.stage, args.correct)
         write_table(table, args.out, progress, args.provenance)
-    say(table.notes)
+    say([*table.notes, f"The range is {spans(table.spectra.shift)}."])
     simulated = " They are simulated." if contents.simulated else ""
     show(f"Wrote {count(len(table.spectra))} to {args.out}.{simulated}")
     return 0

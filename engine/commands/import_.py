@@ -1,8 +1,9 @@
 """Add files, folders or other projects to a project, and create it if need be."""
 
+import codecs
 import os
 import shlex
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from glob import glob
 from pathlib import Path
 from typing import get_args
@@ -21,7 +22,9 @@ from ramanplate.engine.imports.stored_labels import table_labels
 from ramanplate.engine.imports.updates import changes_table
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.readers.choices import KINDS, Choices
 from ramanplate.engine.readers.reading import AxisKind
+from ramanplate.engine.text import ENCODINGS
 from ramanplate.engine.wording import count
 
 _MOST_LINES = 50
@@ -55,6 +58,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the label that the table's rows are for; repeatable",
     )
     parser.add_argument("--platemap", type=Path, metavar="FILE", help="labels by well")
+    parser.add_argument("--layout", choices=KINDS, help="how the tables hold their spectra")
+    parser.add_argument(
+        "--keep-all",
+        action="store_true",
+        help="take columns or rows such as Dark and Mean for samples",
+    )
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="of text that is not UTF-8, such as cp1251",
+    )
     parser.add_argument("--axis", choices=get_args(AxisKind), help="what the axis is")
     parser.add_argument("--laser", type=float, metavar="NM", help="needed for an axis in nm")
     parser.add_argument(
@@ -105,12 +120,14 @@ def run(args: Namespace) -> int:
         with_exports=args.with_exports,
         join=args.join,
         renames=_renames(args),
+        encoding=args.encoding,
     )
     plan([], options, Contents())  # Refuses bad options before any file is read.
     if not args.paths:
         return _label_project(args.project, options)
     with progress_bar() as progress:
-        scanned = scan([found for path in args.paths for found in _matches(path)], progress)
+        paths = [found for path in args.paths for found in _matches(path)]
+        scanned = scan(paths, progress, Choices(args.layout, args.encoding, args.keep_all))
     if os.path.exists(args.project):  # noqa: PTH110 (Path.exists can raise)
         with Project(args.project) as project:
             say(project.notes)
@@ -123,6 +140,14 @@ def run(args: Namespace) -> int:
                 say(project.notes)
                 planned.add_to(project)
     return _report(planned, args.project)
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        known = ", ".join(ENCODINGS)
+        raise ArgumentTypeError(f'"{name}" is no encoding. The usual ones are: {known}') from None
 
 
 def _renames(args: Namespace) -> list[Rename]:
@@ -145,7 +170,9 @@ def _label_project(path: Path, options: Options) -> int:
     replacing = options.updating != "none"
     with Project(path) as project:
         say(project.notes)
-        found = table_labels(project.contents, options.table, options.plate_map, options.join)
+        found = table_labels(
+            project.contents, options.table, options.plate_map, options.join, options.encoding
+        )
         if (edit := found.edit(replacing)).edits:
             project.record(edit)
     say(found.notes)

@@ -37,8 +37,8 @@ def with_axis_files(
             files[file.path] = next(iter(fitting.values()))
             for path in fitting:
                 served.setdefault(path, []).append(name)
-    for path, names in served.items():
-        files[path] = replace(files[path], problem="", skipped=f"the axis of {listing(names, 2)}.")
+    for path, tables in served.items():
+        files[path] = replace(files[path], problem="", skipped=f"the axis of {listing(tables, 2)}.")
     return list(files.values())
 
 

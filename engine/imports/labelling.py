@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ramanplate.engine.acquisition.plan import BLANK
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.encodings import doubtful_encoding, encoding_note
 from ramanplate.engine.imports.entries import Entry
 from ramanplate.engine.imports.plate_maps import read_plate_map
 from ramanplate.engine.imports.positions import Position
@@ -16,6 +17,7 @@ from ramanplate.engine.imports.sample_tables import from_sample_table
 from ramanplate.engine.imports.scan import ScannedFile, absolute, open_source
 from ramanplate.engine.imports.sheets import read_sheets
 from ramanplate.engine.imports.well_labels import from_plate_map, named_for
+from ramanplate.engine.readers.choices import Choices
 from ramanplate.engine.wording import count
 
 _SITE = re.compile(r"([A-Z]\d{1,2})-Site_(\d+)(?:_\d+)?", re.I)
@@ -35,24 +37,34 @@ def from_plate_run(entry: Entry) -> None:
 
 
 def from_chosen_tables(
-    entries: list[Entry], table: Path | None, plate_map: Path | None, join: Sequence[str]
+    entries: list[Entry],
+    table: Path | None,
+    plate_map: Path | None,
+    join: Sequence[str],
+    encoding: str | None = None,
 ) -> tuple[list[str], dict[Path, str]]:
     """Label from a sample table, which is joined on the labels `join`, and then from a plate map.
 
     Returns notes, and the SHA-256 of each file that was used.
     """
-    notes, used = [], {}
+    notes, used, choices = list[str](), {}, Choices(encoding=encoding)
     if entries and table:
         with _blaming(table):
-            source = open_source(table)
+            source = open_source(table, choices)
             notes += from_sample_table(entries, table.name, read_sheets(source), join)
         used[absolute(table)] = source.digest
+        notes += _on_encoding(table, doubtful_encoding(source))
     if entries and plate_map:
         with _blaming(plate_map):
-            source = open_source(plate_map)
+            source = open_source(plate_map, choices)
             notes += from_plate_map(entries, plate_map.name, read_plate_map(source))
         used[absolute(plate_map)] = source.digest
+        notes += _on_encoding(plate_map, doubtful_encoding(source))
     return notes, used
+
+
+def _on_encoding(path: Path, encoding: str) -> list[str]:
+    return [f"{path.name}: {encoding_note(encoding)}."] if encoding else []
 
 
 @contextmanager
@@ -105,6 +117,7 @@ def from_nearby_maps(
                 notes.append(f"The plate map {name} was not used: {error}")
             else:
                 notes += [f"Labels were taken from the plate map {name}.", *said]
+                notes += _on_encoding(file.path, file.encoding)
                 used[file.path] = file.digest
     return notes, used
 

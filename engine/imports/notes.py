@@ -6,9 +6,10 @@ import numpy as np
 
 from ramanplate.engine.calibration.plates import NEEDS_CALIBRATION
 from ramanplate.engine.calibration.standards import STANDARDS
+from ramanplate.engine.imports.encodings import encoding_note
 from ramanplate.engine.imports.entries import FilePlan
 from ramanplate.engine.readers.reading import AxisKind
-from ramanplate.engine.text import ENCODINGS, printable
+from ramanplate.engine.text import printable
 from ramanplate.engine.wording import count, listing
 
 _MOST_ALIKE = 5
@@ -70,11 +71,3 @@ def _said_of_files(files: list[FilePlan]) -> list[str]:
         else:
             sentences += [f"{listing(names[note], 2)}: {note}." for note in notes]
     return sentences
-
-
-def encoding_note(encoding: str) -> str:
-    script = f" ({ENCODINGS[encoding]})" if encoding in ENCODINGS else ""
-    return (
-        f"its labels were read in the encoding {encoding}{script}. If they look wrong, choose "
-        "another under Encoding, or with --encoding"
-    )

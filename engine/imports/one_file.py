@@ -11,6 +11,7 @@ import numpy as np
 
 from ramanplate.engine import readers
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.encodings import doubtful_encoding
 from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
 from ramanplate.engine.imports.positions import Position, read_positions
 from ramanplate.engine.limits import check_points
@@ -24,7 +25,6 @@ from ramanplate.engine.readers.headers import with_settings
 from ramanplate.engine.readers.own_files import OwnFile, recognise
 from ramanplate.engine.readers.reading import Reading, Source
 from ramanplate.engine.readers.tables.layout import NoSpectra
-from ramanplate.engine.text import SURE_ENCODINGS
 
 _MOST_MAP_BYTES = 1 << 20
 # The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
@@ -39,6 +39,7 @@ class ScannedFile:
     axis: its values and heading, if it holds nothing else. lacks_axis: it may be numbers with none.
     skipped: what else it is, where that is no fault.
     encoding: the one that its labels were read in, if the file does not show that this is right.
+    is_table: it was read, or refused, as a plain table of spectra. notes: on reading a project.
     """
 
     path: Path
@@ -53,6 +54,8 @@ class ScannedFile:
     lacks_axis: bool = False
     skipped: str = ""
     encoding: str = ""
+    is_table: bool = False
+    notes: Sequence[str] = ()
 
     @property
     def spectra(self) -> int:
@@ -69,7 +72,10 @@ def read_file(
     try:
         return _read(source, sidecar, axes)
     except UserError as error:
-        return ScannedFile(source.path, problem=str(error), lacks_axis=isinstance(error, NoSpectra))
+        lacks_axis, is_table = isinstance(error, NoSpectra), readers.is_table(source)
+        return ScannedFile(
+            source.path, problem=str(error), lacks_axis=lacks_axis, is_table=is_table
+        )
     except (Cancelled, MemoryError):
         raise
     except Exception as error:  # One strange file must not cost the user the other thousands.
@@ -84,7 +90,9 @@ def _read(
     if source.path.suffix.lower() == ".pos":
         return ScannedFile(source.path, positions=read_positions(source))
     if source.path.suffix.lower() == ".h5":
-        return ScannedFile(source.path, source.digest, project=read_project(source.path))
+        notes: list[str] = []
+        project = read_project(source.path, notes.extend)
+        return ScannedFile(source.path, source.digest, project=project, notes=notes)
     own = recognise(source)
     if own and not own.importable:
         return ScannedFile(source.path, own=own)
@@ -101,14 +109,10 @@ def _read(
             readings = [with_settings(each, [settings] * len(each.intensity)) for each in readings]
     words = (each for reading in readings for n, v in reading.labels.items() for each in (n, *v))
     encoding = "" if all(map(str.isascii, words)) else doubtful_encoding(source)
-    return ScannedFile(source.path, source.digest, readings, own=own, encoding=encoding)
-
-
-def doubtful_encoding(source: Source) -> str:
-    """The encoding of a text file, unless its bytes show that this is the right one."""
-    with suppress(UserError):
-        return "" if source.is_workbook or source.encoding in SURE_ENCODINGS else source.encoding
-    return ""
+    is_table = any(reading.from_table for reading in readings)
+    return ScannedFile(
+        source.path, source.digest, readings, own=own, encoding=encoding, is_table=is_table
+    )
 
 
 def _without_spectra(source: Source) -> ScannedFile | None:

@@ -17,6 +17,7 @@ class Options:
 
     `with_exports` takes files for new samples though they seem to be the project's own exports.
     `join` has the labels that `table` is joined on, where that is not left to be found.
+    `encoding` is that of `table` and `plate_map`, where their bytes do not show it.
     """
 
     pattern: str = ""
@@ -32,3 +33,4 @@ class Options:
     with_exports: bool = False
     join: Sequence[str] = ()
     renames: Sequence[Rename] = ()
+    encoding: str | None = None

@@ -164,6 +164,7 @@ def plan(scanned: Sequence[ScannedFile], options: Options, contents: Contents) -
     notes = notes_on(
         [file for file in files if file.blocks and not file.file.project], options.axis
     )
+    notes += [note for file in scanned for note in file.notes]
     notes += [*projects.project_notes(files, contents), *decided, *batch_notes(batches), *joined]
     planned = Plan(files, notes, changes, label_files, options, contents, batches, decisions)
     return _with_own_standards(planned)
@@ -184,7 +185,7 @@ def _label(
     plain, scanned = _of_plain_files(files), [each.file for each in files]
     placed = labelling.from_position_lists(plain, scanned)
     joined, used = labelling.from_chosen_tables(
-        entries, options.table, options.plate_map, options.join
+        entries, options.table, options.plate_map, options.join, options.encoding
     )
     mapped, maps = labelling.from_nearby_maps(plain, [] if options.plate_map else scanned)
     for entry in entries:

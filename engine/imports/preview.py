@@ -2,16 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
 from ramanplate.engine.acquisition.plan import BLANK, DARK, SAMPLE
+from ramanplate.engine.imports.encodings import beyond_ascii, doubtful_encoding
 from ramanplate.engine.imports.entries import Entry, FilePlan
 from ramanplate.engine.imports.labelling import from_plate_run
 from ramanplate.engine.imports.options import Options
 from ramanplate.engine.imports.plan import Plan
-from ramanplate.engine.imports.scan import ScannedFile
+from ramanplate.engine.imports.scan import ScannedFile, open_source
 from ramanplate.engine.labels import distinct
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.readers.choices import Choices
+from ramanplate.engine.readers.tables.grid import Grid, grids_of
 from ramanplate.engine.wording import count, listing
 
 # These name single spectra, so not every spectrum needs one.
@@ -89,3 +95,17 @@ def _recognised(file: FilePlan) -> str:
     axis = "shift" if reading.declared == "shift" else "shift (assumed)"
     axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}" if block.laser_nm else axis
     return ", ".join([*([role] if role != SAMPLE else []), reading.kind, axis])
+
+
+def doubtful_labels(planned: Plan) -> list[str]:
+    """The names and values of labels that rest on a guess at some file's encoding."""
+    in_tables = any(doubtful_encoding(open_source(path)) for path in planned.label_files)
+    entries = (
+        entry for file in planned.files if in_tables or file.file.encoding for entry in file.entries
+    )
+    return beyond_ascii(word for entry in entries for pair in entry.labels.items() for word in pair)
+
+
+def cells_of(path: Path, choices: Choices, progress: Progress) -> list[Grid]:
+    """A table's sheets, with the role of each cell as an import with these choices sees it."""
+    return grids_of(replace(open_source(path, choices), progress=progress))

@@ -8,8 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.imports.encodings import beyond_ascii, doubtful_encoding
 from ramanplate.engine.imports.entries import Entry
 from ramanplate.engine.imports.labelling import from_chosen_tables
+from ramanplate.engine.imports.scan import open_source
 from ramanplate.engine.labels import find_label
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import Several
@@ -18,10 +20,14 @@ from ramanplate.engine.relabel import set_cells
 
 @dataclass(frozen=True)
 class TableLabels:
-    """cells: the old and the new text, by id and label, wherever the table gives another."""
+    """cells: the old and the new text, by id and label, wherever the table gives another.
+
+    doubtful: the new words that rest on a guess at the table's encoding.
+    """
 
     cells: dict[tuple[int, str], tuple[str, str]]
     notes: list[str]
+    doubtful: list[str]
 
     @property
     def replaced(self) -> int:
@@ -42,7 +48,11 @@ class TableLabels:
 
 
 def table_labels(
-    contents: Contents, table: Path | None, plate_map: Path | None, join: Sequence[str] = ()
+    contents: Contents,
+    table: Path | None,
+    plate_map: Path | None,
+    join: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> TableLabels:
     """What a sample table, joined on the labels `join`, and a plate map would change."""
     if not contents.blocks:
@@ -53,10 +63,12 @@ def table_labels(
         Entry(Path(source), role, dict(labels))
         for source, role, labels in zip(origin["source"], origin["role"], before, strict=True)
     ]
-    notes, _ = from_chosen_tables(entries, table, plate_map, join)
+    notes, _ = from_chosen_tables(entries, table, plate_map, join, encoding)
     cells = {}
     for key, old, entry in zip(origin.index.tolist(), before, entries, strict=True):
         for name, new in entry.labels.items():
             if new != old.get(name, ""):
                 cells[key, find_label(names, name) or name] = old.get(name, ""), new
-    return TableLabels(cells, notes)
+    words = (word for (_, name), (_, new) in cells.items() for word in (name, new))
+    is_in_doubt = any(doubtful_encoding(open_source(path)) for path in (table, plate_map) if path)
+    return TableLabels(cells, notes, beyond_ascii(words) if is_in_doubt else [])

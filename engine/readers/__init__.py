@@ -74,7 +74,10 @@ READERS = (
 
 def is_table(source: Source) -> bool:
     """Whether it is read as a plain table, of text or in a workbook."""
-    return _reader_for(source).read is tables.read
+    try:
+        return _reader_for(source).read is tables.read
+    except UserError:  # Some readers can only look at text.
+        return False
 
 
 def _reader_for(source: Source) -> Reader:

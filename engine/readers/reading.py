@@ -78,3 +78,4 @@ class Reading:
     laser_nm: float | None = None
     kind: str = ""
     skipped: tuple[str, ...] = ()
+    from_table: bool = False

@@ -1,5 +1,6 @@
 """The import dialog: choose files, see what they would add, and say where it goes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,16 +30,16 @@ from ramanplate.engine.imports.scan import ScannedFile, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.report.chart import SHIFT_AXIS
-from ramanplate.engine.report.colours import PALETTE
+from ramanplate.engine.readers.choices import Choices
 from ramanplate.engine.wording import count, listing
 from ramanplate.gui.dialogs.batch_names import BatchNames
+from ramanplate.gui.dialogs.encoding_choice import EncodingChoice
+from ramanplate.gui.dialogs.file_view import FileView
 from ramanplate.gui.dialogs.import_destination import Destination
 from ramanplate.gui.dialogs.label_updates import LabelUpdates
 from ramanplate.gui.dialogs.name_builder import NameBuilder
 from ramanplate.gui.dialogs.table_choice import TableChoice
 from ramanplate.gui.jobs import Jobs
-from ramanplate.gui.plot import Plot
 from ramanplate.gui.sharing import choose, dropped_paths
 from ramanplate.gui.table import Table
 from ramanplate.gui.widgets import (
@@ -55,7 +56,6 @@ _AXES = [("As the file says", None), ("Raman shift", "shift"), ("Wavelength in n
 _AXES += [("Pixels", "pixel")]
 _ROLES = [("Samples", SAMPLE), ("Blanks (empty plate)", BLANK)]
 _ROLES += [(f"Standard: {name}", name) for name in STANDARDS]
-_MOST_CURVES = 12
 
 
 class ImportDialog(QDialog):
@@ -104,7 +104,10 @@ class ImportDialog(QDialog):
         self.laser.valueChanged.connect(self._replan)
         for field in (self.label_name, self.label_value):
             field.textChanged.connect(self._replan)
-        self.table, self.plot = Table("Files"), Plot(left="Counts")
+        self.table, self.view = Table("Files"), FileView(self.jobs)
+        self.encoding, self._choices = EncodingChoice(), Choices()
+        for changed in (self.view.grid.changed, self.encoding.changed):
+            changed.connect(self._scan)
         self.table.picked.connect(self._picked)
         self.batches = BatchNames()
         self.batches.changed.connect(self._replan)
@@ -127,14 +130,15 @@ class ImportDialog(QDialog):
         )
         split = QSplitter()
         split.addWidget(self.table)
-        split.addWidget(self.plot)
-        split.setSizes([640, 400])
+        split.addWidget(self.view)
+        split.setSizes([520, 620])
         layout = QVBoxLayout(self)
         layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
         layout.addWidget(self.names)
         layout.addLayout(options)
         layout.addWidget(split, 1)
         layout.addLayout(line(self._which, self.role, None, self.with_exports))
+        layout.addWidget(self.encoding)
         layout.addWidget(self.batches)
         layout.addWidget(self.updates)
         layout.addWidget(self.summary)
@@ -170,10 +174,17 @@ class ImportDialog(QDialog):
         self._paths += paths
         self._where.setText(listing((path.name for path in self._paths), 2))
         self.destination.suggest_name(self._paths)
-        self._show(None, "Reading…")
-        self.jobs.start(
-            "Reading", partial(scan, list(self._paths)), self._read, key="scan", failed=self._failed
-        )
+        self._scan()
+
+    def _scan(self) -> None:
+        corrections = dict(self.view.grid.corrections)
+        self._choices = Choices(encoding=self.encoding.encoding, corrections=corrections)
+        self.summary.setText("Reading…")
+        self.plan = None
+        enable(self.confirm, "The files are being read.")
+        self.jobs.cancel("plan")
+        work = partial(scan, list(self._paths), choices=self._choices)
+        self.jobs.start("Reading", work, self._read, key="scan", failed=self._failed)
 
     def _read(self, scanned: list[ScannedFile]) -> None:
         self._scanned = scanned
@@ -201,6 +212,7 @@ class ImportDialog(QDialog):
             renames=list(self.batches.renames),
             updating=self.updates.updating,
             with_exports=self.with_exports.isChecked(),
+            encoding=self.encoding.encoding,
         )
         self.tables.offer(preview.label_names(self._scanned, options))
         options = replace(options, join=self.tables.join)
@@ -208,9 +220,10 @@ class ImportDialog(QDialog):
         contents = project.contents if project else Contents()
         scanned = self._scanned
 
-        def work(progress: Progress) -> tuple[Plan, str, pd.DataFrame]:
+        def work(progress: Progress) -> tuple[Plan, str, pd.DataFrame, list[str]]:
             planned = plan(scanned, options, contents)
-            return planned, preview.summary(planned), preview.files_table(planned.files)
+            files, doubtful = preview.files_table(planned.files), preview.doubtful_labels(planned)
+            return planned, preview.summary(planned), files, doubtful
 
         enable(self.confirm, "The preview is being updated.")
         self.jobs.start("", work, lambda made: self._show(*made), key="plan", failed=self._failed)
@@ -218,7 +231,13 @@ class ImportDialog(QDialog):
     def _failed(self, error: Exception) -> None:
         self._show(None, str(error))
 
-    def _show(self, planned: Plan | None, summary: str, files: pd.DataFrame | None = None) -> None:
+    def _show(
+        self,
+        planned: Plan | None,
+        summary: str,
+        files: pd.DataFrame | None = None,
+        doubtful: Sequence[str] = (),
+    ) -> None:
         """With no plan, the summary says why."""
         self.plan, why_not = planned, summary
         self.summary.setText(summary)
@@ -227,6 +246,7 @@ class ImportDialog(QDialog):
             if planned.overlaps_project:
                 self.destination.assume_same_study()
             why_not = self._why_not(planned)
+            self.encoding.show_words(doubtful)
             self.batches.offer(planned.batches)
             self.updates.offer(planned.changes)
             self.with_exports.setVisible(planned.skips_exports or planned.options.with_exports)
@@ -253,15 +273,10 @@ class ImportDialog(QDialog):
         self.role.offer(
             _ROLES, self._roles.get(self._chosen[0], SAMPLE) if chosen else self.role.value
         )
-        files = [file for file in (self.plan.files if self.plan else []) if file.blocks]
-        files = [file for file in files if not chosen or file.file.path in chosen]
-        self.plot.clear()
-        self.plot.set_titles(bottom="Pixel" if files and files[0].blocks[0].pixels else SHIFT_AXIS)
-        self.plot.say("" if files else "No spectra to show")
-        for at, file in enumerate(files[:_MOST_CURVES]):
-            block = file.blocks[0]
-            for values in block.intensity[: max(_MOST_CURVES // len(files), 1)]:
-                self.plot.curve(block.shift, values, PALETTE[at % len(PALETTE)])
+        files = self.plan.files if self.plan else []
+        self.view.show_files(
+            [f for f in files if not chosen or f.file.path in chosen], self._choices
+        )
 
     def _show_progress(self) -> None:
         shown = self.jobs.shown

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QVBoxLayout, QWidget
 
 from ramanplate.engine.imports.stored_labels import TableLabels, table_labels
 from ramanplate.engine.wording import count
+from ramanplate.gui.dialogs.encoding_choice import EncodingChoice
 from ramanplate.gui.dialogs.table_choice import TableChoice
 from ramanplate.gui.document import Document
 from ramanplate.gui.jobs import Jobs
@@ -24,12 +25,15 @@ class JoinDialog(QDialog):
         self._labels_seen: object = None
         self.tables = TableChoice()
         self.tables.changed.connect(self._join)
+        self.encoding = EncodingChoice()
+        self.encoding.changed.connect(self._join)
         self.table, self.summary, self.notes = Table("Changes"), label(bold=True), label()
         self.replacing = QCheckBox()
         self.replacing.clicked.connect(self._enable)
         self.confirm = button("Apply", self._apply, main=True)
         layout = QVBoxLayout(self)
         layout.addLayout(line(self.tables, None))
+        layout.addWidget(self.encoding)
         layout.addWidget(self.summary)
         layout.addWidget(self.table, 1)
         layout.addWidget(having(scrolling(self.notes), minimumHeight=50, maximumHeight=80))
@@ -46,12 +50,13 @@ class JoinDialog(QDialog):
         self._labels_seen = contents.label_table
         self.tables.offer(contents.labels.columns)
         table, plate_map, join = self.tables.table, self.tables.plate_map, self.tables.join
+        encoding = self.encoding.encoding
         self.jobs.cancel("join")
         self._show(None, "Reading…" if table or plate_map else _START)
         if table or plate_map:
             self.jobs.start(
                 "",
-                lambda progress: table_labels(contents, table, plate_map, join),
+                lambda progress: table_labels(contents, table, plate_map, join, encoding),
                 self._show,
                 key="join",
                 failed=lambda error: self._show(None, str(error)),
@@ -61,6 +66,7 @@ class JoinDialog(QDialog):
         self._found, replaced = found, found.replaced if found else 0
         added = len(found.cells) - replaced if found else 0
         self.summary.setText(why_not or f"{count(added, 'label')} will be added.")
+        self.encoding.show_words(found.doubtful if found else [])
         self.notes.setText(" ".join(found.notes) if found else "")
         self.table.show_frame(found.table() if found else pd.DataFrame())
         self.replacing.setText(f"Also replace {count(replaced, 'label')} that the project has")

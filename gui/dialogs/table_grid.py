@@ -41,7 +41,7 @@ class TableGrid(QWidget):
         self.kind = Choice(self._kind_chosen, "Layout", 26)
         self.sheet = Choice(self._show, "Sheet", 10)
         self.reset = button("Undo my changes", partial(self._correct, None))
-        self.hint = label()
+        self.hint, self.name = label(), label(wrap=False, bold=True)
         self.cells = having(
             QTableWidget(),
             accessibleName="Cells",
@@ -59,15 +59,16 @@ class TableGrid(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 2)
         layout.setSpacing(4)
-        layout.addLayout(line(self.kind, self.sheet, None, self.reset))
+        layout.addLayout(line(self.name, self.sheet, self.kind, None, self.reset))
         layout.addWidget(self.cells, 1)
         layout.addLayout(line(*self._key, None))
         layout.addWidget(self.hint)
-        self.show_grids([], "Select a file to see its cells.")
+        self.show_grids("", [], "Select a file to see its cells.")
 
-    def show_grids(self, grids: list[Grid], otherwise: str = "") -> None:
-        """The sheets of one file or, with none, the reason why."""
+    def show_grids(self, name: str, grids: list[Grid], otherwise: str = "") -> None:
+        """The sheets of the file of this name or, with none, the reason why."""
         self._grids = grids
+        self.name.setText(name[:40])
         self.sheet.offer([(grid.sheet, at) for at, grid in enumerate(grids)], self.sheet.value)
         self.sheet.setVisible(len(grids) > 1)
         self._show()

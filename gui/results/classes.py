@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import column, is_amount
 from ramanplate.engine.roles import batch_names, units
 from ramanplate.engine.validation.evidence import design_table
 from ramanplate.engine.validation.outlook import outlook
@@ -40,7 +40,8 @@ class ClassesTab(QWidget):
         facts = column(kept, roles.target), batch_names(kept, roles.batch), units(kept, roles)
         table = design_table(*facts).iloc[:500, :500]
         self.table.show_frame(table.reset_index(names=roles.target, allow_duplicates=True))
-        self.headline.setText(outlook(*facts))
+        amounts = f"{roles.target} is a number with many values. Merge them into a few groups."
+        self.headline.setText(amounts if is_amount(*facts[:2]) else outlook(*facts))
 
     def _select(self, rows: np.ndarray) -> None:
         values = column(self._document.labels, self._document.roles.target)

@@ -16,6 +16,7 @@ from ramanplate.engine.imports.plan import Options, plan
 from ramanplate.engine.imports.scan import open_source, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
+from ramanplate.engine.project.store import read_project
 from ramanplate.engine.readers.choices import Choices, Corrections, Role
 from support import cells
 
@@ -462,3 +463,14 @@ def test_a_large_map_is_read_in_pieces_with_progress(tmp_path, layout):
     (file,) = scan([path], Progress(lambda share, text: shares.append(share)))
     assert np.array_equal(file.readings[0].intensity, values)
     assert len(set(shares)) > 2
+
+
+def test_the_command_takes_the_layout_and_the_encoding_of_spectra_and_labels(run, tmp_path):
+    (tmp_path / "t.csv").write_text(text_of(REFUSED["could be along line 1"]))
+    (tmp_path / "labels.csv").write_bytes("file,strain\nt.csv,дикий\n".encode("cp1251"))
+    asked = tmp_path / "t.csv", "--table", tmp_path / "labels.csv"
+    assert "--layout" in run("import", tmp_path / "a.h5", *asked)[2]
+    assert "encoding cp1252" in run("import", tmp_path / "b.h5", *asked, "--layout", "columns")[2]
+    run("import", tmp_path / "c.h5", *asked, "--layout", "columns", "--encoding", "Windows-1251")
+    assert read_project(tmp_path / "c.h5").labels["strain"].tolist() == ["дикий"] * 48
+    assert "is no encoding" in run("import", tmp_path / "d.h5", *asked, "--encoding", "x")[2]

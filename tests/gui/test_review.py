@@ -56,7 +56,7 @@ def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review
     review.press("Hide the classes meanwhile")
     assert "strain" in space.results.pages["Quality"].view.table.source.frame
     analysis = review.quick_audit().analysis
-    assert "2 spectra kept or rejected by hand" in " ".join(analysis.notes)
+    assert "1 spectrum kept or rejected by hand" in " ".join(analysis.notes)
     assert "class in view" not in analysis.verdict.text
 
 
@@ -128,7 +128,7 @@ def test_the_recipe_is_edited_previewed_saved_and_loaded(review, tmp_path):
     level = tab.preview.shown[0].intensity.mean()
     review.drag(tab.preview.before, (400, level), (500, level), (600, level))
     assert document.processed.spectra.shift[0] == pytest.approx(600, abs=12)
-    review.type(tab.form.fields["low"], 1900, enter=True)
+    review.type(tab.form.fields["low"], 3200, enter=True)
     assert "must start below its end" in tab.form.problem.text()
     review.type(tab.form.fields["high"], 3000, enter=True)
     review.type(tab.form.fields["low"], 2500, enter=True)

@@ -46,7 +46,7 @@ def read_text(text: str) -> list[Reading]:
         readings = read(Source(Path(), text.encode(errors="replace")))
     except NoSpectra:
         return []
-    return [replace(each, places=None, kind="") for each in readings]
+    return [replace(each, places=None, kind="", from_table=False) for each in readings]
 
 
 def describe(bodies: Bodies, source: Source) -> list[Layout]:
@@ -97,7 +97,12 @@ def _read_table(table: Cells, source: Source) -> list[Reading]:
     for layout in describe(bodies, source):
         skipped, guesses = tuple(account.skipped_parts(layout)), tuple(account.guesses(layout))
         readings = apply(layout, bodies)
-        blocks.append([replace(r, skipped=skipped, notes=r.notes + guesses) for r in readings])
+        blocks.append(
+            [
+                replace(r, skipped=skipped, notes=r.notes + guesses, from_table=True)
+                for r in readings
+            ]
+        )
     return _in_turn(blocks)
 
 

@@ -1,0 +1,28 @@
+"""Saying so where a file's labels may have been read in the wrong code page."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ramanplate.engine.errors import UserError
+from ramanplate.engine.readers.reading import Source
+from ramanplate.engine.text import ENCODINGS, SURE_ENCODINGS
+
+
+def doubtful_encoding(source: Source) -> str:
+    """The encoding of a text file, or "" if its bytes show that this is the right one."""
+    with suppress(UserError):
+        return "" if source.is_workbook or source.encoding in SURE_ENCODINGS else source.encoding
+    return ""
+
+
+def encoding_note(encoding: str) -> str:
+    script = f" ({ENCODINGS[encoding]})" if encoding in ENCODINGS else ""
+    return (
+        f"its labels were read in the encoding {encoding}{script}. If they look wrong, choose "
+        "another under Encoding, or with --encoding"
+    )
+
+
+def beyond_ascii(words: Iterable[str]) -> list[str]:
+    """The distinct words that a wrong encoding would garble."""
+    return [word for word in dict.fromkeys(words) if not word.isascii()]
