@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from ramanplate.engine.imports.entries import FilePlan
 from ramanplate.engine.imports.preview import cells_of
-from ramanplate.engine.readers.choices import Choices
+from ramanplate.engine.readers.choices import KINDS, Choices
 from ramanplate.engine.report.chart import SHIFT_AXIS
 from ramanplate.engine.report.colours import PALETTE
 from ramanplate.gui.dialogs.table_grid import TableGrid
@@ -34,7 +34,8 @@ class FileView(QTabWidget):
         tables = [file.file for file in files if file.file.is_table]
         shown = next((file for file in tables if file.problem), tables[0] if tables else None)
         self._wanted = (shown.path, choices) if shown else None
-        skips = shown and any(reading.skipped for reading in shown.readings)
+        # What is skipped of a vendor's file is always the same, and needs no look.
+        skips = shown and any(each.skipped and each.kind in KINDS for each in shown.readings)
         if shown and (shown.problem or skips) and not self._has_turned:
             self._has_turned = True
             self.setCurrentWidget(self.grid)

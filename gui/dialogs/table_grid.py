@@ -49,8 +49,8 @@ class TableGrid(QWidget):
             selectionMode=QTableWidget.SelectionMode.NoSelection,
         )
         self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-        self.cells.horizontalHeader().setDefaultSectionSize(
-            8 * self.fontMetrics().averageCharWidth() + 28
+        self.cells.horizontalHeader().setMaximumSectionSize(
+            20 * self.fontMetrics().averageCharWidth()
         )
         self.cells.cellClicked.connect(self._offer)
         self.cells.cellActivated.connect(self._offer)
@@ -76,6 +76,7 @@ class TableGrid(QWidget):
             self.hint.setText(otherwise)
 
     def _show(self) -> None:
+        before = self.grid
         self.grid = grid = self._grids[self.sheet.value] if self._grids else None
         for widget in (self.kind, self.cells, *self._key):
             widget.setEnabled(grid is not None)
@@ -98,6 +99,13 @@ class TableGrid(QWidget):
         for down, (texts, roles) in enumerate(zip(grid.cells, grid.roles, strict=True)):
             for across, (text, role) in enumerate(zip(texts, roles, strict=True)):
                 self.cells.setItem(down, across, _item(text, role))
+        self.cells.resizeColumnsToContents()
+        if before is None or before.lines != grid.lines:
+            # Past a vendor's long header, to where the numbers begin.
+            top = max(sum(number < grid.first for number in grid.lines) - 5, 0)
+            self.cells.scrollTo(
+                self.cells.model().index(top, 0), QTableWidget.ScrollHint.PositionAtTop
+            )
 
     def _offer(self, down: int, across: int) -> None:
         grid = self.grid

@@ -310,6 +310,13 @@ def test_a_correction_holds_for_all_files_of_that_shape(tmp_path):
     assert 'a.csv, b.csv: skipped column 3 "t" (you skipped it).' in found.said
 
 
+def test_another_column_can_be_made_the_axis(read):
+    nm = np.linspace(810, 913, 140)
+    chosen = {(3, (0, 1, 2)): Corrections(columns={0: Role.AXIS})}
+    rows = side_by_side(["Wavelength", "Shift", "a"], nm, AXIS, A)
+    assert read(rows, laser_nm=785, corrections=chosen).spectra == on(1e7 / 785 - 1e7 / nm, A)
+
+
 def test_a_map_keeps_its_coordinates_as_numbers(read):
     origin = read([["x", "y", *AXIS], ["-1,5", 2, *A], ["0,5", 2, *B]], ";").contents.origin
     assert origin[["x_um", "y_um"]].astype(float).to_numpy().tolist() == [[-1.5, 2], [0.5, 2]]

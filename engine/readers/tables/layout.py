@@ -59,6 +59,8 @@ class Layout:
         across, down = self.lines.get(line), self.columns.get(column)
         if across is None or across.role == Role.SPECTRA:
             return down.role if down and self.first <= line <= self.last else None
+        if across.role == Role.HEADING:
+            return Role.HEADING
         if across.role == Role.SKIPPED or (down and down.role == Role.SKIPPED):
             return Role.SKIPPED
         return across.role if down and down.role == Role.SPECTRA else Role.HEADING
@@ -72,13 +74,20 @@ class Layout:
             }
 
         columns = {at: role for at, role in corrections.columns.items() if at in self.columns}
+        unit, chosen = self.unit, [at for at, role in columns.items() if role == Role.AXIS]
+        if chosen and self.kind != "pairs":  # It takes the place of the axis that was proposed.
+            columns = dict.fromkeys(self.columns_with(Role.AXIS), Role.SKIPPED) | columns
+            unit = self.columns[chosen[-1]].name
         lines = {
             at: role
             for at, role in corrections.lines.items()
             if at in self.lines or self.first <= at <= self.last
         }
         return replace(
-            self, columns=changed(self.columns, columns), lines=changed(self.lines, lines)
+            self,
+            unit=unit,
+            columns=changed(self.columns, columns),
+            lines=changed(self.lines, lines),
         )
 
 
