@@ -15,7 +15,7 @@ from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.project.store import Project
 from ramanplate.gui.dialogs.importing import ImportDialog
 from ramanplate.hardware.wiring import Setup
-from support import study, write_columns
+from support import SHIFT, study
 from window import opened_window, settle
 
 
@@ -23,7 +23,11 @@ def _importing(window, scratch):
     (intensity, labels), folder = study(sites=2), scratch / "yeast" / "spectra"
     for at, values in enumerate(intensity):
         strain = ("wt", "ko1", "ko2")[int(labels["strain"][at][1])]
-        write_columns(folder / f"{strain}_{labels['plate'][at]}_{at + 1}.csv", values)
+        path = folder / f"{strain}_{labels['plate'][at]}_{at + 1}.csv"
+        columns = np.column_stack([np.arange(len(SHIFT)), SHIFT, values + 700, values])
+        folder.mkdir(parents=True, exist_ok=True)
+        heading = "Pixel,Raman shift,Raw,Processed"
+        np.savetxt(path, columns, ["%d", *["%.1f"] * 3], ",", header=heading, comments="")
     window.import_spectra([folder])
     dialog = window.findChild(ImportDialog)
     settle(window, lambda: dialog.plan)

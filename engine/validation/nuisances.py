@@ -38,6 +38,9 @@ def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
         if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
             who = f"each {target}" if len(names) == len(design.classes) else listing(names)
             found.append(f"{who} {what} could explain the score")
+    lost = distinct(column(contents.labels, target)[list(study.left_out)])
+    if untested := [name for name in lost if name not in design.classes]:
+        found.append(f"{target} {listing(untested)} could not be tested, and had no part in this")
     by_batch = _differing_settings(origin, batch_names(labels, roles.batch), roles.batch or "")
     found += by_batch or _differing_settings(origin, column(labels, "plate"), "plate")
     if seen := study.overruled_in_view:

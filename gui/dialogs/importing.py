@@ -131,7 +131,7 @@ class ImportDialog(QDialog):
         split = QSplitter()
         split.addWidget(self.table)
         split.addWidget(self.view)
-        split.setSizes([520, 620])
+        split.setSizes([600, 540])
         layout = QVBoxLayout(self)
         layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
         layout.addWidget(self.names)

@@ -201,6 +201,7 @@ def test_spectra_that_cannot_be_scored_are_counted_and_left_out():
     contents = subset(intensity, labels, lambda strain, plate: strain != "s1" or plate == "p1")
     analysis = audited(contents, recipe=load_recipe("none"))
     assert analysis.classes == ("s0", "s2")
+    assert "strain s1 could not be tested" in analysis.verdict.text
     assert analysis.notes == (
         "Left out: 1 spectrum with no strain. In plate p1: table.csv no. 1 (well A1).",
         "Left out: 1 spectrum with no plate. They are: table.csv no. 2 (well A1).",
