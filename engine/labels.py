@@ -17,6 +17,9 @@ EXCLUDED = "excluded"
 # The column of a table that holds the file that a spectrum came from.
 SOURCE_FILE = "source file"
 _NUMBER_AND_UNIT = r"^([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*([^\d\s]{0,8})$"
+_DATE = r"\d[-./ ]\w+,?[-./ ]\d|^\w{3,9}\.? \d\d?, \d{4}|^\d{4}-\d\d$|^\d{8}T\d"
+_YEAR_LAST = r"^(\d\d?)[-/](\d\d?)[-/](\d{4})"
+_SHORT_YEAR = r"^(\d\d?[./]\d\d?[./])(\d\d)\b"
 _FEW_LEVELS, _MANY_LEVELS = 8, 24
 
 
@@ -80,6 +83,28 @@ def as_numbers(values: pd.Series) -> pd.Series | None:
     given = values != ""
     is_numbers = given.any() and numbers[given].notna().mean() >= 0.9 and found[1].nunique() <= 3
     return numbers if is_numbers else None
+
+
+def as_dates(values: pd.Series) -> pd.Series:
+    """The values as times in UTC, with NaT for what is no date.
+
+    One order holds for all dates such as 01/02/2026: the one that has no 13th month, or else the
+    one that puts them closer together. A date with points starts with its day.
+    """
+    known = pd.Series(values.unique(), values.unique(), dtype=str)
+    known = known[known.str.contains(_DATE)].str.replace(_SHORT_YEAR, r"\g<1>20\2", regex=True)
+    known = known.str.replace(r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", regex=True)
+    first, second = (known.str.extract(_YEAR_LAST)[at].astype(float).max() for at in (0, 1))
+    month_first, day_first = r"\3-\1-\2", r"\3-\2-\1"
+    orders = (
+        [day_first] if first > 12 else [month_first] if second > 12 else [month_first, day_first]
+    )
+    readings = [
+        pd.to_datetime(written, format="mixed", errors="coerce", utc=True)
+        for written in (known.str.replace(_YEAR_LAST, order, regex=True) for order in orders)
+    ]
+    best = min(readings, key=lambda dates: dates.max() - dates.min())
+    return pd.Series(best.reindex(values).array, values.index)
 
 
 def is_amount(values: pd.Series, batches: pd.Series) -> bool:

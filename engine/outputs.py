@@ -7,6 +7,7 @@ through any link, and whether or not it has been imported.
 from collections.abc import Sequence
 from pathlib import Path
 
+from ramanplate.engine import written
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.files import cannot_write, check_writable, file_type
 from ramanplate.engine.imports.origins import files_used
@@ -37,6 +38,8 @@ def _reason_to_keep(source: Source, contents: Contents) -> str:
     may_be_used = not is_as_written or any(source.digest == digest for _, digest in used)
     if may_be_used and any(_is_the_file(source, *each) for each in used):
         return "is a file that this project's spectra or labels came from"
+    if own and not is_as_written and (written.was_written_at(source.path) or own.has_additions):
+        return "has been changed since it was exported"
     # Pictures of the window from release 0.1.0 have no mark of their maker.
     is_picture = source.data.startswith(PNG) and source.path.suffix.lower() == ".png"
     return "" if own or is_picture else "is not an earlier export"

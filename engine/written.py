@@ -1,10 +1,12 @@
 """A record of the tables that RamanPlate wrote on this computer.
 
 A CSV file has no room for a mark of its maker, so each leaves a small file in the user's data
-folder, named by its SHA-256. That knows it again wherever it is moved, until it is edited.
+folder, named by its SHA-256. That knows it again wherever it is moved, until it is edited. A
+second one, named after its path, shows that it was edited.
 """
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +24,16 @@ def remember(path: Path, note: str = "") -> None:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         _folder().mkdir(parents=True, exist_ok=True)
         (_folder() / digest).write_text(note, "ascii")
+        _record_of_path(path).touch()
+
+
+def was_written_at(path: Path) -> bool:
+    """Whether a table was ever exported under this name."""
+    return os.access(_record_of_path(path), os.F_OK)
+
+
+def _record_of_path(path: Path) -> Path:
+    return _folder() / f"at-{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()}"
 
 
 def recall(digest: str) -> str | None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
+from ramanplate.engine.imports.copies import find_copies
 from ramanplate.engine.imports.entries import Entry, FilePlan
 from ramanplate.engine.imports.origins import imported_labels
 from ramanplate.engine.imports.twins import find_twins, rows_of
@@ -59,6 +60,9 @@ def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]
         return [Repeats() for _ in files]
     rows = stored_rows + [row for file in files for row in rows_of(file.blocks)]
     twins, flat = find_twins(rows)
+    copies = find_copies(rows, len(stored_rows))
+    for at, twin in enumerate(twins):
+        twins[at] = twins[copies.get(at, twin)]
     if all(twins[at] == at for at in range(len(stored_rows), len(rows))):
         return [Repeats() for _ in files]
     held, found, at = _Held(), [], len(stored_rows)

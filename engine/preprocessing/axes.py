@@ -7,7 +7,14 @@ import pandas as pd
 
 from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Range
-from ramanplate.engine.spectra import GAP_STEPS, Spectra, is_measured, point_widths, rows_by_group
+from ramanplate.engine.spectra import (
+    GAP_STEPS,
+    Spectra,
+    is_measured,
+    pieces,
+    point_widths,
+    rows_by_group,
+)
 from ramanplate.engine.wording import spans
 
 
@@ -87,9 +94,11 @@ def shared_range_notes(parts: list[Spectra], wanted: Range, sources: pd.Series) 
         return []
     widths = [point_widths(part.shift)[wanted.holds(part.shift)].sum() for part in parts]
     note = f"The spectra are on {len(parts)} different axes, and were interpolated onto one."
-    if min(widths) < 0.95 * max(widths):
-        narrowest = describe_axis(parts[int(np.argmin(widths))], sources)
-        note += f" Only the range that all share is used, and {narrowest}."
+    stretches = [len(pieces(part.shift)) for part in parts]
+    is_narrower = min(widths) < 0.95 * max(widths)
+    if is_narrower or min(stretches) < max(stretches):
+        part = parts[int(np.argmin(widths) if is_narrower else np.argmax(stretches))]
+        note += f" Only the range that all share is used, and {describe_axis(part, sources)}."
     return [note]
 
 

@@ -136,6 +136,7 @@ def _unshared(
     rank = np.clip(sharers[places], len(group) // 5, len(group))
     shared = np.sort(heights, axis=0)[-rank, np.arange(len(places))]
     own = heights[members, place_of] > 3 * shared[place_of]
+    own |= sharers[points] > max(len(group), 2)  # A pair is too few to vouch for a peak.
     members, points = members[own], points[own]
     return np.array([group[members], points, np.full(len(points), len(group) - 1)])
 

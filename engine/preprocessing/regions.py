@@ -1,6 +1,7 @@
 """Finding the regions of the axis that hold Raman bands. It sees spectra, never labels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +9,21 @@ import numpy as np
 from ramanplate.engine.preprocessing.baseline import polynomial_basis
 from ramanplate.engine.preprocessing.noise import local_noise
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Range
+from ramanplate.engine.quality.rules import has_plateau
 from ramanplate.engine.spectra import Spectra, pieces
 
-# In cm⁻¹. The two strips between them hold almost no biological band, and part the baselines.
+FINGERPRINT_END = 1800
+# In cm⁻¹.
 REGIONS = (
-    (-math.inf, 1800),  # The fingerprint.
+    (-math.inf, FINGERPRINT_END),
     (1900, 2400),  # C-D stretches, nitriles and alkynes.
     (2400, 2620),  # O-D and S-H stretches.
     (2700, 3150),  # C-H stretches.
     (3150, math.inf),  # N-H and O-H stretches.
 )
+# The two strips between the regions, with a margin. They hold almost no biological band and part
+# the baselines, so only a strong band, such as a metal carbonyl's or graphene's, keeps one.
+_STRIPS, _STRONG = ((1760, 1940), (2580, 2740)), 0.1
 # In cm⁻¹: the bands that are looked for, at half height; the shortest stretch in which a band can
 # be told from its baseline; and the distance in which a baseline may bend once.
 _BAND_WIDTHS, _SHORTEST, _BASELINE_BEND = (12, 40, 120), 100, 150
@@ -26,6 +32,7 @@ _BAND_WIDTHS, _SHORTEST, _BASELINE_BEND = (12, 40, 120), 100, 150
 _NOISE_SDS, _OF_TALLEST = 6, 0.01
 # A band counts if the mean spectrum has it, or this share of the spectra and at least five.
 _RARE_SHARE, _RARE_SPECTRA = 0.005, 5
+_MANY_CLIPPED = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ def regions_with_bands(sample: Spectra, within: Range) -> Range:
     inside = within.of(sample)
     tried = [
         (region, _bands(part.shift[at], part.intensity[:, at]))
-        for region in REGIONS
+        for region in REGIONS + _STRIPS
         if len((part := inside.between(*region)).shift) >= 2 * FEWEST_POINTS
         for at in pieces(part.shift)
         if at.stop - at.start >= 2 * FEWEST_POINTS and np.ptp(part.shift[at]) >= _SHORTEST
@@ -54,10 +61,28 @@ def regions_with_bands(sample: Spectra, within: Range) -> Range:
     tallest = np.max([bands.heights.max(axis=1) for _, bands in tried], axis=0)[:, None]
     found = []
     for region, bands in tried:
-        shows = bands.heights > np.maximum(_NOISE_SDS * bands.noise, _OF_TALLEST * tallest)
+        share = _STRONG if region in _STRIPS else _OF_TALLEST
+        shows = bands.heights > np.maximum(_NOISE_SDS * bands.noise, share * tallest)
         if shows[-1].any() or shows[:-1].sum(axis=0).max() >= _enough(len(sample)):
             found.append(region)
-    return within.only(found or [tried[0][0]])
+    return within.only(sorted(found) or [tried[0][0]])
+
+
+def clipped_regions(raw: Sequence[Spectra], within: Range) -> list[tuple[float, float]]:
+    """The regions above the fingerprint that would cost many spectra their place as saturated.
+
+    The C-H stretch is often the tallest band, and the first to reach the detector's ceiling.
+    """
+    upper = REGIONS[1:]
+    spoiled, total = np.zeros(len(upper)), sum(map(len, raw))
+    for part in raw:
+        clipped = part.intensity == part.intensity.max(axis=1, keepdims=True)
+        clipped &= has_plateau(part.intensity)[:, None] & within.holds(part.shift)
+        fingerprint = within.holds(part.shift) & (part.shift <= FINGERPRINT_END)
+        if fingerprint.sum() >= 2 * FEWEST_POINTS:
+            clipped = clipped[~clipped[:, fingerprint].any(axis=1)]
+            spoiled += [clipped[:, Range(*at).holds(part.shift)].any(axis=1).sum() for at in upper]
+    return [at for at, n in zip(upper, spoiled, strict=True) if n > _MANY_CLIPPED * total]
 
 
 def _enough(spectra: int) -> int:

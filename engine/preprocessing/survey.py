@@ -12,7 +12,7 @@ from ramanplate.engine.preprocessing.coverage import long_enough
 from ramanplate.engine.preprocessing.despike import Despike, despiked_alone
 from ramanplate.engine.preprocessing.ranges import Background, Crop, Cut
 from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.regions import regions_with_bands
+from ramanplate.engine.preprocessing.regions import clipped_regions, regions_with_bands
 from ramanplate.engine.preprocessing.sharp_bands import near, sharp_bands
 from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Range, StepFailed
 from ramanplate.engine.quality.rules import INVALID, SHORT, Dim, is_invalid
@@ -95,7 +95,14 @@ class Surveyor:
             at, step = next((at, step) for at, step in recipe.active if isinstance(step, Cut))
             raise StepFailed(at, step, "That leaves too little. Cut out less.")
         if recipe.finds_regions and (sample := self._sample_on(grid, context)):
-            context = replace(context, analysed=regions_with_bands(sample, context.analysed))
+            clipped = clipped_regions(self._sample[0], context.analysed)
+            notes += [
+                f"{span(*region)} was left out, because many spectra are saturated there. "
+                "A shorter exposure would keep it."
+                for region in clipped
+            ]
+            sound = replace(context.analysed, cuts=(*context.analysed.cuts, *clipped))
+            context = replace(context, analysed=regions_with_bands(sample, sound))
             # Those that lack only what holds no band can stay after all.
             needed = grid[context.analysed.holds(grid)]
             staying = [p for p in self._live if p in staying or is_measured(p.shift, needed).all()]

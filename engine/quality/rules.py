@@ -18,6 +18,17 @@ def is_invalid(spectra: Spectra) -> np.ndarray:
     return ~(np.isfinite(highest) & np.isfinite(lowest) & (highest > lowest))
 
 
+def has_plateau(intensity: np.ndarray) -> np.ndarray:
+    """(spectra,): whether each is cut off at its highest value, for three points running."""
+    at_top = intensity == intensity.max(axis=1, keepdims=True)
+    plateau = (at_top[:, :-2] & at_top[:, 1:-1] & at_top[:, 2:]).any(axis=1) & ~at_top.all(axis=1)
+    for row in np.flatnonzero(plateau):
+        # Rounding flattens a gentle summit too, but then the values beside it are one step off.
+        steps = np.abs(np.diff(intensity[row]))
+        plateau[row] = steps[np.diff(at_top[row])].max() > 2.5 * steps[steps > 0].min()
+    return plateau
+
+
 class Saturated(Rule):
     """Flag spectra that are clipped inside the analysed range. The score counts clipped points."""
 
@@ -30,12 +41,7 @@ class Saturated(Rule):
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
         inside = context.inside(spectra).intensity
         highest = spectra.intensity.max(axis=1)
-        at_top = spectra.intensity == highest[:, None]
-        plateau = (at_top[:, :-2] & at_top[:, 1:-1] & at_top[:, 2:]).any(axis=1)
-        for row in np.flatnonzero(plateau):
-            # Rounding flattens a gentle summit too, but then the values beside it are one step off.
-            steps = np.abs(np.diff(spectra.intensity[row]))
-            plateau[row] = steps[np.diff(at_top[row])].max() > 2.5 * steps[steps > 0].min()
+        plateau = has_plateau(spectra.intensity)
         # A plateau shows the detector's ceiling, and a neighbour that only touches it is clipped.
         clipped = np.zeros(len(spectra), bool)
         for rows in context.groups(spectra):

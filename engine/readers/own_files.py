@@ -53,10 +53,12 @@ _MOST_HEADING_BYTES = 1 << 16
 class OwnFile:
     """note: what `written.remember` was told of it, or None where there is no record.
     importable: it holds spectra, or is a bench sheet, which serves as a plate map.
+    has_additions: it has more sheets than one, or columns after the last Raman shift.
     """
 
     note: str | None = None
     importable: bool = False
+    has_additions: bool = False
 
 
 def recognise(source: Source) -> OwnFile | None:
@@ -72,7 +74,9 @@ def recognise(source: Source) -> OwnFile | None:
     if note is None and not re.search(pattern, heading):
         return None
     holds_spectra = has_shifts if note is None else bool(note)
-    return OwnFile(note, holds_spectra or heading.startswith(_BENCH_SHEET))
+    has_more_columns = has_shifts and not re.search(r",-?[\d.]+,*$", heading)
+    has_additions = has_more_columns or (source.is_workbook and len(source.tables) > 1)
+    return OwnFile(note, holds_spectra or heading.startswith(_BENCH_SHEET), has_additions)
 
 
 def _heading(source: Source) -> str:

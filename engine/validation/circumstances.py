@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.labels import column
+from ramanplate.engine.labels import as_dates, column
 from ramanplate.engine.project.contents import Contents
 
 # The columns of `Contents.origin` that are settings, each with its name and unit.
@@ -24,15 +24,9 @@ VENDOR_SETTING = "setting "
 def times(origin: pd.DataFrame, local: bool = False) -> pd.Series:
     """When each spectrum was measured, or NaT. With `local`, by the clock in the lab."""
     texts = column(origin, "time")
-    known = texts[texts != ""].unique()
-    # A date with points, such as 01.02.2026, starts with its day.
-    written = pd.Series(known, known, dtype=str).str.replace(
-        r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", regex=True
-    )
     if local:
-        written = written.str.replace(r"(:\d\d(?:\.\d+)?)[-+]\d\d:\d\d$", r"\1", regex=True)
-    parsed = pd.to_datetime(written, format="mixed", errors="coerce", utc=True)
-    return pd.Series(parsed.reindex(texts).array, origin.index)
+        texts = texts.str.replace(r"(:\d\d(?:\.\d+)?)[-+]\d\d:\d\d$", r"\1", regex=True)
+    return as_dates(texts)
 
 
 def axis_numbers(contents: Contents, ids: np.ndarray) -> pd.Series:

@@ -1,5 +1,7 @@
 """What else follows the class in every batch, where held-out batches cannot expose it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,12 @@ from ramanplate.engine.wording import count, listing
 ROW, COLUMN, ORDER = "well row", "well column", "run order"
 # A nuisance follows a class if, learned from the other batches, it picks out this much of it.
 _FOLLOWS = 0.8
+# Tables often bring the instrument's settings as columns, which then are labels.
+_SETTING_LABEL = re.compile(
+    r"(exposure|integration|acquisition[\W_]?time|laser|power|instrument|spectrometer|device"
+    r"|grating|objective|accumulations|averages)",
+    re.IGNORECASE,
+)
 
 
 def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
@@ -22,7 +30,8 @@ def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
     design, target, found = study.design, roles.target, []
     labels, origin = design.spectra.labels, contents.origin.loc[design.spectra.ids]
     wells, axes = column(labels, "well"), axis_numbers(contents, design.spectra.ids)
-    settings = sum((column(origin, name) + " " for name in SETTINGS), column(origin, None))
+    settings = _settings(origin, labels.drop(columns=[target, roles.batch], errors="ignore"))
+    together = sum((values + " " for values in settings.values()), column(origin, None))
     for candidates, what in (
         (
             [wells, *_row_and_column(wells)],
@@ -33,7 +42,7 @@ def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
             "kept the same place in every run, so drift",
         ),
         ([axes], "came with its own Raman-shift axis in every batch, so the axis"),
-        ([settings.str.strip()], "had instrument settings of its own in every batch, so those"),
+        ([together.str.strip()], "had instrument settings of its own in every batch, so those"),
     ):
         if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
             who = f"each {target}" if len(names) == len(design.classes) else listing(names)
@@ -41,25 +50,34 @@ def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
     lost = distinct(column(contents.labels, target)[list(study.left_out)])
     if untested := [name for name in lost if name not in design.classes]:
         found.append(f"{target} {listing(untested)} could not be tested, and had no part in this")
-    by_batch = _differing_settings(origin, batch_names(labels, roles.batch), roles.batch or "")
-    found += by_batch or _differing_settings(origin, column(labels, "plate"), "plate")
+    by_batch = _differing_settings(settings, batch_names(labels, roles.batch), roles.batch or "")
+    found += by_batch or _differing_settings(settings, column(labels, "plate"), "plate")
     if seen := study.overruled_in_view:
         found.append(f"{count(seen)} kept or rejected by hand with the class in view")
     return found
 
 
-def _differing_settings(origin: pd.DataFrame, groups: pd.Series, noun: str) -> list[str]:
-    """Each setting whose usual value is not the same in all groups, with where it was what."""
-    found = []
+def _settings(origin: pd.DataFrame, labels: pd.DataFrame) -> dict[str, pd.Series]:
+    """By name, with their units: the settings that the files give, and labels named like one."""
+    found = {name: labels[name] for name in labels if _SETTING_LABEL.match(name)}
     for key, (name, unit) in SETTINGS.items():
         values = column(origin, key)
         if key == "laser_nm":  # Calibrating moves it by a fraction of a nanometre.
             values = values.map({each: each and f"{float(each):.0f}" for each in values.unique()})
+        if (values != "").any():
+            found[name] = values.where(values == "", values + unit)
+    return found
+
+
+def _differing_settings(settings: dict[str, pd.Series], groups: pd.Series, noun: str) -> list[str]:
+    """Each setting whose usual value is not the same in all groups, with where it was what."""
+    found = []
+    for name, values in settings.items():
         known = (values != "") & (groups != "")
         if values[known].nunique() > 1:
             usual = values[known].groupby(groups[known]).agg(lambda own: own.mode()[0])
             told = [
-                f"{value}{unit} in {noun} {listing(distinct(usual.index[usual == value]), 3)}"
+                f"{value} in {noun} {listing(distinct(usual.index[usual == value]), 3)}"
                 for value in distinct(usual)
             ]
             if len(told) > 1:

@@ -7,7 +7,7 @@ one calibration, a model that has learned only the calibration calls new patient
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.labels import as_numbers, column, find_label
+from ramanplate.engine.labels import as_dates, as_numbers, column, find_label
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import SetLabel, SetRoles, Several
 from ramanplate.engine.roles import Roles
@@ -32,7 +32,7 @@ def rivals(contents: Contents, design: Design, roles: Roles, score: float) -> li
     labels, found = design.spectra.labels, list[Rival]()
     own = (roles.target, roles.batch)
     candidates = [(name, labels[name], True) for name in labels if name not in own]
-    facts = circumstances(contents, design.spectra.ids)
+    facts = _facts(contents, design.spectra.ids)
     candidates += [(name, values, False) for name, values in facts.items()]
     by_chance = min(_STANDARD_ERRORS / np.sqrt(len(design.batches)), _STRONG)
     groupings: set[bytes] = set()
@@ -45,6 +45,15 @@ def rivals(contents: Contents, design: Design, roles: Roles, score: float) -> li
             groupings.add(codes.tobytes())
             found.append(_rival(name, values, is_label, reached, design))
     return sorted(found, key=lambda rival: (not rival.can_be_held_out, -rival.mcc))[:_MOST_NAMED]
+
+
+def _facts(contents: Contents, ids: np.ndarray) -> dict[str, pd.Series]:
+    """What the files say, and the month of each label that holds dates."""
+    facts = circumstances(contents, ids)
+    for name, values in contents.labels.loc[ids].items():
+        if (dates := as_dates(values)).notna().mean() >= _CONSTANT:
+            facts[f"month of {name}"] = dates.dt.strftime("%Y-%m").fillna("")
+    return facts
 
 
 def _is_constant(values: pd.Series, design: Design) -> bool:
@@ -78,8 +87,7 @@ def _places(names: pd.Series) -> np.ndarray:
     """Where each value lies on a scale of numbers or of time. NaN for mere names."""
     if (numbers := as_numbers(names)) is not None:
         return numbers.to_numpy()
-    dated = names.where(names.str.contains(r"\d[-./ ]\w+[-./ ]\d|^\d{4}-\d\d$"))
-    dates = pd.to_datetime(dated, format="mixed", errors="coerce", utc=True)
+    dates = as_dates(names)
     return (dates - dates.min()).dt.total_seconds().to_numpy()
 
 
@@ -120,5 +128,5 @@ def holding_out(contents: Contents, analysis: Analysis, rival: Rival) -> Several
     new_roles = roles.model_copy(update={"batch": name, "unit": roles.batch})
     if rival.is_label or (column(contents.labels, name) != "").any():
         return Several(edits=(SetRoles(roles=new_roles),))
-    values = circumstances(contents, contents.sample_labels.index.to_numpy())[rival.name]
+    values = _facts(contents, contents.sample_labels.index.to_numpy())[rival.name]
     return Several(edits=(SetLabel(name=name, values=values.to_dict()), SetRoles(roles=new_roles)))

@@ -12,6 +12,7 @@ from ramanplate.engine.report.methods import contrast_methods
 from ramanplate.engine.sparse import bands, summary
 from ramanplate.engine.sparse.contrast import Contrast
 from ramanplate.engine.validation.fingerprint import is_out_of_date
+from ramanplate.engine.wording import spans
 from ramanplate.gui.document import Document
 from ramanplate.gui.following import follow
 from ramanplate.gui.results.chart_view import ChartView
@@ -125,7 +126,7 @@ class BandsTab(QWidget):
         self._stack.setCurrentWidget(others.get(page, self.chart))
         self.chart.show_chart(charts[page]() if page in charts else None)
         self.explanation.setText(
-            f"{bands.CAUTION} Their sources are under Notes."
+            f"Analysed over {spans(contrast.shift)}. {bands.CAUTION} Their sources are under Notes."
             if page == "Table"
             else summary.explanation(contrast)
         )

@@ -150,3 +150,17 @@ def test_figures_and_recipes_are_replaced_and_fail_no_import(run, here):
     assert (status, said.count("written by RamanPlate")) == (0, len(FILE_TYPES) + 3)
     for kind in ("html", "pdf"):
         assert "no finished audit" in run("report", "p.h5", f"data/report.{kind}")[2]
+
+
+def test_an_export_that_the_user_has_worked_in_is_kept(run, here, own_folders):
+    for name in ("notes.csv", "more.csv", "book.xlsx"):
+        assert run("export", "p.h5", name)[0] == 0
+    table = pd.read_csv("notes.csv").copy()
+    table.assign(plate="checked").to_csv("notes.csv", index=False)
+    table.assign(ratio=1.5).to_csv("more.csv", index=False)
+    with pd.ExcelWriter("book.xlsx", mode="a", engine="openpyxl") as book:
+        table.iloc[:, :3].to_excel(book, sheet_name="Mine")
+    assert_refused(run, here / "notes.csv")
+    forget_exports(own_folders)
+    assert_refused(run, here / "more.csv")
+    assert_refused(run, here / "book.xlsx")

@@ -170,3 +170,37 @@ def test_a_range_that_is_asked_for_is_kept_whole(rng):
     contents = contents_of(cells(9, rng, shift=WIDE), shift=WIDE)
     recipe = load_recipe("standard").with_range(600, 3300)
     assert ends(processed(contents, recipe).spectra.shift) == [(600, 3300)]
+
+
+@pytest.mark.parametrize("files", [3, 6, 9])
+def test_one_truncated_file_of_several_does_not_cost_the_others_their_fingerprint(rng, files):
+    whole = cells(10 * files, rng, shift=WIDE) + 900 * peak(2935, 90, WIDE)
+    end = WIDE > 1792
+    contents = contents_of(whole[:10, end], shift=WIDE[end], source="cut.csv")
+    result = processed(contents_of(whole[10:], shift=WIDE, onto=contents))
+    assert ends(result.spectra.shift) == [(400, 1800), (2700, 3150)]
+    assert result.flags.tolist() == ["axis too short"] * 10 + [""] * (10 * files - 10)
+
+
+def test_a_small_gap_in_one_spectrum_cuts_no_band_out_of_the_others(rng):
+    intensity = cells(200, rng)
+    intensity[0, (SHIFT > 990) & (SHIFT < 1018)] = np.nan
+    result = processed(contents_of(intensity))
+    assert ends(result.spectra.shift) == [(400, 1800)]
+    assert result.flags[result.flags != ""].index.tolist() == [0]
+
+
+def test_a_clipped_stretching_band_costs_its_region_and_no_spectrum(rng):
+    intensity = cells(30, rng, shift=WIDE)
+    ceiling = 1.2 * intensity.max()
+    clipped = np.minimum(intensity + 3 * ceiling * peak(2935, 70, WIDE), ceiling)
+    result = processed(contents_of(clipped, shift=WIDE))
+    assert (set(result.flags), ends(result.spectra.shift)) == ({""}, [(400, 1800)])
+    assert "2700 to 3150 cm⁻¹ was left out" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("centre", [1815, 1850, 1890, 2650, 2690])
+def test_a_strong_band_between_the_usual_regions_stays(rng, centre):
+    intensity = cells(30, rng, shift=WIDE) + 1500 * peak(centre, 25, WIDE)
+    kept = processed(contents_of(intensity, shift=WIDE)).spectra
+    assert len(kept.between(centre - 25, centre + 25).shift) == 21

@@ -43,6 +43,9 @@ SAVED = {
     "shuffled": lambda table: table.sample(frac=1, random_state=0).to_csv("new.csv", index=False),
     "semicolons": lambda table: table.to_csv("new.csv", index=False, sep=";", decimal=","),
     "six digits": lambda table: table.to_csv("new.csv", index=False, float_format="%.6g"),
+    "two decimals": lambda table: table.round(2).to_csv("new.csv", index=False),
+    "whole counts": lambda table: table.to_csv("new.csv", index=False, float_format="%.0f"),
+    "trimmed": lambda table: table[[*LABELS, *SHIFT[50:-80]]].to_csv("new.csv", index=False),
     "float32": lambda table: table.astype(dict.fromkeys(SHIFT, "f4")).to_csv(
         "new.csv", index=False
     ),

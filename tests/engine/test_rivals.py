@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.errors import UserError
+from ramanplate.engine.labels import as_dates
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide
 from ramanplate.engine.project.growing import GrowingTable
@@ -140,3 +141,24 @@ def test_rejecting_a_damaged_file_earns_no_caution_and_rejecting_a_sound_one_doe
     assert cautions(contents)[0] == []
     found = cautions(Decide.now(np.array([5]), False).apply(contents))[0]
     assert "1 spectrum kept or rejected by hand with the class in view" in found
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%b %d, %Y"])
+@pytest.mark.parametrize("days", [10, 28])
+def test_dates_are_read_in_one_order_however_they_are_spelled(spelling, days):
+    dates = pd.Series(pd.date_range("2024-03-01", periods=days, tz="UTC"))
+    assert as_dates(dates.dt.strftime(spelling)).tolist() == dates.tolist()
+
+
+def test_a_label_of_dates_offers_to_hold_out_its_months():
+    intensity, labels = patients()
+    pairs = zip(labels.pop("calibration"), labels["patient"], strict=True)
+    labels["visit"] = [f"{int(p[1:]) + 1}/{2 * int(c[1:]) + 1}/2024" for c, p in pairs]
+    assert "Hold out the month of visit" in verdict(contents_of(intensity, labels)).text
+
+
+def test_a_setting_that_came_as_a_label_is_named_too():
+    intensity, labels = study()
+    labels["Exposure (s)"] = ["5" if plate == "p3" else "1" for plate in labels["plate"]]
+    text = audited(contents_of(intensity, labels)).verdict.text
+    assert "Exposure (s) was not the same throughout (1 in plate p1, p2 / 5 in plate p3)" in text

@@ -62,7 +62,7 @@ def test_the_lowest_sugar_concentrations_stay_and_plain_water_goes():
     assert dim[sugar == 0].mean() > 0.5
 
 
-@pytest.mark.parametrize("well", [3, 4, 9, 25])
+@pytest.mark.parametrize("well", [2, 3, 4, 9, 25])
 @pytest.mark.parametrize("apart", [0, 1, 2])
 def test_two_rays_that_meet_in_a_well_both_go(rng, well, apart):
     clean = cells(well * 4, rng)
