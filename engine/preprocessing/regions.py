@@ -23,13 +23,13 @@ REGIONS = (
 )
 # The two strips between the regions, with a margin. They hold almost no biological band and part
 # the baselines, so only a strong band, such as a metal carbonyl's or graphene's, keeps one.
-_STRIPS, _STRONG = ((1760, 1940), (2580, 2740)), 0.1
+_STRIPS = ((1760, 1940), (2580, 2740))
 # In cm⁻¹: the bands that are looked for, at half height; the shortest stretch in which a band can
 # be told from its baseline; and the distance in which a baseline may bend once.
 _BAND_WIDTHS, _SHORTEST, _BASELINE_BEND = (12, 40, 120), 100, 150
 # A band stands this many noise SDs high, and reaches this share of the tallest band. Without the
 # share, the ripples of a filter would pass for bands in any spectrum with little noise.
-_NOISE_SDS, _OF_TALLEST = 6, 0.01
+_VISIBLE, _STRONG = (6, 0.01), (30, 0.1)
 # A band counts if the mean spectrum has it, or this share of the spectra and at least five.
 _RARE_SHARE, _RARE_SPECTRA = 0.005, 5
 _MANY_CLIPPED = 0.1
@@ -61,8 +61,8 @@ def regions_with_bands(sample: Spectra, within: Range) -> Range:
     tallest = np.max([bands.heights.max(axis=1) for _, bands in tried], axis=0)[:, None]
     found = []
     for region, bands in tried:
-        share = _STRONG if region in _STRIPS else _OF_TALLEST
-        shows = bands.heights > np.maximum(_NOISE_SDS * bands.noise, share * tallest)
+        noise_sds, share = _STRONG if region in _STRIPS else _VISIBLE
+        shows = bands.heights > np.maximum(noise_sds * bands.noise, share * tallest)
         if shows[-1].any() or shows[:-1].sum(axis=0).max() >= _enough(len(sample)):
             found.append(region)
     return within.only(sorted(found) or [tried[0][0]])
