@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.metadata import version
 from pathlib import Path
 
+from ramanplate.engine.base.errors import OUT_OF_MEMORY, UserError
 from ramanplate.engine.commands import (
     acquire,
     audit,
@@ -19,8 +20,7 @@ from ramanplate.engine.commands import (
     rescue,
     train,
 )
-from ramanplate.engine.errors import OUT_OF_MEMORY, UserError
-from ramanplate.gui import system
+from ramanplate.gui.shell import system
 from ramanplate.hardware.devices import DeviceError
 
 COMMANDS = {
@@ -81,7 +81,7 @@ def _parse(arguments: list[str]) -> Namespace:
 
 def _open_window(args: Namespace) -> int:
     system.check_window_can_open()
-    from ramanplate.gui import app  # Qt is loaded only here, so that commands run without it.
+    from ramanplate.gui.shell import app  # Qt is loaded only here, so that commands run without it.
 
     if args.command == "demo":
         return app.run(

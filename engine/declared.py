@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ramanplate.engine.errors import UserError, explain_invalid
+from .base.errors import UserError, explain_invalid
 
 Model = TypeVar("Model", bound=BaseModel)
 

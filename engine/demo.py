@@ -5,19 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import data_file
-from ramanplate.engine.plate import well_name
-from ramanplate.engine.preprocessing.recipe import load_recipe
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import SIMULATOR, Block, Contents
-from ramanplate.engine.project.edits import AddSpectra, SetRecipe, SetRoles
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.sparse.contrast import Question
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.hardware.simulator import macrophage_study, spectrometer, yeast_study
+from ..hardware.simulator import macrophage_study, spectrometer, yeast_study
+from .bands.contrast import Question
+from .base.errors import UserError
+from .base.files import data_file
+from .data.plan import BLANK, SAMPLE
+from .data.plate import well_name
+from .preprocessing.recipe import load_recipe
+from .progress import Progress
+from .project.contents import SIMULATOR, Block, Contents
+from .project.edits import AddSpectra, SetRecipe, SetRoles
+from .project.store import Project
+from .roles import Roles
+from .validation.analysis import Settings
 
 YEAST, MACROPHAGE = STUDIES = ("yeast", "macrophage")
 _ROLES = {

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, clean_value
-from ramanplate.engine.project.contents import Block
-from ramanplate.engine.project.edits import AddSpectra
-from ramanplate.engine.spectra import Spectra
+from .base.errors import UserError
+from .data.labels import clean_name, clean_value
+from .data.spectra import Spectra
+from .project.contents import Block
+from .project.edits import AddSpectra
 
 
 def from_ramanspy(

@@ -9,28 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.calibration.plates import Calibration, calibration_inputs
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, find_label, matching
-from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.ranges import Background, Crop
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import (
-    FEWEST_POINTS,
-    Context,
-    Rule,
-    Step,
-    StepFailed,
-    Transform,
-)
-from ramanplate.engine.preprocessing.survey import Survey, Surveyor
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents, Decision
-from ramanplate.engine.quality.rules import INVALID, SHORT, is_invalid
-from ramanplate.engine.quality.summary import recipe_notes
-from ramanplate.engine.roles import Roles, batch_numbers, neighbours
-from ramanplate.engine.spectra import Spectra, stack
+from .base.errors import UserError
+from .calibration.plates import Calibration, calibration_inputs
+from .data.labels import column, find_label, matching
+from .data.plan import BLANK
+from .data.spectra import FEWEST_POINTS, Spectra, stack
+from .preprocessing import axes
+from .preprocessing.quality.rules import INVALID, SHORT, is_invalid
+from .preprocessing.quality.summary import recipe_notes
+from .preprocessing.ranges import Background, Crop
+from .preprocessing.recipe import Recipe
+from .preprocessing.step import Context, Rule, Step, StepFailed, Transform
+from .preprocessing.survey import Survey, Surveyor
+from .progress import Progress
+from .project.contents import Contents, Decision
+from .roles import Roles, batch_numbers, neighbours
 
 REJECTED = "rejected"
 # These have no values to keep, so the user cannot overrule them.

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.labels import column, distinct, find_label, is_amount, require_label
+from .data.labels import column, distinct, find_label, is_amount, require_label
+from .declared import Declared
 
 BATCH_NAMES = (
     *("plate", "batch", "replicate", "rep", "day", "date", "run", "experiment"),

@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.hardware.devices import DeviceError
-from ramanplate.hardware.drivers.micromanager import MicroManagerDriver
-from ramanplate.hardware.drivers.wasatch import WasatchDriver
-from ramanplate.hardware.wiring import Setup
+from .devices import DeviceError
+from .drivers.micromanager import MicroManagerDriver
+from .drivers.wasatch import WasatchDriver
+from .wiring import Setup
 
 DRIVERS: dict[str, type[WasatchDriver | MicroManagerDriver]] = {
     "wasatch": WasatchDriver,

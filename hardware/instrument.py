@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.hardware.devices import Check, Clock, DeviceError, Spectrometer
-from ramanplate.hardware.laser_guard import NOT_OFF, LaserGuard
-from ramanplate.hardware.motion import Motion
-from ramanplate.hardware.remote import RemoteDriver
-from ramanplate.hardware.simulator.bench import Bench, FastClock
-from ramanplate.hardware.wiring import Setup
+from .devices import Check, Clock, DeviceError, Spectrometer
+from .laser_guard import NOT_OFF, LaserGuard
+from .motion import Motion
+from .remote import RemoteDriver
+from .simulator.bench import Bench, FastClock
+from .wiring import Setup
 
 _TRIES = 3
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from ramanplate.hardware.devices import Check, DeviceError, Laser, LaserState
+from .devices import Check, DeviceError, Laser, LaserState
 
 UNKNOWN = "LASER STATE UNKNOWN. Switch the laser off by hand."
 NOT_OFF = "The laser did not go off when told to. Switch it off by hand."

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from ramanplate.hardware.devices import Check, Clock, DeviceError, Focus, Stage
-from ramanplate.hardware.wiring import Setup
+from .devices import Check, Clock, DeviceError, Focus, Stage
+from .wiring import Setup
 
 STALLED_S = 3.0
 _LONGEST_MOVE_S = 120.0

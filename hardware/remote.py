@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.hardware.child import DRIVERS
-from ramanplate.hardware.devices import Check, Detector, DeviceError, LaserState
-from ramanplate.hardware.wiring import Setup
+from .child import DRIVERS
+from .devices import Check, Detector, DeviceError, LaserState
+from .wiring import Setup
 
 CONNECT_S = 90.0
 ANSWER_S = 4.0

@@ -7,9 +7,9 @@ import h5py
 import numpy as np
 
 from projects import state
-from ramanplate.engine.acquisition.plan import Design, Method
 from ramanplate.engine.acquisition.route import plan_run
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.data.plan import Design, Method
 from ramanplate.engine.project import edits
 from ramanplate.engine.project.contents import Matches
 from ramanplate.engine.project.rescuing import rescue

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ramanplate.engine.bands.comparing import run_comparison
+from ramanplate.engine.bands.contrast import Question
 from ramanplate.engine.preprocessing.recipe import save_recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import Decide, SetLabel, SetRoles
@@ -17,8 +19,6 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved.model import load_model, save_model
 from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
-from ramanplate.engine.sparse.comparing import run_comparison
-from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
 from support import SHIFT, addition, peak, study

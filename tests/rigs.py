@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 from ramanplate.engine.acquisition import session
-from ramanplate.engine.acquisition.plan import Design, Layout, Mark, Method, Well
 from ramanplate.engine.acquisition.route import plan_run
 from ramanplate.engine.acquisition.runner import Runner
 from ramanplate.engine.acquisition.summary import run_rows
+from ramanplate.engine.data.plan import Design, Layout, Mark, Method, Well
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.project.store import read_project

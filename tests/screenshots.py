@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ramanplate.engine.acquisition.layouts import new_plate, painted, with_replicates
-from ramanplate.engine.acquisition.plan import Design
-from ramanplate.engine.plate import plate_type
+from ramanplate.engine.data.plan import Design
+from ramanplate.engine.data.plate import plate_type
 from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.project.store import Project
-from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.importing.dialog import ImportDialog
 from ramanplate.hardware.wiring import Setup
 from support import SHIFT, study
 from window import opened_window, settle

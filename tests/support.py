@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.metadata.relabel import set_cells
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.processing import process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Block, Contents
 from ramanplate.engine.project.edits import AddSpectra
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.relabel import set_cells
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import audit

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.gui import system
+from ramanplate.gui.shell import system
 from support import DATA, SHIFT, needs_data, project_of, study, write_columns, write_wide
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ramanplate.engine.bundled import STANDARD_BANDS
+from ramanplate.engine.base.bundled import STANDARD_BANDS
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.main import COMMANDS
 from support import SHIFT, peak, study, write_columns

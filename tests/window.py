@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
-from ramanplate.gui.main_window import MainWindow
+from ramanplate.gui.shell.main_window import MainWindow
 
 
 def settle(window, until=None):

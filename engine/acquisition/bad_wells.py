@@ -1,6 +1,6 @@
 """When so many wells in a row have had no sample that a person should look."""
 
-from ramanplate.engine.acquisition.sites import Finding
+from .sites import Finding
 
 # A few empty sites in a row are chance, however many wells they span.
 _FEWEST_BAD_SITES = 25

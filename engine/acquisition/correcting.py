@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ramanplate.engine.acquisition import coverage
-from ramanplate.engine.acquisition.plan import Layout
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetLabel
+from ..data.labels import column
+from ..data.plan import Layout
+from ..project.contents import Contents
+from ..project.edits import SetLabel
+from . import coverage
 
 
 def disagreements(contents: Contents, plate: Layout) -> dict[str, list[str]]:

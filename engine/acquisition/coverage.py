@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import Layout
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
+from ..data.labels import column
+from ..data.plan import Layout
+from ..project.contents import Contents
 
 
 def measured_plates(contents: Contents) -> set[str]:

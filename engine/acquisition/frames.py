@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ramanplate.engine.preprocessing.despike import despiked_alone
-from ramanplate.engine.preprocessing.noise import local_noise
-from ramanplate.engine.quality.rules import Dim, signal_to_noise
-from ramanplate.engine.spectra import ascending
-from ramanplate.hardware.devices import Detector
+from ...hardware.devices import Detector
+from ..data.spectra import ascending
+from ..preprocessing.despike import despiked_alone
+from ..preprocessing.noise import local_noise
+from ..preprocessing.quality.rules import Dim
+from ..preprocessing.quality.signal import signal_to_noise
 
 _RAY_SDS = 6
 # A real band may differ from frame to frame by this share of its height.

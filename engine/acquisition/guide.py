@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ramanplate.engine.acquisition import positioning, route
-from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, Layout, Mark, Method, Visit
-from ramanplate.engine.errors import UserError
-from ramanplate.hardware.devices import Check, DeviceError
-from ramanplate.hardware.instrument import Instrument
+from ...hardware.devices import Check, DeviceError
+from ...hardware.instrument import Instrument
+from ..base.errors import UserError
+from ..data.plan import BLANK, CONTROL, SAMPLE, Layout, Mark, Method, Visit
+from . import positioning, route
 
 
 class Guide:

@@ -1,9 +1,9 @@
 """Plates that were imported, seen as part of the design."""
 
-from ramanplate.engine.acquisition.layouts import label_names
-from ramanplate.engine.acquisition.plan import Design, Layout, Well
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
+from ..data.labels import column
+from ..data.plan import Design, Layout, Well
+from ..project.contents import Contents
+from .layouts import label_names
 
 
 def imported_plates(design: Design, contents: Contents) -> list[Layout]:

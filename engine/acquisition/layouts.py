@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import BLANK, Design, Layout, Well
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, clean_text, distinct, find_label
-from ramanplate.engine.plate import PlateType, parse_well, row_name, well_name
-from ramanplate.engine.spreadsheet import copied_cells
-from ramanplate.engine.wording import count, listing
+from ..base.errors import UserError
+from ..base.spreadsheet import copied_cells
+from ..base.wording import count, listing
+from ..data.labels import clean_name, clean_text, distinct, find_label
+from ..data.plan import BLANK, Design, Layout, Well
+from ..data.plate import PlateType, parse_well, row_name, well_name
 
 FEWEST_REPLICATES = 3
 

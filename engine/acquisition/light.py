@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ramanplate.engine.acquisition.frames import binned
-from ramanplate.engine.preprocessing.despike import despiked_alone
-from ramanplate.engine.preprocessing.noise import local_noise
+from ..preprocessing.despike import despiked_alone
+from ..preprocessing.noise import local_noise
+from .frames import binned
 
 # Light is measured over stretches of this many pixels, which leaves a quarter of a pixel's noise.
 _STRETCH = 32

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.acquisition import positioning
-from ramanplate.engine.acquisition.frames import average, glimpse, suggested_ms
-from ramanplate.engine.progress import Progress
-from ramanplate.hardware.devices import Check, Clock
-from ramanplate.hardware.instrument import Instrument
+from ...hardware.devices import Check, Clock
+from ...hardware.instrument import Instrument
+from ..progress import Progress
+from . import positioning
+from .frames import average, glimpse, suggested_ms
 
 _FASTEST_S = 1 / 60
 _DARK_FRAMES = 2

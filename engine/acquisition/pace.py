@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ramanplate.engine.acquisition import route
-from ramanplate.engine.acquisition.plan import Run
-from ramanplate.hardware.devices import Clock
+from ...hardware.devices import Clock
+from ..data.plan import Run
+from . import route
 
 
 def seconds_by_visit(run: Run, stored: dict[int, set[int]]) -> np.ndarray:

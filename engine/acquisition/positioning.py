@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ramanplate.engine.acquisition.frames import glimpse
-from ramanplate.engine.acquisition.plan import Layout, Mark
-from ramanplate.engine.acquisition.registration import SQUARE, Registration, register
-from ramanplate.engine.bundled import STANDARD_BANDS
-from ramanplate.engine.errors import UserError
-from ramanplate.hardware.devices import Check
-from ramanplate.hardware.instrument import Instrument
-from ramanplate.hardware.simulator.bench import Content
+from ...hardware.devices import Check
+from ...hardware.instrument import Instrument
+from ...hardware.simulator.bench import Content
+from ..base.bundled import STANDARD_BANDS
+from ..base.errors import UserError
+from ..data.plan import Layout, Mark
+from .frames import glimpse
+from .registration import SQUARE, Registration, register
 
 _SWEEP_STEPS = 15
 

@@ -8,14 +8,14 @@ from functools import partial
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import CONTROL, SAMPLE, Run, Visit
-from ramanplate.engine.acquisition.summary import run_rows
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.project.contents import Block
-from ramanplate.engine.project.edits import AddSpectra, AdvanceRun
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.wording import timestamp
-from ramanplate.hardware.devices import Detector
+from ...hardware.devices import Detector
+from ..base.errors import UserError
+from ..base.wording import timestamp
+from ..data.plan import CONTROL, SAMPLE, Run, Visit
+from ..project.contents import Block
+from ..project.edits import AddSpectra, AdvanceRun
+from ..project.store import Project
+from .summary import run_rows
 
 STALLED_DISK_S = 10.0
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import Layout, Mark
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.plate import PlateType
-from ramanplate.engine.wording import count
+from ..base.errors import UserError
+from ..base.wording import count
+from ..data.plan import Layout, Mark
+from ..data.plate import PlateType
 
 # A fit may miss a mark by this share of a well's diameter, and a stage's scale by this share.
 _TOLERANCE = 0.1

@@ -1,12 +1,12 @@
 """Storing a design whose plates may be on the bench already, or measured."""
 
-from ramanplate.engine.acquisition.plan import Design, Layout, Run, Well
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import distinct
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetDesign
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import distinct
+from ..data.plan import Design, Layout, Run, Well
+from ..project.contents import Contents
+from ..project.edits import SetDesign
+from ..project.store import Project
 
 
 def redesign(contents: Contents, design: Design) -> SetDesign:

@@ -4,19 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import (
-    BLANK,
-    CONTROL,
-    DARK,
-    SAMPLE,
-    Layout,
-    Method,
-    Run,
-    Visit,
-)
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.plate import PlateType
-from ramanplate.engine.wording import timestamp
+from ..base.errors import UserError
+from ..base.wording import timestamp
+from ..data.plan import BLANK, CONTROL, DARK, SAMPLE, Layout, Method, Run, Visit
+from ..data.plate import PlateType
 
 BLANK_SITES = 3
 # For estimates only: a typical stage, and the typical share of sites that hold sample.

@@ -6,30 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.acquisition import positioning, route
-from ramanplate.engine.acquisition.bad_wells import BadWells
-from ramanplate.engine.acquisition.guide import Guide
-from ramanplate.engine.acquisition.pace import Pace
-from ramanplate.engine.acquisition.plan import (
-    BLANK,
-    CONTROL,
-    DARK,
-    SAMPLE,
-    UNSTEADY,
-    Mark,
-    RunState,
-    Visit,
-)
-from ramanplate.engine.acquisition.recorder import Recorder, StalledDisk
-from ramanplate.engine.acquisition.sites import Finding, Measured, SiteReader
-from ramanplate.engine.acquisition.summary import run_rows, short_visits, sites_by_visit
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.progress import Cancelled, Progress
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.wording import duration
-from ramanplate.hardware.devices import DeviceError
-from ramanplate.hardware.instrument import Instrument
-from ramanplate.hardware.laser_guard import UNKNOWN
+from ...hardware.devices import DeviceError
+from ...hardware.instrument import Instrument
+from ...hardware.laser_guard import UNKNOWN
+from ..base.errors import UserError
+from ..base.wording import duration
+from ..data.plan import BLANK, CONTROL, DARK, SAMPLE, UNSTEADY, Mark, RunState, Visit
+from ..progress import Cancelled, Progress
+from ..project.store import Project
+from . import positioning, route
+from .bad_wells import BadWells
+from .guide import Guide
+from .pace import Pace
+from .recorder import Recorder, StalledDisk
+from .sites import Finding, Measured, SiteReader
+from .summary import run_rows, short_visits, sites_by_visit
 
 # So many of the latest spectra are searched for a bright one.
 _LATEST = 50

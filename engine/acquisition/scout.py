@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ramanplate.engine.acquisition.frames import Glimpse, glimpse
-from ramanplate.engine.acquisition.light import Darks
-from ramanplate.hardware.devices import Detector
+from ...hardware.devices import Detector
+from .frames import Glimpse, glimpse
+from .light import Darks
 
 # Pure noise stays under this. It is below the dim rule's, as a full exposure will show more.
 _FAINT_BANDS = 1.5

@@ -7,15 +7,15 @@ from pathlib import Path
 from platformdirs import user_config_path
 from pydantic import ValidationError
 
-from ramanplate.engine.acquisition.plan import Run
-from ramanplate.engine.acquisition.runner import Ending, Runner
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import replacing, with_folder
-from ramanplate.engine.limits import check_spectra
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.edits import StartRun
-from ramanplate.engine.project.store import Project
-from ramanplate.hardware.wiring import Setup
+from ...hardware.wiring import Setup
+from ..base.errors import UserError
+from ..base.files import replacing, with_folder
+from ..base.limits import check_spectra
+from ..data.plan import Run
+from ..progress import Progress
+from ..project.edits import StartRun
+from ..project.store import Project
+from .runner import Ending, Runner
 
 MAY_SLEEP = "This computer could not be kept awake. Switch off sleep in its power settings."
 

@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from ramanplate.engine.acquisition.frames import average, glimpse, suggested_ms
-from ramanplate.engine.acquisition.light import Darks
-from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
-from ramanplate.engine.acquisition.scout import Scout
-from ramanplate.hardware.devices import Check
-from ramanplate.hardware.instrument import Instrument
+from ...hardware.devices import Check
+from ...hardware.instrument import Instrument
+from ..data.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
+from .frames import average, glimpse, suggested_ms
+from .light import Darks
+from .scout import Scout
 
 Finding = Literal["sample", "empty", "saturated", "unlit"]
 _TRIES = 3

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Run
-from ramanplate.engine.acquisition.route import sites_wanted
-from ramanplate.engine.bundled import STANDARD_BANDS
-from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.wording import count, duration, listing
+from ..base.bundled import STANDARD_BANDS
+from ..base.wording import count, duration, listing
+from ..data.labels import column, distinct
+from ..data.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Run
+from ..project.contents import Contents
+from .route import sites_wanted
 
 _NUMBERS = ("visit", "site", "exposure_ms", "instrument_s")
 _MOST_NAMED = 96

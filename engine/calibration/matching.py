@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ramanplate.engine.calibration.peaks import Peaks
-from ramanplate.engine.errors import UserError
+from ..base.errors import UserError
+from .peaks import Peaks
 
 _ANCHORS = 8
 # The share of the listed bands in range that must be found, and of the peaks' height explained.

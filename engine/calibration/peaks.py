@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.preprocessing.despike import despiked_alone
-from ramanplate.engine.preprocessing.noise import local_noise
+from ..preprocessing.despike import despiked_alone
+from ..preprocessing.noise import local_noise
 
 _LEAST_SDS = 5
 _MOST_PEAKS = 40

@@ -6,9 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.bundled import NEON_NM, STANDARD_BANDS
-from ramanplate.engine.calibration.matching import Fit
-from ramanplate.engine.calibration.standards import (
+from ..base.bundled import NEON_NM, STANDARD_BANDS
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import column, distinct, find_label
+from ..data.spectra import Spectra, ascending, rows_by_group
+from ..project.contents import Contents, Matches
+from .matching import Fit
+from .standards import (
     MEASURED,
     NEON,
     NEON_LASER_NM,
@@ -18,11 +23,6 @@ from ramanplate.engine.calibration.standards import (
     fit_raman,
     raman_peaks,
 )
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, distinct, find_label
-from ramanplate.engine.project.contents import Contents, Matches
-from ramanplate.engine.spectra import Spectra, ascending, rows_by_group
-from ramanplate.engine.wording import listing
 
 NEEDS_CALIBRATION = (
     "counts detector pixels, not Raman shifts. To analyse such spectra, import a neon lamp and a "

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ramanplate.engine.bundled import NEON_NM, STANDARD_BANDS
-from ramanplate.engine.calibration import peaks
-from ramanplate.engine.calibration.matching import Fit, Search, match
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.project.contents import Block
-from ramanplate.engine.spectra import ascending
+from ..base.bundled import NEON_NM, STANDARD_BANDS
+from ..base.errors import UserError
+from ..data.spectra import ascending
+from ..project.contents import Block
+from . import peaks
+from .matching import Fit, Search, match
 
 NEON = "neon"
 REFERENCE = "reference"

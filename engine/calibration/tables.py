@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.calibration.plates import Calibration, Standard
-from ramanplate.engine.calibration.standards import NEON
+from .plates import Calibration, Standard
+from .standards import NEON
 
 
 def standards_table(calibration: Calibration) -> pd.DataFrame:

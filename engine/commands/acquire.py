@@ -7,27 +7,27 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from ramanplate.engine.acquisition import layouts, positioning, session, summary
-from ramanplate.engine.acquisition.plan import BLANK, SAMPLE, Layout, Method, Run, Well
-from ramanplate.engine.acquisition.relabelling import redesign
-from ramanplate.engine.acquisition.route import plan_run
-from ramanplate.engine.acquisition.runner import Runner, Saved
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_text
-from ramanplate.engine.plate import PLATE_TYPES, plate_type
-from ramanplate.engine.preprocessing.recipe import load_recipe
-from ramanplate.engine.processing import process
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetDesign
-from ramanplate.engine.project.store import Project, read_project
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.wording import count, duration, listing
-from ramanplate.hardware.instrument import Instrument
-from ramanplate.hardware.wiring import Setup
+from ...hardware.instrument import Instrument
+from ...hardware.wiring import Setup
+from ..acquisition import layouts, positioning, session, summary
+from ..acquisition.relabelling import redesign
+from ..acquisition.route import plan_run
+from ..acquisition.runner import Runner, Saved
+from ..base.errors import UserError
+from ..base.wording import count, duration, listing
+from ..data.labels import clean_text
+from ..data.plan import BLANK, SAMPLE, Layout, Method, Run, Well
+from ..data.plate import PLATE_TYPES, plate_type
+from ..declared import changed
+from ..preprocessing.recipe import load_recipe
+from ..processing import process
+from ..progress import Progress
+from ..project.contents import Contents
+from ..project.edits import SetDesign
+from ..project.store import Project, read_project
+from ..roles import Roles
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def _grid(text: str) -> tuple[int, int]:

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
-from ramanplate.engine.models import AUDITED, MODELS
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.report.content import score_rows
-from ramanplate.engine.spectra import piece_ends
-from ramanplate.engine.validation import sentences
-from ramanplate.engine.validation.analysis import Analysis, Cell
-from ramanplate.engine.validation.audit import run_audit
-from ramanplate.engine.validation.evidence import vote_mcc
-from ramanplate.engine.validation.left_out import left_out_records
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from ..correction import CONTROLS, CORRECTIONS, NONE, TITLES
+from ..data.spectra import piece_ends
+from ..models import AUDITED, MODELS
+from ..project.contents import Contents
+from ..project.store import Project
+from ..report.content import score_rows
+from ..validation import sentences
+from ..validation.analysis import Analysis, Cell
+from ..validation.audit import run_audit
+from ..validation.evidence import vote_mcc
+from ..validation.left_out import left_out_records
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.sparse import bands, summary
-from ramanplate.engine.sparse.comparing import run_comparison
-from ramanplate.engine.sparse.contrast import Contrast, Question
-from ramanplate.engine.spectra import piece_ends
-from ramanplate.engine.validation.left_out import left_out_records
+from ..bands import bands, summary
+from ..bands.comparing import run_comparison
+from ..bands.contrast import Contrast, Question
+from ..data.spectra import piece_ends
+from ..project.store import Project
+from ..validation.left_out import left_out_records
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,16 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands import compare, options
-from ramanplate.engine.commands.audit import details
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.demo import STUDIES, audits_to_run, comparisons_to_run, open_demo
-from ramanplate.engine.report.sparse_content import latest_contrasts
-from ramanplate.engine.sparse.comparing import run_comparison
-from ramanplate.engine.validation.analysis import Analysis
-from ramanplate.engine.validation.audit import run_audit
-from ramanplate.engine.validation.fingerprint import is_out_of_date
-from ramanplate.engine.validation.sentences import headline, remarks
+from ..bands.comparing import run_comparison
+from ..bands.section import latest_contrasts
+from ..demo import STUDIES, audits_to_run, comparisons_to_run, open_demo
+from ..validation.analysis import Analysis
+from ..validation.audit import run_audit
+from ..validation.fingerprint import is_out_of_date
+from ..validation.sentences import headline, remarks
+from . import compare, options
+from .audit import details
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,14 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.correction import CORRECTIONS
-from ramanplate.engine.export import spectra_table, write_table
-from ramanplate.engine.outputs import check_output
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.spreadsheet import TABLE_TYPES
-from ramanplate.engine.wording import count, spans
+from ..base.spreadsheet import TABLE_TYPES
+from ..base.wording import count
+from ..correction import CORRECTIONS
+from ..data.spectra import spans
+from ..exports.guard import check_output
+from ..exports.table import spectra_table, write_table
+from ..project.store import read_project
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,22 +10,22 @@ from typing import get_args
 
 from natsort import natsorted
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.commands.options import assignment
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.batches import Rename
-from ramanplate.engine.imports.options import Options
-from ramanplate.engine.imports.plan import Plan, plan
-from ramanplate.engine.imports.scan import scan
-from ramanplate.engine.imports.stored_labels import table_labels
-from ramanplate.engine.imports.updates import changes_table
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.readers.choices import KINDS, Choices
-from ramanplate.engine.readers.reading import AxisKind
-from ramanplate.engine.text import ENCODINGS
-from ramanplate.engine.wording import count
+from ..base.errors import UserError
+from ..base.text import ENCODINGS
+from ..base.wording import count
+from ..data.plan import SAMPLE
+from ..imports.batches import Rename
+from ..imports.options import Options
+from ..imports.plan import Plan, plan
+from ..imports.scan import scan
+from ..imports.stored_labels import table_labels
+from ..imports.updates import changes_table
+from ..project.contents import Contents
+from ..project.store import Project
+from ..readers.choices import KINDS, Choices
+from ..readers.reading import AxisKind
+from .options import assignment
+from .terminal import progress_bar, say, show
 
 _MOST_LINES = 50
 

@@ -4,10 +4,10 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands.terminal import say, show
-from ramanplate.engine.labels import counts
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.wording import count, listing
+from ..base.wording import count, listing
+from ..data.labels import counts
+from ..project.store import read_project
+from .terminal import say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

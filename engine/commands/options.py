@@ -3,17 +3,17 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from ramanplate.engine.commands.terminal import say
-from ramanplate.engine.declared import changed
-from ramanplate.engine.labels import column
-from ramanplate.engine.preprocessing.recipe import PRESETS, Recipe, load_recipe
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import Several
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.provenance import facts_as_labels
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.inputs import checked
+from ..data.labels import column
+from ..declared import changed
+from ..metadata.provenance import facts_as_labels
+from ..preprocessing.recipe import PRESETS, Recipe, load_recipe
+from ..project.contents import Contents
+from ..project.edits import Several
+from ..project.store import Project
+from ..roles import Roles
+from ..validation.analysis import Settings
+from ..validation.inputs import checked
+from .terminal import say
 
 
 def assignment(text: str) -> tuple[str, str]:

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.outputs import check_output
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.saved.model import load_model
-from ramanplate.engine.saved.predicting import predict
-from ramanplate.engine.spreadsheet import TABLE_TYPES, write_rows
+from ..base.spreadsheet import TABLE_TYPES, write_rows
+from ..exports.guard import check_output
+from ..project.store import read_project
+from ..saved.model import load_model
+from ..saved.predicting import predict
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.outputs import check_output
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.report import content
-from ramanplate.engine.report.writing import REPORT_TYPES, write_report
-from ramanplate.engine.saved.model import load_model
-from ramanplate.engine.saved.predicting import predict
+from ..exports.guard import check_output
+from ..project.store import read_project
+from ..report import content
+from ..report.writing import REPORT_TYPES, write_report
+from ..saved.model import load_model
+from ..saved.predicting import predict
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands.terminal import show
-from ramanplate.engine.project.rescuing import rescue
+from ..project.rescuing import rescue
+from .terminal import show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ramanplate.engine.progress import Progress
+from ..progress import Progress
 
 # tqdm's own lock is one between processes, which a kill would leave behind.
 tqdm.set_lock(threading.RLock())

@@ -4,16 +4,16 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ramanplate.engine.commands import options
-from ramanplate.engine.commands.terminal import progress_bar, say, show
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.models.linear import Linear
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.saved.model import SavedModel, check_target, save_model
-from ramanplate.engine.saved.training import train
-from ramanplate.engine.spectra import piece_ends
-from ramanplate.engine.validation.left_out import left_out_records
+from ..data.spectra import piece_ends
+from ..models import MODELS
+from ..models.linear import Linear
+from ..project.contents import Contents
+from ..project.store import read_project
+from ..saved.model import SavedModel, check_target, save_model
+from ..saved.training import train
+from ..validation.left_out import left_out_records
+from . import options
+from .terminal import progress_bar, say, show
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ramanplate.engine.correction.combat import ComBat
-from ramanplate.engine.correction.fitted import Correction
-from ramanplate.engine.correction.lmm import MixedModel
+from .combat import ComBat
+from .fitted import Correction
+from .lmm import MixedModel
 
 NONE = "none"
 # Unlike the others, this one needs more than the training spectra: see controls.py.

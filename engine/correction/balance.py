@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.wording import count
+from ..base.wording import count
 
 FEWEST_IN_BATCH = 5
 MOST_SHARE_GAP = 0.2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ramanplate.engine.correction.fitted import Correction, Moments
+from .fitted import Correction, Moments
 
 _TOLERANCE = 1e-8
 _MOST_ROUNDS = 500

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ramanplate.engine.correction.fitted import Correction, Moments
+from .fitted import Correction, Moments
 
 
 class Controls(Correction):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.spectra import rows_by_group
+from ..data.spectra import rows_by_group
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ramanplate.engine.correction.fitted import Correction, Moments
+from .fitted import Correction, Moments
 
 # Natural logs of the variance between batches over that within.
 _LOG_RATIOS = np.arange(-20.0, 21.0, 2.0)

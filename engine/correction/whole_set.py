@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.correction import CORRECTIONS
-from ramanplate.engine.correction.balance import reason_to_decline
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column
-from ramanplate.engine.roles import Roles, batch_names, units
-from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.wording import count
+from ..base.errors import UserError
+from ..base.wording import count
+from ..data.labels import column
+from ..data.spectra import Spectra
+from ..roles import Roles, batch_names, units
+from . import CORRECTIONS
+from .balance import reason_to_decline
 
 
 def corrected(spectra: Spectra, excluded: pd.Series, roles: Roles, correction: str) -> Spectra:

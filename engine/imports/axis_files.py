@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.one_file import ScannedFile, read_file
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.readers.axis import with_units
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.text import printable
+from ..base.wording import listing
+from ..progress import Progress
+from ..readers.axis import with_units
+from ..readers.reading import Source
+from .one_file import ScannedFile, read_file
 
 
 def with_axis_files(

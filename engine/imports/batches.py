@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.repeats import Repeats
-from ramanplate.engine.labels import clean_text, column, distinct, find_label
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.roles import BATCH_NAMES
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.text import printable
+from ..base.wording import listing
+from ..data.labels import clean_text, column, distinct, find_label
+from ..data.plan import SAMPLE
+from ..project.contents import Contents
+from ..roles import BATCH_NAMES
+from .entries import Entry, FilePlan
+from .repeats import Repeats
 
 # One date or one instrument is the same in any project.
 _THE_SAME_ANYWHERE = ("date", "instrument", "day of measuring", "month of measuring")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.imports.twins import Row
-from ramanplate.engine.project.contents import Block
+from ..project.contents import Block
+from .twins import Row
 
 _MOST_DECIMALS, _PROBES = 8, 12
 # Rounded to fewer levels than this, or cut to fewer points, two measurements could be the same.

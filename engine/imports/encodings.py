@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.text import ENCODINGS, SURE_ENCODINGS
+from ..base.errors import UserError
+from ..base.text import ENCODINGS, SURE_ENCODINGS
+from ..readers.reading import Source
 
 
 def doubtful_encoding(source: Source) -> str:

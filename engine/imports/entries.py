@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ramanplate.engine.imports.scan import ScannedFile
-from ramanplate.engine.labels import clean_value, find_label
-from ramanplate.engine.project.contents import Block, Decision, Matches
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import listing
+from ..base.text import printable
+from ..base.wording import listing
+from ..data.labels import clean_value, find_label
+from ..project.contents import Block, Decision, Matches
+from .one_file import ScannedFile
 
 
 @dataclass

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.imports.scan import ScannedFile
-from ramanplate.engine.imports.twins import Row, checksum, find_twins, rows_of
-from ramanplate.engine.labels import column, find_label
-from ramanplate.engine.project.contents import Block, Contents
-from ramanplate.engine.readers.tables.applying import EXCLUDED_BEFORE
+from ..data.labels import column, find_label
+from ..project.contents import Block, Contents
+from ..readers.tables.applying import EXCLUDED_BEFORE
+from .one_file import ScannedFile
+from .twins import Row, checksum, find_twins, rows_of
 
 
 def own_exports(scanned: Sequence[ScannedFile], contents: Contents) -> set[Path]:

@@ -6,21 +6,22 @@ from itertools import compress
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.calibration.standards import check_material
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports import labelling, projects
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.exports import own_exports
-from ramanplate.engine.imports.names import Pattern
-from ramanplate.engine.imports.options import Options
-from ramanplate.engine.imports.repeats import Repeats
-from ramanplate.engine.imports.scan import ScannedFile, absolute
-from ramanplate.engine.project.contents import Block, Contents
-from ramanplate.engine.provenance import split_exported
-from ramanplate.engine.readers.axis import axis_of
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.text import printable
+from ..base.wording import listing
+from ..calibration.standards import check_material
+from ..data.plan import BLANK
+from ..metadata.provenance import split_exported
+from ..project.contents import Block, Contents
+from ..readers.axis import axis_of
+from . import labelling, projects
+from .entries import Entry, FilePlan
+from .exports import own_exports
+from .names import Pattern
+from .one_file import ScannedFile
+from .options import Options
+from .repeats import Repeats
+from .scan import absolute
 
 OWN_EXPORT = "an export of the same spectra."
 

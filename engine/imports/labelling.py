@@ -7,18 +7,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.encodings import doubtful_encoding, encoding_note
-from ramanplate.engine.imports.entries import Entry
-from ramanplate.engine.imports.plate_maps import read_plate_map
-from ramanplate.engine.imports.positions import Position
-from ramanplate.engine.imports.sample_tables import from_sample_table
-from ramanplate.engine.imports.scan import ScannedFile, absolute, open_source
-from ramanplate.engine.imports.sheets import read_sheets
-from ramanplate.engine.imports.well_labels import from_plate_map, named_for
-from ramanplate.engine.readers.choices import Choices
-from ramanplate.engine.wording import count
+from ..base.errors import UserError
+from ..base.wording import count
+from ..data.plan import BLANK
+from ..readers.choices import Choices
+from .encodings import doubtful_encoding, encoding_note
+from .entries import Entry
+from .one_file import ScannedFile
+from .plate_maps import read_plate_map
+from .positions import Position
+from .sample_tables import from_sample_table
+from .scan import absolute, open_source
+from .sheets import read_sheets
+from .well_labels import from_plate_map, named_for
 
 _SITE = re.compile(r"([A-Z]\d{1,2})-Site_(\d+)(?:_\d+)?", re.I)
 # A spectrum is at a listed position if it is closer than any two wells are.

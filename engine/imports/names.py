@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, find_label
+from ..base.errors import UserError
+from ..data.labels import clean_name, find_label
 
 
 class Pattern:

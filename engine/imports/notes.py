@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from ramanplate.engine.calibration.plates import NEEDS_CALIBRATION
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.imports.encodings import encoding_note
-from ramanplate.engine.imports.entries import FilePlan
-from ramanplate.engine.readers.reading import AxisKind
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import count, listing
+from ..base.text import printable
+from ..base.wording import count, listing
+from ..calibration.plates import NEEDS_CALIBRATION
+from ..calibration.standards import STANDARDS
+from ..readers.reading import AxisKind
+from .encodings import encoding_note
+from .entries import FilePlan
 
 _MOST_ALIKE = 5
 

@@ -9,22 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine import readers
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.encodings import doubtful_encoding
-from ramanplate.engine.imports.plate_maps import PlateMap, read_plate_map
-from ramanplate.engine.imports.positions import Position, read_positions
-from ramanplate.engine.limits import check_points
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.progress import Cancelled
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.store import read_project
-from ramanplate.engine.readers import tables
-from ramanplate.engine.readers.axis import counts_up, is_peak_list
-from ramanplate.engine.readers.headers import with_settings
-from ramanplate.engine.readers.own_files import OwnFile, recognise
-from ramanplate.engine.readers.reading import Reading, Source
-from ramanplate.engine.readers.tables.layout import NoSpectra
+from .. import readers
+from ..base.errors import UserError
+from ..base.limits import check_points
+from ..data.spectra import FEWEST_POINTS
+from ..progress import Cancelled
+from ..project.contents import Contents
+from ..project.store import read_project
+from ..readers import tables
+from ..readers.axis import counts_up, is_peak_list
+from ..readers.headers import with_settings
+from ..readers.own_files import OwnFile, recognise
+from ..readers.reading import Reading, Source
+from ..readers.tables.layout import NoSpectra
+from . import journals
+from .encodings import doubtful_encoding
+from .plate_maps import PlateMap, read_plate_map
+from .positions import Position, read_positions
 
 _MOST_MAP_BYTES = 1 << 20
 # The numbers of a plate's columns, or of a table's rows, are no detector's pixels.
@@ -97,7 +98,8 @@ def _read(
     if own and not own.importable:
         return ScannedFile(source.path, own=own)
     try:
-        readings = [_checked(reading, axes) for reading in readers.read(source)]
+        read = journals.read if journals.recognises(source) else readers.read
+        readings = [_checked(reading, axes) for reading in read(source)]
     except UserError:
         with suppress(UserError):
             if len(source.data) < _MOST_MAP_BYTES and (other := _without_spectra(source)):

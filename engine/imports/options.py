@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.imports.batches import Rename
-from ramanplate.engine.imports.names import NamePart
-from ramanplate.engine.imports.updates import Updating
-from ramanplate.engine.readers.reading import AxisKind
+from ..data.plan import SAMPLE
+from ..readers.reading import AxisKind
+from .batches import Rename
+from .names import NamePart
+from .updates import Updating
 
 
 @dataclass(frozen=True)

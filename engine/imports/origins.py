@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.text import printable
+from ..base.text import printable
+from ..data.labels import column
+from ..project.contents import Contents
 
 # Columns of a project's `origin`, each with JSON.
 _LABELS, _LABEL_FILES = "imported_labels", "label_files"

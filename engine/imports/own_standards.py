@@ -8,16 +8,16 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.calibration.plates import Calibration
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.imports.batches import BatchName
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.repeats import Repeats
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetLabel
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from ..calibration.plates import Calibration
+from ..calibration.standards import STANDARDS
+from ..data.labels import column
+from ..data.plan import SAMPLE
+from ..project.contents import Contents
+from ..project.edits import SetLabel
+from .batches import BatchName
+from .entries import Entry, FilePlan
+from .repeats import Repeats
 
 _LABEL, _OURS = "project", "first"
 

@@ -4,28 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import BLANK, SAMPLE
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports import labelling, origins, projects
-from ramanplate.engine.imports.batches import BatchName, batch_notes, name_batches
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.file_plans import OWN_EXPORT, plan_files, without_repeats
-from ramanplate.engine.imports.notes import notes_on
-from ramanplate.engine.imports.options import Options
-from ramanplate.engine.imports.own_standards import (
-    has_standards,
-    share_with_new_plates,
-    tie_standards,
-)
-from ramanplate.engine.imports.repeats import find_repeats
-from ramanplate.engine.imports.scan import ScannedFile
-from ramanplate.engine.imports.updates import LabelChange, label_changes
-from ramanplate.engine.labels import clean_name
-from ramanplate.engine.project.contents import Block, Contents, Decision, merged
-from ramanplate.engine.project.edits import AddSpectra, Decide, SetLabel, Setting, Several
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.relabel import set_cells
+from ..base.errors import UserError
+from ..calibration.standards import STANDARDS
+from ..data.labels import clean_name
+from ..data.plan import BLANK, SAMPLE
+from ..metadata.relabel import set_cells
+from ..project.contents import Block, Contents, Decision, merged
+from ..project.edits import AddSpectra, Decide, SetLabel, Setting, Several
+from ..project.store import Project
+from . import labelling, origins, projects
+from .batches import BatchName, batch_notes, name_batches
+from .entries import Entry, FilePlan
+from .file_plans import OWN_EXPORT, plan_files, without_repeats
+from .notes import notes_on
+from .one_file import ScannedFile
+from .options import Options
+from .own_standards import has_standards, share_with_new_plates, tie_standards
+from .repeats import find_repeats
+from .updates import LabelChange, label_changes
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from string import ascii_uppercase
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.plate_parts import Grid, Part, Placed, WellList, Wells, place_parts
-from ramanplate.engine.imports.sheet_copies import copies_of_first
-from ramanplate.engine.imports.sheets import (
-    Rows,
-    Sheet,
-    heading_row,
-    is_comment,
-    label_columns,
-    read_sheets,
-)
-from ramanplate.engine.imports.spellings import PLATE_IN_TEXT
-from ramanplate.engine.labels import find_label
-from ramanplate.engine.plate import parse_well, well_name
-from ramanplate.engine.readers.reading import Source
+from ..base.errors import UserError
+from ..data.labels import find_label
+from ..data.plate import parse_well, well_name
+from ..readers.reading import Source
+from .plate_parts import Grid, Part, Placed, WellList, Wells, place_parts
+from .sheet_copies import copies_of_first
+from .sheets import Rows, Sheet, heading_row, is_comment, label_columns, read_sheets
+from .spellings import PLATE_IN_TEXT
 
 _COLUMN_NUMBER = re.compile(r"(?:col(?:umn)?)?[ _]?0*(\d{1,2})(?:[.,]0)?", re.I)
 _CORNER_WITHOUT_A_NAME = re.compile(r"(rows?|wells?)?\W*(col(umn)?s?)?", re.I)

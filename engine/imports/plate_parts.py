@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, find_plate, is_numbered, plate_key
-from ramanplate.engine.labels import clean_name, distinct, find_label
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import clean_name, distinct, find_label
+from .spellings import PLATE_IN_TEXT, find_plate, is_numbered, plate_key
 
 # Labels by plate, in lower case, and well. The plate "" is any plate.
 Wells = dict[tuple[str, str], dict[str, str]]

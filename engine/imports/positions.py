@@ -4,9 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 
-from ramanplate.engine.plate import parse_well, well_name
-from ramanplate.engine.readers.binary import foreign
-from ramanplate.engine.readers.reading import Source
+from ..data.plate import parse_well, well_name
+from ..readers.binary import foreign
+from ..readers.reading import Source
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import BLANK, DARK, SAMPLE
-from ramanplate.engine.imports.encodings import beyond_ascii, doubtful_encoding
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.labelling import from_plate_run
-from ramanplate.engine.imports.options import Options
-from ramanplate.engine.imports.plan import Plan
-from ramanplate.engine.imports.scan import ScannedFile, open_source
-from ramanplate.engine.labels import distinct
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.readers.choices import Choices
-from ramanplate.engine.readers.tables.grid import Grid, grids_of
-from ramanplate.engine.wording import count, listing
+from ..base.wording import count, listing
+from ..data.labels import distinct
+from ..data.plan import BLANK, DARK, SAMPLE
+from ..progress import Progress
+from ..readers.choices import Choices
+from ..readers.tables.grid import Grid, grids_of
+from .encodings import beyond_ascii, doubtful_encoding
+from .entries import Entry, FilePlan
+from .labelling import from_plate_run
+from .one_file import ScannedFile
+from .options import Options
+from .plan import Plan
+from .scan import open_source
 
 # These name single spectra, so not every spectrum needs one.
 _OWN = ("file", "name")

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.repeats import Repeats
-from ramanplate.engine.imports.scan import ScannedFile
-from ramanplate.engine.project.contents import SIMULATOR, Contents, Decision, merged
-from ramanplate.engine.project.edits import Decide, SetMatches, SetRecipe, SetRoles, Setting
-from ramanplate.engine.text import printable
-from ramanplate.engine.wording import count, timestamp
+from ..base.errors import UserError
+from ..base.text import printable
+from ..base.wording import count, timestamp
+from ..data.plan import BLANK
+from ..project.contents import SIMULATOR, Contents, Decision, merged
+from ..project.edits import Decide, SetMatches, SetRecipe, SetRoles, Setting
+from .entries import Entry, FilePlan
+from .one_file import ScannedFile
+from .repeats import Repeats
 
 # These number the runs of the other project, which stay there.
 _OF_ITS_RUNS = ("run", "visit")

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
-from ramanplate.engine.imports.copies import find_copies
-from ramanplate.engine.imports.entries import Entry, FilePlan
-from ramanplate.engine.imports.origins import imported_labels
-from ramanplate.engine.imports.twins import find_twins, rows_of
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
+from ..data.labels import column
+from ..project.contents import Contents
+from .copies import find_copies
+from .entries import Entry, FilePlan
+from .origins import imported_labels
+from .twins import find_twins, rows_of
 
 
 @dataclass(eq=False)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.entries import Entry, unmatched
-from ramanplate.engine.imports.plate_parts import plate_named_in
-from ramanplate.engine.imports.sheets import Sheet, is_comment, label_columns
-from ramanplate.engine.imports.spellings import is_numbered
-from ramanplate.engine.imports.table_keys import Key, KeyFinder
-from ramanplate.engine.labels import SOURCE_FILE, find_label, require_label
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import SOURCE_FILE, find_label, require_label
+from ..data.plan import SAMPLE
+from .entries import Entry, unmatched
+from .plate_parts import plate_named_in
+from .sheets import Sheet, is_comment, label_columns
+from .spellings import is_numbered
+from .table_keys import Key, KeyFinder
 
 _RowKey = tuple[str, ...]
 

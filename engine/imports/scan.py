@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 from natsort import natsorted
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.axis_files import with_axis_files
-from ramanplate.engine.imports.one_file import ScannedFile, read_file
-from ramanplate.engine.limits import MOST_FILE_BYTES, check_spectra
-from ramanplate.engine.parallel import processes, results
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.readers import archives
-from ramanplate.engine.readers.choices import Choices
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.text import printable
+from ..base.errors import UserError
+from ..base.limits import MOST_FILE_BYTES, check_spectra
+from ..base.parallel import processes, results
+from ..base.text import printable
+from ..progress import Progress
+from ..readers import archives
+from ..readers.choices import Choices
+from ..readers.reading import Source
+from .axis_files import with_axis_files
+from .one_file import ScannedFile, read_file
 
 _NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx")
 # Fewer are read in the time that processes need to start.

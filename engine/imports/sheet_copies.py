@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ramanplate.engine.imports.plate_parts import Grid, Part, is_default_name
-from ramanplate.engine.labels import distinct
+from ..data.labels import distinct
+from .plate_parts import Grid, Part, is_default_name
 
 # The layouts of two plates seldom agree in this share of the wells of every label.
 _ALIKE = 0.9

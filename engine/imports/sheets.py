@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, clean_text, find_label
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.spreadsheet import unguarded
+from ..base.errors import UserError
+from ..base.spreadsheet import unguarded
+from ..data.labels import clean_name, clean_text, find_label
+from ..readers.reading import Source
 
 Rows = list[list[str]]
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.encodings import beyond_ascii, doubtful_encoding
-from ramanplate.engine.imports.entries import Entry
-from ramanplate.engine.imports.labelling import from_chosen_tables
-from ramanplate.engine.imports.scan import open_source
-from ramanplate.engine.labels import find_label
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import Several
-from ramanplate.engine.relabel import set_cells
+from ..base.errors import UserError
+from ..data.labels import find_label
+from ..metadata.relabel import set_cells
+from ..project.contents import Contents
+from ..project.edits import Several
+from .encodings import beyond_ascii, doubtful_encoding
+from .entries import Entry
+from .labelling import from_chosen_tables
+from .scan import open_source
 
 
 @dataclass(frozen=True)

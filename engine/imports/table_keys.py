@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.entries import Entry
-from ramanplate.engine.imports.sheets import Rows, heading_row, is_comment
-from ramanplate.engine.imports.spellings import number_key, paired, plate_key
-from ramanplate.engine.labels import SOURCE_FILE, clean_text, clean_value, find_label
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import SOURCE_FILE, clean_text, clean_value, find_label
+from .entries import Entry
+from .sheets import Rows, heading_row, is_comment
+from .spellings import number_key, paired, plate_key
 
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _FILE_HEADING = re.compile(r"file|name|spectr|path|sample|\bid\b", re.I)

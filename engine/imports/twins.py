@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ramanplate.engine.project.contents import Block
-from ramanplate.engine.spectra import ascending
+from ..data.spectra import ascending
+from ..project.contents import Block
 
 # Allowed differences, as shares of the value and of the spectrum's largest. Together they stay
 # under one count of a 16-bit detector.

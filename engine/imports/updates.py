@@ -6,11 +6,11 @@ from typing import Literal
 
 import pandas as pd
 
-from ramanplate.engine.imports.entries import FilePlan
-from ramanplate.engine.imports.repeats import Repeats, Spectrum
-from ramanplate.engine.labels import find_label
-from ramanplate.engine.readers.tables.applying import EXCLUDED_BEFORE
-from ramanplate.engine.text import printable
+from ..base.text import printable
+from ..data.labels import find_label
+from ..readers.tables.applying import EXCLUDED_BEFORE
+from .entries import FilePlan
+from .repeats import Repeats, Spectrum
 
 # Which of the changes to make: none, those to labels not changed in the project, or all.
 Updating = Literal["none", "unedited", "all"]

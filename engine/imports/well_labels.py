@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.entries import Entry, unmatched
-from ramanplate.engine.imports.plate_maps import PlateMap
-from ramanplate.engine.imports.plate_parts import plate_named_in
-from ramanplate.engine.imports.spellings import PLATE_IN_TEXT, is_numbered
-from ramanplate.engine.labels import distinct
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import distinct
+from ..data.plan import SAMPLE
+from .entries import Entry, unmatched
+from .plate_maps import PlateMap
+from .plate_parts import plate_named_in
+from .spellings import PLATE_IN_TEXT, is_numbered
 
 _MAP_WORDS = re.compile(r"[ _.-]*(plate[ _-]?)?(map|layout)[ _.-]*", re.I)
 

@@ -1,9 +1,9 @@
 """The classifiers, each declared with its settings."""
 
-from ramanplate.engine.models.forest import Forest, Trees
-from ramanplate.engine.models.linear import Lasso, Linear, PcaLasso, PcaLda
-from ramanplate.engine.models.model import Fitted, Model
-from ramanplate.engine.models.svm import SupportVectors, Svm
+from .forest import Forest, Trees
+from .linear import Lasso, Linear, PcaLasso, PcaLda
+from .model import Fitted, Model
+from .svm import SupportVectors, Svm
 
 # The quickest comes first, because results are shown as they arrive.
 MODELS: dict[str, Model] = {

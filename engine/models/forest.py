@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.models.model import Fitted, Lesson, Model
+from .model import Fitted, Lesson, Model
 
 
 @dataclass(frozen=True, eq=False)

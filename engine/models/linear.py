@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from ramanplate.engine.models.model import Fitted, Lesson, Model
-from ramanplate.engine.models.tuning import Tuning, probabilities_of, tune
+from .model import Fitted, Lesson, Model
+from .tuning import Tuning, probabilities_of, tune
 
 _EXPLAINED = 0.9
 

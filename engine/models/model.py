@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.models.tuning import Groups
-from ramanplate.engine.progress import Progress
+from ..declared import Declared
+from ..progress import Progress
+from .tuning import Groups
 
 # An SVM's kernel for this many takes 0.5 GB. More spectra of the same samples teach little more.
 MOST_LEARNED = 8000

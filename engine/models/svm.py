@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.models.model import Fitted, Lesson, Model
+from .model import Fitted, Lesson, Model
 
 _SCORED_AT_A_TIME = 2000
 

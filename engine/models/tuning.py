@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from ramanplate.engine.models.lasso_path import LAMBDAS, Path
-from ramanplate.engine.parallel import results, threads
-from ramanplate.engine.progress import Progress
+from ..base.parallel import results, threads
+from ..progress import Progress
+from .lasso_path import LAMBDAS, Path
 
 FOLDS = 10
 _FEWEST_GROUPS = 3

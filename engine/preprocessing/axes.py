@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Range
-from ramanplate.engine.spectra import (
+from ..base.errors import UserError
+from ..data.spectra import (
+    FEWEST_POINTS,
     GAP_STEPS,
     Spectra,
     is_measured,
     pieces,
     point_widths,
     rows_by_group,
+    spans,
 )
-from ramanplate.engine.wording import spans
+from .step import Range
 
 
 def gaps(spectra: Spectra) -> Spectra:

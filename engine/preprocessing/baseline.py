@@ -6,11 +6,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.preprocessing.step import Context, Piecewise, Transform
-from ramanplate.engine.spectra import Spectra, pieces
+from ..base.errors import UserError
+from ..base.parallel import by_chunks
+from ..data.spectra import Spectra, pieces
+from ..declared import setting
+from .step import Context, Piecewise, Transform
 
 # In cm⁻¹: the length under which a piece gets a stiffer baseline, where the C-D, C-H and O-H
 # stretches begin, and the length of a piece that holds one of them with quiet ends.

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column
-from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.ranges import Background
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Range, Transform
-from ramanplate.engine.spectra import Spectra, point_widths, rows_by_group, stack
-from ramanplate.engine.wording import span, spans
+from ..base.errors import UserError
+from ..data.labels import column
+from ..data.spectra import FEWEST_POINTS, Spectra, point_widths, rows_by_group, span, spans, stack
+from . import axes
+from .ranges import Background
+from .recipe import Recipe
+from .step import Context, Range, Transform
 
 # A blank that would leave less than this share of the range is refused.
 _TOO_LITTLE = 0.25

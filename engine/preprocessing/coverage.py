@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ramanplate.engine.preprocessing.regions import FINGERPRINT_END
-from ramanplate.engine.preprocessing.step import Range
-from ramanplate.engine.spectra import Spectra, is_measured
+from ..data.spectra import Spectra, is_measured
+from .regions import FINGERPRINT_END
+from .step import Range
 
 # "A few" is a tenth of the spectra, or three. More than that may be a replicate or an instrument,
 # and their loss counts double.

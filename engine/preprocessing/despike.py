@@ -5,13 +5,13 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.preprocessing.noise import local_noise
-from ramanplate.engine.preprocessing.sharp_bands import near
-from ramanplate.engine.preprocessing.step import Context, Transform
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.spectra import Spectra
+from ..base.parallel import by_chunks
+from ..data.spectra import Spectra
+from ..declared import setting
+from ..progress import Progress
+from .noise import local_noise
+from .sharp_bands import near
+from .step import Context, Transform
 
 # Points on each side that are looked at around a candidate.
 _MARGIN = 6

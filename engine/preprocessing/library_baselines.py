@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.preprocessing.step import Piecewise
+from ..declared import setting
+from .step import Piecewise
 
 
 def _stiffness(default: float) -> Any:

@@ -5,13 +5,12 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Ranged
-from ramanplate.engine.preprocessing.step import Context, Transform
-from ramanplate.engine.spectra import Spectra, point_widths
-from ramanplate.engine.wording import span
+from ..base.errors import UserError
+from ..base.parallel import by_chunks
+from ..data.spectra import Spectra, point_widths, span
+from ..declared import setting
+from .ranges import HIGHEST, LOWEST, Ranged
+from .step import Context, Transform
 
 
 class Normalisation(Transform):

@@ -4,9 +4,9 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.preprocessing.step import Context, Range, Transform
-from ramanplate.engine.spectra import Spectra
+from ..data.spectra import Spectra
+from ..declared import setting
+from .step import Context, Range, Transform
 
 LOWEST, HIGHEST = -10_000, 10_000
 

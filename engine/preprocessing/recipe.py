@@ -12,22 +12,22 @@ import numpy as np
 import tomli_w
 from pydantic import Field, ValidationError, model_validator
 
-from ramanplate.engine.declared import Declared, changed
-from ramanplate.engine.errors import UserError, explain_invalid, newer_release
-from ramanplate.engine.files import replacing
-from ramanplate.engine.preprocessing.baseline import ModPoly, Spline
-from ramanplate.engine.preprocessing.despike import Despike
-from ramanplate.engine.preprocessing.library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
-from ramanplate.engine.preprocessing.normalising import Area, MinMax, Peak, Snv, Vector
-from ramanplate.engine.preprocessing.ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
-from ramanplate.engine.preprocessing.recipe_migrations import FORMAT_VERSION, migrated
-from ramanplate.engine.preprocessing.smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
-from ramanplate.engine.preprocessing.step import Range, Step, Transform
-from ramanplate.engine.preprocessing.whitaker_hayes import WhitakerHayes
-from ramanplate.engine.quality.outliers import Outlier
-from ramanplate.engine.quality.published import Elbow, LowMean
-from ramanplate.engine.quality.rules import Dim, Saturated
-from ramanplate.engine.text import decode
+from ..base.errors import UserError, explain_invalid, newer_release
+from ..base.files import replacing
+from ..base.text import decode
+from ..declared import Declared, changed
+from .baseline import ModPoly, Spline
+from .despike import Despike
+from .library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
+from .normalising import Area, MinMax, Peak, Snv, Vector
+from .quality.outliers import Outlier
+from .quality.published import Elbow, LowMean
+from .quality.rules import Dim, Saturated
+from .ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
+from .recipe_migrations import FORMAT_VERSION, migrated
+from .smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
+from .step import Range, Step, Transform
+from .whitaker_hayes import WhitakerHayes
 
 AnyTransform = (
     (Despike | WhitakerHayes | Calibrate | Background | Crop | Cut)

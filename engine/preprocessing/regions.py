@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.preprocessing.baseline import polynomial_basis
-from ramanplate.engine.preprocessing.noise import local_noise
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Range
-from ramanplate.engine.quality.rules import has_plateau
-from ramanplate.engine.spectra import Spectra, pieces
+from ..data.spectra import FEWEST_POINTS, Spectra, pieces
+from .baseline import polynomial_basis
+from .noise import local_noise
+from .quality.rules import has_plateau
+from .step import Range
 
 FINGERPRINT_END = 1800
 # In cm⁻¹.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ramanplate.engine.spectra import Spectra
+from ..data.spectra import Spectra
 
 _FEWEST_SPECTRA = 3
 # The chance that rays alone make a band anywhere on the axis.

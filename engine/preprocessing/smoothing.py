@@ -5,9 +5,9 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import Piecewise
+from ..base.errors import UserError
+from ..declared import setting
+from .step import Piecewise
 
 
 class Windowed(Piecewise):

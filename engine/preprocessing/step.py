@@ -10,14 +10,11 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.spectra import Spectra, piece_ends, pieces, rows_by_group
-
-# No step works on fewer points than this.
-FEWEST_POINTS = 8
+from ..base.errors import UserError
+from ..base.parallel import by_chunks
+from ..data.spectra import FEWEST_POINTS, Spectra, piece_ends, pieces, rows_by_group
+from ..declared import Declared
+from ..progress import Progress
 
 
 @dataclass(frozen=True)

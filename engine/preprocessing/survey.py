@@ -6,19 +6,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.blank import consensus_blank, within_blank
-from ramanplate.engine.preprocessing.coverage import long_enough
-from ramanplate.engine.preprocessing.despike import Despike, despiked_alone
-from ramanplate.engine.preprocessing.ranges import Background, Crop, Cut
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.regions import clipped_regions, regions_with_bands
-from ramanplate.engine.preprocessing.sharp_bands import near, sharp_bands
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS, Context, Range, StepFailed
-from ramanplate.engine.quality.rules import INVALID, SHORT, Dim, is_invalid
-from ramanplate.engine.quality.signal import shared_bands
-from ramanplate.engine.spectra import Spectra, is_measured, stack
-from ramanplate.engine.wording import count, span, spans
+from ..base.wording import count
+from ..data.spectra import FEWEST_POINTS, Spectra, is_measured, span, spans, stack
+from . import axes
+from .blank import consensus_blank, within_blank
+from .coverage import long_enough
+from .despike import Despike, despiked_alone
+from .quality.rules import INVALID, SHORT, Dim, is_invalid
+from .quality.signal import shared_bands
+from .ranges import Background, Crop, Cut
+from .recipe import Recipe
+from .regions import clipped_regions, regions_with_bands
+from .sharp_bands import near, sharp_bands
+from .step import Context, Range, StepFailed
 
 # Bands are looked for in this many spectra, or in fewer where they would have more values.
 _SAMPLE_SPECTRA, _SAMPLE_VALUES = 1500, 10_000_000

@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ramanplate.engine.declared import setting
-from ramanplate.engine.parallel import by_chunks
-from ramanplate.engine.preprocessing.step import Context, Transform
-from ramanplate.engine.spectra import Spectra
+from ..base.parallel import by_chunks
+from ..data.spectra import Spectra
+from ..declared import setting
+from .step import Context, Transform
 
 
 class WhitakerHayes(Transform):

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ramanplate.engine.acquisition.plan import SAMPLE, Design, Run
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.preprocessing.recipe import Recipe, load_recipe
-from ramanplate.engine.project.growing import GrowingTable, text_table
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.spectra import Spectra, ascending
-from ramanplate.engine.validation.analysis import Analysis
+from ..bands.contrast import Contrast
+from ..data.plan import SAMPLE, Design, Run
+from ..data.spectra import Spectra, ascending
+from ..declared import Declared
+from ..preprocessing.recipe import Recipe, load_recipe
+from ..roles import Roles
+from ..validation.analysis import Analysis
+from .growing import GrowingTable, text_table
 
 SIMULATOR = "simulator"
 ORIGIN_COLUMNS = ("role", "source", "digest", "device")

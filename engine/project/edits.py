@@ -8,23 +8,16 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
-from ramanplate.engine.acquisition.plan import Design, Run, RunState
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.labels import column, find_label
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import (
-    Block,
-    Contents,
-    Decision,
-    LogEntry,
-    Matches,
-    used_columns,
-)
-from ramanplate.engine.project.growing import GrowingTable
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.analysis import Analysis
-from ramanplate.engine.wording import timestamp
+from ..bands.contrast import Contrast
+from ..base.wording import timestamp
+from ..data.labels import column, find_label
+from ..data.plan import Design, Run, RunState
+from ..declared import Declared
+from ..preprocessing.recipe import Recipe
+from ..roles import Roles
+from ..validation.analysis import Analysis
+from .contents import Block, Contents, Decision, LogEntry, Matches, used_columns
+from .growing import GrowingTable
 
 
 def _set_arrays_aside(block: Block, info: SerializationInfo) -> tuple[int, float | None, bool]:

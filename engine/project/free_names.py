@@ -5,10 +5,10 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.hdf5_seal import Seal
-from ramanplate.engine.project import hdf5
-from ramanplate.engine.project.snapshot import Snapshot
+from ..base.errors import UserError
+from ..base.hdf5_seal import Seal
+from . import hdf5
+from .snapshot import Snapshot
 
 
 def write_under_free_name(path: Path, state: Snapshot) -> Seal:

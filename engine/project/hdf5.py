@@ -8,23 +8,15 @@ from typing import Any, BinaryIO
 import h5py
 import numpy as np
 
-from ramanplate.engine.hdf5_files import Format, Opened, reserve
-from ramanplate.engine.hdf5_seal import Seal, checksum_of
-from ramanplate.engine.project.contents import ORIGIN_COLUMNS
-from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_parts
-from ramanplate.engine.project.parts import (
-    NAMES,
-    RAW_NAMES,
-    Parts,
-    from_parts,
-    raw_groups,
-    to_parts,
-    whole_rows,
-)
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.project.spare import Spare, read_spare
-from ramanplate.engine.project.stamps import Stamp, stamp_of
-from ramanplate.engine.wording import count
+from ..base.hdf5_files import Format, Opened, reserve
+from ..base.hdf5_seal import Seal, checksum_of
+from ..base.wording import count
+from .contents import ORIGIN_COLUMNS
+from .migrations import FORMAT_VERSION, migrated_parts
+from .parts import NAMES, RAW_NAMES, Parts, from_parts, raw_groups, to_parts, whole_rows
+from .snapshot import Snapshot
+from .spare import Spare, read_spare
+from .stamps import Stamp, stamp_of
 
 FORMAT = Format(
     noun="project",

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write, sync_folder
-from ramanplate.engine.project import packing
-from ramanplate.engine.project.edits import Edit
-from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_record
+from ..base.errors import UserError
+from ..base.files import cannot_write, sync_folder
+from ..declared import Declared
+from . import packing
+from .edits import Edit
+from .migrations import FORMAT_VERSION, migrated_record
 
 # Before each record: the length of what follows, and its CRC-32.
 _HEAD = struct.Struct("<QI")

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.project import hdf5, journal
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import (
+from ..base.errors import UserError
+from ..base.wording import count
+from ..validation.fingerprint import with_renewed_fingerprints
+from . import hdf5, journal
+from .contents import Contents
+from .edits import (
     AddSpectra,
     AdvanceRun,
     Decide,
@@ -18,10 +20,8 @@ from ramanplate.engine.project.edits import (
     SetMatches,
     Several,
 )
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.project.stamps import stamp_at
-from ramanplate.engine.validation.fingerprint import with_renewed_fingerprints
-from ramanplate.engine.wording import count
+from .snapshot import Snapshot
+from .stamps import stamp_at
 
 _CHECK = "check your latest changes, and the number of spectra in each well."
 _DAMAGED = (

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import cannot_write
+from ..base.errors import UserError
+from ..base.files import cannot_write
 
 
 class AlreadyOpen(UserError):

@@ -5,20 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import SAMPLE
-from ramanplate.engine.hdf5_files import DAMAGE_ERRORS
-from ramanplate.engine.project.contents import ORIGIN_COLUMNS, Contents
-from ramanplate.engine.project.mending_spectra import HIGHEST_ID, listed_ids, mended_spectra
-from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_parts
-from ramanplate.engine.project.parts import (
-    DECISION_COLUMNS,
-    Parts,
-    from_parts,
-    raw_groups,
-    texts,
-    to_parts,
-)
-from ramanplate.engine.project.snapshot import Snapshot
+from ..base.hdf5_files import DAMAGE_ERRORS
+from ..data.plan import SAMPLE
+from .contents import ORIGIN_COLUMNS, Contents
+from .mending_spectra import HIGHEST_ID, listed_ids, mended_spectra
+from .migrations import FORMAT_VERSION, migrated_parts
+from .parts import DECISION_COLUMNS, Parts, from_parts, raw_groups, texts, to_parts
+from .snapshot import Snapshot
 
 # Parts that are kept or lost together, by what a user would call them.
 _TOGETHER = {

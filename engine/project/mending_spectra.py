@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.project.parts import RAW_NAMES, Parts, checksums
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from .parts import RAW_NAMES, Parts, checksums
 
 # Far above any real id. A damaged one could ask for all the memory there is.
 HIGHEST_ID = 1 << 24

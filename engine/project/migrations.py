@@ -8,8 +8,8 @@ A recipe has a version of its own, and migrates itself wherever it is embedded.
 import json
 from typing import Any
 
-from ramanplate.engine.project.parts import Parts, texts
-from ramanplate.engine.validation.fingerprint import OPTIONAL_DECIMAL, format_1_fingerprint
+from ..validation.fingerprint import OPTIONAL_DECIMAL, format_1_fingerprint
+from .parts import Parts, texts
 
 Json = dict[str, Any]
 

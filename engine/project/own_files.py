@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ramanplate.engine.hdf5_seal import Seal
-from ramanplate.engine.project import journal
-from ramanplate.engine.project.loading import Loaded
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.project.stamps import Stamp, stamp_at, stamp_of
+from ..base.hdf5_seal import Seal
+from . import journal
+from .loading import Loaded
+from .snapshot import Snapshot
+from .stamps import Stamp, stamp_at, stamp_of
 
 # The size and the tally of each of the journal's files.
 Segments = dict[Path, tuple[int, bytes]]

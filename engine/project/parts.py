@@ -14,16 +14,16 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
-from ramanplate.engine.acquisition.plan import Design, Run
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.hdf5_files import Rows
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.project.contents import Block, Contents, Decision, LogEntry, Matches, by_axis
-from ramanplate.engine.project.growing import GrowingTable, text_table
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.analysis import Analysis
+from ..bands.contrast import Contrast
+from ..base.hdf5_files import Rows
+from ..data.plan import Design, Run
+from ..declared import Declared
+from ..preprocessing.recipe import Recipe
+from ..roles import Roles
+from ..validation.analysis import Analysis
+from .contents import Block, Contents, Decision, LogEntry, Matches, by_axis
+from .growing import GrowingTable, text_table
+from .snapshot import Snapshot
 
 Parts = dict[str, Any]
 

@@ -3,20 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ramanplate.engine.acquisition.plan import Run
-from ramanplate.engine.acquisition.summary import run_rows
-from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.hdf5_files import DAMAGE_ERRORS, Damaged, OtherKind
-from ramanplate.engine.hdf5_seal import find_seal
-from ramanplate.engine.labels import distinct
-from ramanplate.engine.project import hdf5
-from ramanplate.engine.project.contents import Contents, used_columns
-from ramanplate.engine.project.edits import RemoveSpectra
-from ramanplate.engine.project.loading import journal_notes, read_segments, replayed
-from ramanplate.engine.project.salvage import Salvaged, salvage
-from ramanplate.engine.project.store import write_new
-from ramanplate.engine.wording import count, listing
+from ..base.errors import UserError
+from ..base.hdf5_files import DAMAGE_ERRORS, Damaged, OtherKind
+from ..base.hdf5_seal import find_seal
+from ..base.wording import count, listing
+from ..data.labels import column, distinct
+from ..data.plan import Run
+from ..declared import changed
+from . import hdf5
+from .contents import Contents, used_columns
+from .edits import RemoveSpectra
+from .loading import journal_notes, read_segments, replayed
+from .salvage import Salvaged, salvage
+from .store import write_new
 
 
 def rescue(path: Path, new: Path) -> list[str]:
@@ -80,7 +79,8 @@ def _is_marked(path: Path) -> bool:
 
 def _rewound(contents: Contents, number: int, damaged: set[int]) -> Run:
     """A run that lost its last spectra can be resumed from there."""
-    run, visits = contents.runs[number], run_rows(contents, number)["visit"]
+    run, origin = contents.runs[number], contents.origin
+    visits = column(origin, "visit")[column(origin, "run") == str(number)].astype(int)
     lost = visits.index.isin(damaged)
     if not lost.any():
         return run

@@ -11,22 +11,16 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from ramanplate.engine.errors import newer_release
-from ramanplate.engine.hdf5_files import DAMAGE_ERRORS
-from ramanplate.engine.hdf5_trial import bytes_of, try_reading
-from ramanplate.engine.project.hdf5 import read_part
-from ramanplate.engine.project.mending import mended
-from ramanplate.engine.project.mending_spectra import listed_ids
-from ramanplate.engine.project.migrations import FORMAT_VERSION, migrated_parts
-from ramanplate.engine.project.parts import (
-    NAMES,
-    Parts,
-    from_parts,
-    raw_groups,
-    whole_rows,
-)
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.project.spare import read_by_spare
+from ..base.errors import newer_release
+from ..base.hdf5_files import DAMAGE_ERRORS
+from ..base.hdf5_trial import bytes_of, try_reading
+from .hdf5 import read_part
+from .mending import mended
+from .mending_spectra import listed_ids
+from .migrations import FORMAT_VERSION, migrated_parts
+from .parts import NAMES, Parts, from_parts, raw_groups, whole_rows
+from .snapshot import Snapshot
+from .spare import read_by_spare
 
 _UNCHECKED = (
     "Only the spectra of this file could be checked, so damage to a label or a setting can go "

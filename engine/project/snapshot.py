@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ramanplate.engine.project.contents import Contents
+from .contents import Contents
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ramanplate.engine.hdf5_files import Rows
-from ramanplate.engine.project.packing import packed, unpacked
-from ramanplate.engine.project.parts import Parts, raw_groups, texts
+from ..base.hdf5_files import Rows
+from .packing import packed, unpacked
+from .parts import Parts, raw_groups, texts
 
 _MAGIC = b"RamanPlate project\0spare"
 # The magic, then the length of what follows, and its CRC-32.

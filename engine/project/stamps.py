@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from ramanplate.engine.hdf5_seal import HEAD_BYTES
+from ..base.hdf5_seal import HEAD_BYTES
 
 
 @dataclass(frozen=True)

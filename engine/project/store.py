@@ -12,19 +12,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.files import data_file
-from ramanplate.engine.hdf5_seal import Seal
-from ramanplate.engine.limits import check_points, check_spectra
-from ramanplate.engine.project import hdf5, journal
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import AddSpectra, Decide, Edit, Setting, Several, Undoable
-from ramanplate.engine.project.free_names import free_name, write_under_free_name
-from ramanplate.engine.project.loading import load
-from ramanplate.engine.project.locking import WriterLock
-from ramanplate.engine.project.own_files import OwnFiles, Segments
-from ramanplate.engine.project.snapshot import Snapshot
-from ramanplate.engine.wording import listing, timestamp
+from ..base.errors import UserError
+from ..base.files import data_file
+from ..base.hdf5_seal import Seal
+from ..base.limits import check_points, check_spectra
+from ..base.wording import listing, timestamp
+from . import hdf5, journal
+from .contents import Contents
+from .edits import AddSpectra, Decide, Edit, Setting, Several, Undoable
+from .free_names import free_name, write_under_free_name
+from .loading import load
+from .locking import WriterLock
+from .own_files import OwnFiles, Segments
+from .snapshot import Snapshot
 
 # Replaying a journal of this size takes about as long as reading the project.
 _LARGE_JOURNAL_BYTES = 16 << 20

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import (
+from ..base.errors import UserError
+from . import (
     archives,
     enlighten,
     jcamp,
-    journals,
     labspec,
     matlab,
     numpy_files,
@@ -23,7 +22,7 @@ from ramanplate.engine.readers import (
     wdf,
     wip,
 )
-from ramanplate.engine.readers.reading import Reading, Source
+from .reading import Reading, Source
 
 
 @dataclass(frozen=True)
@@ -48,8 +47,7 @@ def _refuse_archive(source: Source) -> list[Reading]:
 
 
 # The first that recognises a file reads it. Signatures come before endings, and text is last.
-READERS = (
-    Reader("journal", journals.recognises, journals.read),
+READERS = [
     Reader("Renishaw WDF", _starts(b"WDF1"), wdf.read),
     Reader("Bruker OPUS", _starts(b"\x0a\x0a\xfe\xfe"), opus.read),
     Reader("Horiba L6S", _starts(b"LabSpec6\0", unless=(".l6m", ".l6v", ".l6i")), labspec.read_l6s),
@@ -69,7 +67,7 @@ READERS = (
     Reader("ENLIGHTEN", enlighten.recognises_json, enlighten.read_json),
     Reader("ENLIGHTEN", enlighten.recognises_rows, enlighten.read_rows),
     Reader("text", lambda source: True, tables.read),
-)
+]
 
 
 def is_table(source: Source) -> bool:

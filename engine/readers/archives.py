@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 
 from natsort import natsorted
 
-from ramanplate.engine import limits
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import unreadable
-from ramanplate.engine.readers.reading import Source
+from ..base import limits
+from ..base.errors import UserError
+from . import unreadable
+from .reading import Source
 
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b\x08"
 _TAR_AT, _TAR = 257, (b"ustar\x00", b"ustar  \x00")

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_name, clean_text
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.assembly import assemble, with_notes
-from ramanplate.engine.readers.axis import counts_up, runs_one_way
-from ramanplate.engine.readers.reading import Reading
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from ..data.labels import clean_name, clean_text
+from ..data.spectra import FEWEST_POINTS
+from .assembly import assemble, with_notes
+from .axis import counts_up, runs_one_way
+from .reading import Reading
 
 Arrays = dict[str, np.ndarray]
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_text
-from ramanplate.engine.limits import MOST_SPECTRA, check_points
-from ramanplate.engine.readers.axis import with_units
-from ramanplate.engine.readers.headers import with_settings
-from ramanplate.engine.readers.reading import Reading
+from ..base.errors import UserError
+from ..base.limits import MOST_SPECTRA, check_points
+from ..data.labels import clean_text
+from .axis import with_units
+from .headers import with_settings
+from .reading import Reading
 
 # Pass this as the axis's unit where a file says that it has no calibration.
 PIXELS = "pixels"

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.reading import AxisKind, Reading
+from ..base.errors import UserError
+from ..data.spectra import FEWEST_POINTS
+from .reading import AxisKind, Reading
 
 _SHIFT = re.compile(
     r"raman|shift|wave[ _]?number|\bwn(?![a-z])|cm ?\^?[-−⁻][1¹]|1/cm|#wave\b", re.IGNORECASE

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.reading import Source
+from ..base.errors import UserError
+from .reading import Source
 
 _HEAD_BYTES = 4096
 

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.choices import Shape
-from ramanplate.engine.readers.numbers import is_number
+from ..base.errors import UserError
+from .choices import Shape
+from .numbers import is_number
 
 _SEPARATORS = "\t;|, "
 # A heading is looked for in this many rows. Vendors' headers run to about a hundred.

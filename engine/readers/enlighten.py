@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.limits import check_points
-from ramanplate.engine.readers.assembly import PIXELS, assemble, with_names, with_notes
-from ramanplate.engine.readers.binary import foreign, head
-from ramanplate.engine.readers.numbers import to_numbers
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from ..base.limits import check_points
+from .assembly import PIXELS, assemble, with_names, with_notes
+from .binary import foreign, head
+from .numbers import to_numbers
+from .reading import Reading, Source
 
 # What a row's Note calls it, if it is not the processed spectrum. The best axis is first.
 _AXIS_ROWS = {"wavenumbers": "Raman shift", "wavelengths": "nm", "pixels": PIXELS}

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ramanplate.engine.readers.cells import Row
-from ramanplate.engine.readers.reading import Reading
+from .cells import Row
+from .reading import Reading
 
 _VENDORS = {
     "ENLIGHTEN": "enlighten version",

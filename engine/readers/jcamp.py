@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import jcamp_numbers
-from ramanplate.engine.readers.assembly import assemble, infrared, with_names, with_notes
-from ramanplate.engine.readers.binary import foreign, head
-from ramanplate.engine.readers.reading import Reading, Source
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.wording import listing
+from . import jcamp_numbers
+from .assembly import assemble, infrared, with_names, with_notes
+from .binary import foreign, head
+from .reading import Reading, Source
 
 # Values by their labels, which are in capitals and without the spaces and dashes that may vary.
 _Block = dict[str, str]

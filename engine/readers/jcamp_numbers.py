@@ -10,7 +10,7 @@ import re
 
 import numpy as np
 
-from ramanplate.engine.limits import check_points
+from ..base.limits import check_points
 
 
 def _first_digits(positive: str, negative: str) -> dict[str, str]:

@@ -11,16 +11,10 @@ from xml.etree.ElementTree import Element, fromstring
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import (
-    MICROMETRES,
-    SECONDS,
-    assemble,
-    with_facts,
-    with_notes,
-)
-from ramanplate.engine.readers.binary import foreign, head, numbers_at, text_at
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from .assembly import MICROMETRES, SECONDS, assemble, with_facts, with_notes
+from .binary import foreign, head, numbers_at, text_at
+from .reading import Reading, Source
 
 _Tree = dict[int, Any]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.readers import matlab_check, matlab_hdf5, witec_mat
-from ramanplate.engine.readers.arrays import Arrays, read_arrays
-from ramanplate.engine.readers.binary import foreign
-from ramanplate.engine.readers.reading import Reading, Source
+from . import matlab_check, matlab_hdf5, witec_mat
+from .arrays import Arrays, read_arrays
+from .binary import foreign
+from .reading import Reading, Source
 
 
 def read(source: Source) -> list[Reading]:

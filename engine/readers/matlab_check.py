@@ -9,8 +9,8 @@ import zlib
 
 import numpy as np
 
-from ramanplate.engine import limits
-from ramanplate.engine.readers.archives import check_unpacked
+from ..base import limits
+from .archives import check_unpacked
 
 _HEADER_BYTES = 128
 # The types of the elements that a file consists of.

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.readers.archives import check_unpacked
-from ramanplate.engine.readers.binary import as_file
+from .archives import check_unpacked
+from .binary import as_file
 
 _HDF5_AT, _HDF5 = 512, b"\x89HDF"
 _NUMERIC_CLASSES = ("double", "single", "logical", "int", "uint")
@@ -19,7 +19,7 @@ def variables(data: bytes) -> dict[str, Any]:
     """Arrays, text, cells as lists and structures as dictionaries. Anything else is None."""
     import h5py
 
-    from ramanplate.engine.hdf5_trial import try_reading
+    from ..base.hdf5_trial import try_reading
 
     with as_file(data) as path:
         if try_reading(path).crashed:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from fastnumbers import try_array
 
-from ramanplate.engine.errors import UserError
+from ..base.errors import UserError
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _MISSING = {"", "-", "--", "na", "n/a", "nan", "-nan", "null", "none", "inf", "+inf", "-inf"}

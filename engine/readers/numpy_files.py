@@ -5,11 +5,11 @@ import zipfile
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.archives import check_unpacked
-from ramanplate.engine.readers.arrays import Arrays, read_arrays
-from ramanplate.engine.readers.binary import foreign
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from .archives import check_unpacked
+from .arrays import Arrays, read_arrays
+from .binary import foreign
+from .reading import Reading, Source
 
 _NPY = b"\x93NUMPY"
 

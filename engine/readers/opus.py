@@ -3,10 +3,10 @@
 import re
 import struct
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import assemble, infrared
-from ramanplate.engine.readers.binary import as_file, foreign
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from .assembly import assemble, infrared
+from .binary import as_file, foreign
+from .reading import Reading, Source
 
 # The library's keys for the results of an infrared measurement.
 _INFRARED = {"a": "absorbance", "t": "transmittance", "r": "reflectance", "atr": "ATR"}

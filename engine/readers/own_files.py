@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ramanplate.engine import written
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import EXCLUDED
-from ramanplate.engine.readers.reading import Source
+from ..base import written
+from ..base.errors import UserError
+from ..data.labels import EXCLUDED
+from .reading import Source
 
 PNG = b"\x89PNG"
 # How each kind of document starts, and what its maker leaves in it.

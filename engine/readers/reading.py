@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.readers.cells import Cells, sheets
-from ramanplate.engine.readers.choices import Choices
-from ramanplate.engine.text import encoding_of
+from ..base.text import encoding_of
+from ..progress import Progress
+from .cells import Cells, sheets
+from .choices import Choices
 
 AxisKind = Literal["shift", "nm", "pixel"]
 

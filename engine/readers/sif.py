@@ -6,16 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.readers.assembly import (
-    CROPPED,
-    PIXELS,
-    assemble,
-    with_detector_rows,
-    with_facts,
-    with_notes,
-)
-from ramanplate.engine.readers.binary import as_file, foreign
-from ramanplate.engine.readers.reading import Reading, Source
+from .assembly import CROPPED, PIXELS, assemble, with_detector_rows, with_facts, with_notes
+from .binary import as_file, foreign
+from .reading import Reading, Source
 
 _NO_CALIBRATION = [0.0, 1.0, 0.0, 0.0]
 

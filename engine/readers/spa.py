@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import assemble, infrared
-from ramanplate.engine.readers.binary import foreign, numbers_at, text_at
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from .assembly import assemble, infrared
+from .binary import foreign, numbers_at, text_at
+from .reading import Reading, Source
 
 _DIRECTORY_AT, _ENTRY_BYTES = 304, 16
 # The keys of the blocks.

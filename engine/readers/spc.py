@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.limits import check_points
-from ramanplate.engine.readers.assembly import assemble, check_count, infrared, with_facts
-from ramanplate.engine.readers.binary import foreign, is_binary, numbers_at, text_at
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from ..base.limits import check_points
+from .assembly import assemble, check_count, infrared, with_facts
+from .binary import foreign, is_binary, numbers_at, text_at
+from .reading import Reading, Source
 
 _NEW, _NEW_BIG_ENDIAN, _OLD = b"\x4b", b"\x4c", b"\x4d"
 # The header's flags.

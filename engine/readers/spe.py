@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, fromstring
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import (
+from ..base.errors import UserError
+from .assembly import (
     CROPPED,
     PIXELS,
     assemble,
@@ -19,8 +19,8 @@ from ramanplate.engine.readers.assembly import (
     with_names,
     with_notes,
 )
-from ramanplate.engine.readers.binary import foreign, is_binary, numbers_at, text_at
-from ramanplate.engine.readers.reading import Reading, Source
+from .binary import foreign, is_binary, numbers_at, text_at
+from .reading import Reading, Source
 
 _HEADER_BYTES = 4100
 _SIGNATURE_AT, _SIGNATURE = 2996, struct.pack("<I", 0x01234567)

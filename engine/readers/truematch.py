@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers import tables
-from ramanplate.engine.readers.axis import with_units
-from ramanplate.engine.readers.binary import head
-from ramanplate.engine.readers.headers import with_settings
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from . import tables
+from .axis import with_units
+from .binary import head
+from .headers import with_settings
+from .reading import Reading, Source
 
 
 def recognises(source: Source) -> bool:

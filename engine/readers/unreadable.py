@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.binary import head, is_binary
-from ramanplate.engine.readers.reading import Reading, Source
+from ..base.errors import UserError
+from .binary import head, is_binary
+from .reading import Reading, Source
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.readers.assembly import PIXELS, assemble, with_facts, with_notes
-from ramanplate.engine.readers.binary import as_file, foreign
-from ramanplate.engine.readers.reading import Reading, Source
+from .assembly import PIXELS, assemble, with_facts, with_notes
+from .binary import as_file, foreign
+from .reading import Reading, Source
 
 # The header, the values, the two axes, and the positions and times.
 _NEEDED_BLOCKS = (b"WDF1", b"DATA", b"XLST", b"YLST", b"ORGN")

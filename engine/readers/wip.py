@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.assembly import SECONDS, assemble, with_facts, with_names, with_notes
-from ramanplate.engine.readers.binary import foreign
-from ramanplate.engine.readers.reading import Reading, Source
-from ramanplate.engine.wording import count, listing
+from ..base.errors import UserError
+from ..base.wording import count, listing
+from .assembly import SECONDS, assemble, with_facts, with_names, with_notes
+from .binary import foreign
+from .reading import Reading, Source
 
 SIGNATURES = (b"WIT_PRCT", b"WIT_DATA", b"WIT_PR06", b"WIT_DA06")
 _TAG = struct.Struct("<IQQ")

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.readers.assembly import MICROMETRES, assemble, with_facts, with_names
-from ramanplate.engine.readers.reading import Reading
+from .assembly import MICROMETRES, assemble, with_facts, with_names
+from .reading import Reading
 
 
 def is_scan(variable: object) -> bool:

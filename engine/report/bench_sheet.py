@@ -5,12 +5,12 @@ from __future__ import annotations
 import textwrap
 from typing import TYPE_CHECKING
 
-from ramanplate.engine.acquisition.layouts import label_names
-from ramanplate.engine.acquisition.plan import SAMPLE, Design, Layout
-from ramanplate.engine.plate import parse_well, row_name
-from ramanplate.engine.report.chart import Chart, Region
-from ramanplate.engine.report.colours import Theme, colours_of
-from ramanplate.engine.report.fonts import letters_wide
+from ..acquisition.layouts import label_names
+from ..data.plan import SAMPLE, Design, Layout
+from ..data.plate import parse_well, row_name
+from ..presentation.chart import Chart, Region
+from ..presentation.colours import Theme, colours_of
+from ..presentation.fonts import letters_wide
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,25 +5,21 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.report import audit_charts, evidence_charts
-from ramanplate.engine.report.colours import colours_of
-from ramanplate.engine.report.methods import methods_text
-from ramanplate.engine.report.parts import STALE, Part, left_out_parts, methods, table
-from ramanplate.engine.report.sparse_content import (
-    contrast_parts,
-    latest_contrasts,
-    prediction_parts,
-)
-from ramanplate.engine.saved.predicting import Predictions
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation import history, sentences
-from ramanplate.engine.validation.analysis import SCHEMES, Analysis
-from ramanplate.engine.validation.evidence import design_table, vote_mcc
-from ramanplate.engine.validation.fingerprint import is_out_of_date
-from ramanplate.engine.validation.left_out import left_out_table
+from ..auditing import audit_charts, evidence_charts, history
+from ..bands.contrast import Contrast
+from ..bands.section import contrast_parts, latest_contrasts, prediction_parts
+from ..base.errors import UserError
+from ..data.labels import column
+from ..presentation.colours import colours_of
+from ..presentation.methods import methods_text
+from ..presentation.parts import STALE, Part, left_out_parts, methods, table
+from ..project.contents import Contents
+from ..saved.predicting import Predictions
+from ..validation import sentences
+from ..validation.analysis import SCHEMES, Analysis
+from ..validation.evidence import design_table, vote_mcc
+from ..validation.fingerprint import is_out_of_date
+from ..validation.left_out import left_out_table
 
 # More batches than this would not fit across a page.
 _MOST_COLUMNS = 10

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.engine.files import file_type, replacing
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.report.chart import PAGE_WIDTH, picture_bytes
-from ramanplate.engine.report.fonts import BOLD, PLAIN, PdfFonts, letters_wide
-from ramanplate.engine.report.parts import Part
+from ..base.files import file_type, replacing
+from ..presentation.chart import PAGE_WIDTH, picture_bytes
+from ..presentation.fonts import BOLD, PLAIN, PdfFonts, letters_wide
+from ..presentation.parts import Part
+from ..progress import Progress
 
 REPORT_TYPES = ("htm", "html", "pdf")
 _MOST_ROWS_UNBROKEN = 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.validation.splits import Fold
+from ..validation.splits import Fold
 
 # Points are averaged over about a band's width, in cm⁻¹, so that noise counts for little.
 _BIN = 10

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.files import check_writable
-from ramanplate.engine.hdf5_files import Format
-from ramanplate.engine.models import FITTED, MODELS
-from ramanplate.engine.models.model import Fitted
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.saved.familiarity import Familiarity
-from ramanplate.engine.saved.preparation import Preparation
-from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.sentences import grade, is_weak, score_text
-from ramanplate.engine.wording import count, listing, spans
+from ..base.files import check_writable
+from ..base.hdf5_files import Format
+from ..base.wording import count, listing
+from ..data.spectra import Spectra, spans
+from ..declared import Declared
+from ..models import FITTED, MODELS
+from ..models.model import Fitted
+from ..preprocessing.recipe import Recipe
+from ..validation.analysis import Settings
+from ..validation.sentences import grade, is_weak, score_text
+from .familiarity import Familiarity
+from .preparation import Preparation
 
 FORMAT = Format(
     noun="model",

@@ -6,23 +6,23 @@ import numpy as np
 import pandas as pd
 from natsort import natsorted
 
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import EXCLUDED, column, distinct
-from ramanplate.engine.preprocessing.step import Context
-from ramanplate.engine.processing import chosen_ids
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.provenance import facts_as_labels, origin_table
-from ramanplate.engine.quality.outliers import Outlier
-from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.roles import batch_names, batch_numbers, neighbours
-from ramanplate.engine.saved.model import SavedModel
-from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.validation.design import control_levels
-from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.validation.sentences import score_text
-from ramanplate.engine.wording import count, listing, spans
+from ..base.errors import UserError
+from ..base.wording import count, listing
+from ..calibration.standards import STANDARDS
+from ..data.labels import EXCLUDED, column, distinct
+from ..data.spectra import Spectra, spans
+from ..metadata.provenance import facts_as_labels, origin_table
+from ..models.metrics import mcc
+from ..preprocessing.quality.outliers import Outlier
+from ..preprocessing.quality.summary import tally
+from ..preprocessing.step import Context
+from ..processing import chosen_ids
+from ..progress import Progress
+from ..project.contents import Contents
+from ..roles import batch_names, batch_numbers, neighbours
+from ..validation.design import control_levels
+from ..validation.sentences import score_text
+from .model import SavedModel
 
 UNFAMILIAR, NO_CONTROLS, PREDICTED = "unfamiliar", "no controls", "predicted"
 NO_CALL = "no call"

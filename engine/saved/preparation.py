@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.calibration.plates import Calibration
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing import axes
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import Context, Range, Rule, Step, Transform
-from ramanplate.engine.processing import REJECTED, UNUSABLE
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.quality.rules import INVALID, SHORT, is_invalid
-from ramanplate.engine.spectra import Spectra, piece_ends, stack
-from ramanplate.engine.wording import spans
+from ..base.errors import UserError
+from ..calibration.plates import Calibration
+from ..data.spectra import Spectra, piece_ends, spans, stack
+from ..preprocessing import axes
+from ..preprocessing.quality.rules import INVALID, SHORT, is_invalid
+from ..preprocessing.recipe import Recipe
+from ..preprocessing.step import Context, Range, Rule, Step, Transform
+from ..processing import REJECTED, UNUSABLE
+from ..progress import Progress
+from ..project.contents import Contents
 
 # An axis may end this much early, in cm⁻¹, since calibration moves its ends.
 _SLACK = 8

@@ -5,26 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, require_label
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.models.linear import Linear
-from ramanplate.engine.models.model import Lesson
-from ramanplate.engine.models.tuning import Groups, cross_entropy
-from ramanplate.engine.parallel import processes, threads
-from ramanplate.engine.processing import Pipeline
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.saved.familiarity import Familiarity
-from ramanplate.engine.saved.model import About, HeldOut, SavedModel
-from ramanplate.engine.saved.preparation import Preparation
-from ramanplate.engine.validation import inputs
-from ramanplate.engine.validation.analysis import UNTESTED, Settings
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
-from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.validation.study import Study, make_study
-from ramanplate.engine.wording import timestamp
+from ..base.errors import UserError
+from ..base.parallel import processes, threads
+from ..base.wording import timestamp
+from ..data.labels import column, require_label
+from ..models import MODELS
+from ..models.linear import Linear
+from ..models.metrics import mcc
+from ..models.model import Lesson
+from ..models.tuning import Groups, cross_entropy
+from ..processing import Pipeline
+from ..progress import Progress
+from ..project.contents import Contents
+from ..validation import inputs
+from ..validation.analysis import UNTESTED, Settings
+from ..validation.design import Design
+from ..validation.held_out import Fits, cautions, fit_all, held_out_folds, lesson_of
+from ..validation.study import Study, make_study
+from .familiarity import Familiarity
+from .model import About, HeldOut, SavedModel
+from .preparation import Preparation
 
 
 def train(

@@ -5,11 +5,11 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from ramanplate.engine.correction import CORRECTIONS, NONE
-from ramanplate.engine.declared import Declared
-from ramanplate.engine.models import AUDITED
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.roles import Roles
+from ..correction import CORRECTIONS, NONE
+from ..declared import Declared
+from ..models import AUDITED
+from ..preprocessing.recipe import Recipe
+from ..roles import Roles
 
 Scheme = Literal["held_out", "shuffled", "batch_probe"]
 Code = Literal["confounded", "too_few_replicates", "generalises", "no_evidence"]

@@ -7,7 +7,7 @@ from math import factorial, prod
 
 import numpy as np
 
-from ramanplate.engine.spectra import rows_by_group
+from ..data.spectra import rows_by_group
 
 LEVEL = 0.05
 _MOST_ADDED = 100

@@ -2,40 +2,29 @@
 
 from collections.abc import Callable, Iterator
 
-from ramanplate.engine.correction import NONE
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.parallel import processes, results, threads
-from ramanplate.engine.processing import Processed, process
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import AddAnalysis
-from ramanplate.engine.project.store import Project
-from ramanplate.engine.quality.summary import losses
-from ramanplate.engine.validation.analysis import (
-    HEADLINE_MODEL,
-    SCHEMES,
-    Analysis,
-    Scheme,
-    Settings,
-    Verdict,
-)
-from ramanplate.engine.validation.arrangements import Arrangements
-from ramanplate.engine.validation.cells import probe, scored, start_cell
-from ramanplate.engine.validation.evidence import variance_shares
-from ramanplate.engine.validation.fingerprint import fingerprint
-from ramanplate.engine.validation.inputs import (
-    checked,
-    idle_steps,
-    versions,
-)
-from ramanplate.engine.validation.nuisances import caveats, probe_values
-from ramanplate.engine.validation.permutation import permutation_test
-from ramanplate.engine.validation.rivals import rivals
-from ramanplate.engine.validation.sentences import method_title
-from ramanplate.engine.validation.study import Study, make_study
-from ramanplate.engine.validation.tries import earlier_tries
-from ramanplate.engine.validation.verdict import verdict
-from ramanplate.engine.wording import timestamp
+from ..base.parallel import processes, results, threads
+from ..base.wording import timestamp
+from ..correction import NONE
+from ..models import MODELS
+from ..preprocessing.quality.summary import losses
+from ..processing import Processed, process
+from ..progress import Progress
+from ..project.contents import Contents
+from ..project.edits import AddAnalysis
+from ..project.store import Project
+from .analysis import HEADLINE_MODEL, SCHEMES, Analysis, Scheme, Settings, Verdict
+from .arrangements import Arrangements
+from .cells import probe, scored, start_cell
+from .evidence import variance_shares
+from .fingerprint import fingerprint
+from .inputs import checked, idle_steps, versions
+from .nuisances import caveats, probe_values
+from .permutation import permutation_test
+from .rivals import rivals
+from .sentences import method_title
+from .study import Study, make_study
+from .tries import earlier_tries
+from .verdict import verdict
 
 
 def run_audit(

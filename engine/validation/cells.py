@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.correction import CONTROLS, CORRECTIONS, Fit
-from ramanplate.engine.correction.controls import Controls
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.models.model import Lesson
-from ramanplate.engine.models.tuning import Groups
-from ramanplate.engine.validation import splits
-from ramanplate.engine.validation.analysis import HEADLINE_MODEL, UNTESTED, Cell, Scheme, Settings
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.folds import run_fold
-from ramanplate.engine.validation.metrics import mcc
+from ..correction import CONTROLS, CORRECTIONS, Fit
+from ..correction.controls import Controls
+from ..models import MODELS
+from ..models.metrics import mcc
+from ..models.model import Lesson
+from ..models.tuning import Groups
+from . import splits
+from .analysis import HEADLINE_MODEL, UNTESTED, Cell, Scheme, Settings
+from .design import Design
+from .folds import run_fold
 
 Outcome = tuple[np.ndarray, np.ndarray | None]
 

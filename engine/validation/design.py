@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.correction.balance import reason_to_decline
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.models.model import MOST_LEARNED
-from ramanplate.engine.models.tuning import Groups
-from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.roles import Roles, batch_names, group_codes, units
-from ramanplate.engine.spectra import Spectra, rows_by_group
-from ramanplate.engine.validation import splits
-from ramanplate.engine.validation.analysis import Scheme, Settings
-from ramanplate.engine.validation.splits import Fold
-from ramanplate.engine.wording import count, listing
+from ..base.errors import UserError
+from ..base.wording import count, listing
+from ..correction.balance import reason_to_decline
+from ..data.labels import column, distinct
+from ..data.spectra import Spectra, rows_by_group
+from ..models.model import MOST_LEARNED
+from ..models.tuning import Groups
+from ..preprocessing.quality.summary import tally
+from ..roles import Roles, batch_names, group_codes, units
+from . import splits
+from .analysis import Scheme, Settings
+from .splits import Fold
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.labels import distinct
-from ramanplate.engine.spectra import rows_by_group
-from ramanplate.engine.validation.analysis import UNTESTED, Analysis, Cell
-from ramanplate.engine.validation.metrics import mcc, row_shares
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from ..data.labels import distinct
+from ..data.spectra import rows_by_group
+from ..models.metrics import mcc, row_shares
+from .analysis import UNTESTED, Analysis, Cell
 
 SOURCES = ("class", "batch", "unit", "noise")
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import TypeVar
 
-from ramanplate.engine.calibration.plates import calibration_inputs
-from ramanplate.engine.labels import column
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.preprocessing.step import Step
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.analysis import Analysis, Settings
+from ..bands.contrast import Contrast
+from ..calibration.plates import calibration_inputs
+from ..data.labels import column
+from ..preprocessing.recipe import Recipe
+from ..preprocessing.step import Step
+from ..project.contents import Contents
+from .analysis import Analysis, Settings
 
 Result = TypeVar("Result", Analysis, Contrast)
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ramanplate.engine.correction import Fit
-from ramanplate.engine.correction.fitted import Correction
-from ramanplate.engine.models.forest import Trees
-from ramanplate.engine.models.model import Fitted, Lesson, Model
-from ramanplate.engine.validation.analysis import UNTESTED
-from ramanplate.engine.validation.splits import Fold
+from ..correction import Fit
+from ..correction.fitted import Correction
+from ..models.forest import Trees
+from ..models.model import Fitted, Lesson, Model
+from .analysis import UNTESTED
+from .splits import Fold
 
 
 @dataclass(frozen=True)

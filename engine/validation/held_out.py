@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.engine.correction.controls import Controls
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.models.model import Fitted, Lesson, Model
-from ramanplate.engine.parallel import reported
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.folds import can_run
-from ramanplate.engine.validation.nuisances import caveats
-from ramanplate.engine.validation.rivals import rival_text, rivals
-from ramanplate.engine.validation.splits import Fold
-from ramanplate.engine.validation.study import Study
+from ..base.errors import UserError
+from ..base.parallel import reported
+from ..correction.controls import Controls
+from ..models.model import Fitted, Lesson, Model
+from ..progress import Progress
+from ..project.contents import Contents
+from ..roles import Roles
+from .analysis import Settings
+from .design import Design
+from .folds import can_run
+from .nuisances import caveats
+from .rivals import rival_text, rivals
+from .splits import Fold
+from .study import Study
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,23 +4,21 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from ramanplate.engine.acquisition.plan import BLANK
-from ramanplate.engine.calibration.standards import STANDARDS
-from ramanplate.engine.correction import CONTROLS, TITLES
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_value, distinct, is_amount, matching
-from ramanplate.engine.limits import MOST_CLASSES
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.preprocessing.recipe import Recipe
-from ramanplate.engine.processing import chosen_ids
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.quality.summary import tally
-from ramanplate.engine.roles import batch_names
-from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.validation.analysis import (
-    Settings,
-)
-from ramanplate.engine.wording import listing
+from ..base.errors import UserError
+from ..base.limits import MOST_CLASSES
+from ..base.wording import listing
+from ..calibration.standards import STANDARDS
+from ..correction import CONTROLS, TITLES
+from ..data.labels import clean_value, distinct, is_amount, matching
+from ..data.plan import BLANK
+from ..data.spectra import Spectra
+from ..models import MODELS
+from ..preprocessing.quality.summary import tally
+from ..preprocessing.recipe import Recipe
+from ..processing import chosen_ids
+from ..project.contents import Contents
+from ..roles import batch_names
+from .analysis import Settings
 
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 

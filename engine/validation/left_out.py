@@ -6,11 +6,11 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.project.contents import Contents, used_columns
-from ramanplate.engine.quality.summary import REASONS
-from ramanplate.engine.roles import batch_names
-from ramanplate.engine.wording import count, listing
+from ..base.wording import count, listing
+from ..data.labels import column, distinct
+from ..preprocessing.quality.summary import REASONS
+from ..project.contents import Contents, used_columns
+from ..roles import batch_names
 
 # By id: a quality rule's reason, or words such as "with no strain".
 LeftOut = Mapping[int, str]

@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import column, distinct, find_label, require_label
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.roles import Roles, batch_names
-from ramanplate.engine.validation.circumstances import SETTINGS, axis_numbers, times
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.study import Study
-from ramanplate.engine.wording import count, listing
+from ..base.errors import UserError
+from ..base.wording import count, listing
+from ..data.labels import column, distinct, find_label, require_label
+from ..metadata.circumstances import SETTINGS, axis_numbers, times
+from ..project.contents import Contents
+from ..roles import Roles, batch_names
+from .design import Design
+from .study import Study
 
 ROW, COLUMN, ORDER = "well row", "well column", "run order"
 # A nuisance follows a class if, learned from the other batches, it picks out this much of it.

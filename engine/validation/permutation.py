@@ -7,15 +7,15 @@ from math import isqrt
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.models.svm import Kernels, Svm
-from ramanplate.engine.parallel import reported, threads
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.spectra import rows_by_group
-from ramanplate.engine.validation.analysis import UNTESTED, Test
-from ramanplate.engine.validation.arrangements import Arrangements, smallest_p
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.validation.splits import Fold
+from ..base.parallel import reported, threads
+from ..data.spectra import rows_by_group
+from ..models.metrics import mcc
+from ..models.svm import Kernels, Svm
+from ..progress import Progress
+from .analysis import UNTESTED, Test
+from .arrangements import Arrangements, smallest_p
+from .design import Design
+from .splits import Fold
 
 FEWEST_PERMUTATIONS = 19
 # The work of 1,000 spectra on three plates. Beyond it, the test runs on mean spectra.

@@ -7,15 +7,15 @@ one calibration, a model that has learned only the calibration calls new patient
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.labels import as_dates, as_numbers, column, find_label
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.project.edits import SetLabel, SetRoles, Several
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation.analysis import UNTESTED, Analysis, Rival
-from ramanplate.engine.validation.circumstances import circumstances
-from ramanplate.engine.validation.design import Design
-from ramanplate.engine.validation.metrics import mcc
-from ramanplate.engine.validation.sentences import score_text
+from ..data.labels import as_dates, as_numbers, column, find_label
+from ..metadata.circumstances import circumstances
+from ..models.metrics import mcc
+from ..project.contents import Contents
+from ..project.edits import SetLabel, SetRoles, Several
+from ..roles import Roles
+from .analysis import UNTESTED, Analysis, Rival
+from .design import Design
+from .sentences import score_text
 
 # The share of batches in which it must have one value. A slip in a few should not hide it.
 _CONSTANT = 0.9

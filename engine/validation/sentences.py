@@ -1,10 +1,11 @@
 """An analysis in plain words. They rest on the headline cell, never on the best one."""
 
-from ramanplate.engine.correction import TITLES
-from ramanplate.engine.models import MODELS
-from ramanplate.engine.validation.analysis import Analysis, Cell, Scheme
-from ramanplate.engine.validation.evidence import vote_mcc
-from ramanplate.engine.wording import count, spans
+from ..base.wording import count
+from ..correction import TITLES
+from ..data.spectra import spans
+from ..models import MODELS
+from .analysis import Analysis, Cell, Scheme
+from .evidence import vote_mcc
 
 SCHEME_TITLES: dict[Scheme, str] = {
     "held_out": "Held-out batches",

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ramanplate.engine.processing import Processed
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.quality.summary import loss_warnings
-from ramanplate.engine.spectra import Spectra
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.design import Design, make_design
-from ramanplate.engine.validation.inputs import kept_of
-from ramanplate.engine.validation.left_out import left_out_notes
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from ..data.spectra import Spectra
+from ..preprocessing.quality.summary import loss_warnings
+from ..processing import Processed
+from ..project.contents import Contents
+from .analysis import Settings
+from .design import Design, make_design
+from .inputs import kept_of
+from .left_out import left_out_notes
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,9 @@
 """How often a question was asked before in another way. The best of several tries flatters."""
 
-from ramanplate.engine.project.contents import Contents
-from ramanplate.engine.sparse.contrast import Contrast
-from ramanplate.engine.validation.analysis import Analysis
-from ramanplate.engine.wording import count
+from ..bands.contrast import Contrast
+from ..base.wording import count
+from ..project.contents import Contents
+from .analysis import Analysis
 
 
 def earlier_tries(contents: Contents, analysis: Analysis) -> list[str]:

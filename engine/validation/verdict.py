@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ramanplate.engine.validation.analysis import Analysis, Code, Rival, Test, Verdict
-from ramanplate.engine.validation.arrangements import LEVEL, Counts, replicates_needed
-from ramanplate.engine.validation.rivals import remedy, rival_text
-from ramanplate.engine.validation.sentences import grade, p_text, score_text
-from ramanplate.engine.wording import count
+from ..base.wording import count
+from .analysis import Analysis, Code, Rival, Test, Verdict
+from .arrangements import LEVEL, Counts, replicates_needed
+from .rivals import remedy, rival_text
+from .sentences import grade, p_text, score_text
 
 
 def verdict(

@@ -4,23 +4,23 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from ramanplate.engine.acquisition import coverage, layouts
-from ramanplate.engine.acquisition.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Layout, Well
-from ramanplate.engine.acquisition.runner import Saved
-from ramanplate.engine.plate import parse_well, well_name
-from ramanplate.engine.plate_map import Place, empty_plate
-from ramanplate.engine.report.colours import NO_VALUE, PALETTE
-from ramanplate.engine.saved.predicting import NO_CALL
-from ramanplate.engine.wording import listing
-from ramanplate.gui import notifier
-from ramanplate.gui.following import follow
-from ramanplate.gui.panes.legend import Legend
-from ramanplate.gui.panes.plate_map import plate_tab
-from ramanplate.gui.panes.tile_grid import Look, TileGrid
-from ramanplate.gui.planner import Planner
-from ramanplate.gui.predictor import Predictor
-from ramanplate.gui.sharing import offer, offer_picture
-from ramanplate.gui.widgets import Choice, Tabs, having, label, line
+from ...engine.acquisition import coverage, layouts
+from ...engine.acquisition.runner import Saved
+from ...engine.base.wording import listing
+from ...engine.data.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Layout, Well
+from ...engine.data.plate import parse_well, well_name
+from ...engine.exploring.plate_map import Place, empty_plate
+from ...engine.presentation.colours import NO_VALUE, PALETTE
+from ...engine.saved.predicting import NO_CALL
+from ..base.following import follow
+from ..state.planner import Planner
+from ..state.predictor import Predictor
+from ..widgets import notifier
+from ..widgets.controls import Choice, Tabs, having, label, line
+from ..widgets.sharing import offer, offer_picture
+from .legend import Legend
+from .plate_map import plate_tab
+from .tile_grid import Look, TileGrid
 
 _NO_SPECTRUM = {"no sample": "#303030", "to do": "#d5e3f3"}
 _QUALITIES = {"good": PALETTE[0], "dim": PALETTE[8], "saturated": PALETTE[1], UNSTEADY: PALETTE[4]}

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from ramanplate.engine.report.colours import NO_VALUE
-from ramanplate.gui.widgets import having, tip
+from ...engine.presentation.colours import NO_VALUE
+from ..widgets.controls import having, tip
 
 _MOST_ENTRIES = 200
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QProgressBar, QVBoxLayout, QWidget
 
-from ramanplate.engine.acquisition.live import LiveFrame
-from ramanplate.engine.acquisition.positioning import locate
-from ramanplate.engine.acquisition.runner import Saved
-from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.report.colours import PALETTE
-from ramanplate.gui.form import NumberBox
-from ramanplate.gui.planner import Planner
-from ramanplate.gui.plot import Plot
-from ramanplate.gui.widgets import badge, button, enable, having, label, line
+from ...engine.acquisition.live import LiveFrame
+from ...engine.acquisition.positioning import locate
+from ...engine.acquisition.runner import Saved
+from ...engine.base.errors import UserError
+from ...engine.declared import changed
+from ...engine.presentation.colours import PALETTE
+from ..state.planner import Planner
+from ..widgets.controls import badge, button, enable, having, label, line
+from ..widgets.form import NumberBox
+from ..widgets.plot import Plot
 
 
 class LivePane(QWidget):

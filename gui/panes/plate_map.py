@@ -7,19 +7,19 @@ import pandas as pd
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from ramanplate.engine import plate_map
-from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.overview import mean_intensity
-from ramanplate.engine.plate_map import Place, Sheet, Tile
-from ramanplate.engine.saved.predicting import vote
-from ramanplate.engine.wording import count, listing
-from ramanplate.gui.document import Document
-from ramanplate.gui.following import follow
-from ramanplate.gui.panes.legend import Legend, Scale
-from ramanplate.gui.panes.tile_grid import Look, TileGrid
-from ramanplate.gui.predictor import Predictor
-from ramanplate.gui.sharing import offer_picture
-from ramanplate.gui.widgets import Choice, Tabs, caption, having, label
+from ...engine.base.wording import count, listing
+from ...engine.data.labels import column, distinct
+from ...engine.exploring import plate_map
+from ...engine.exploring.overview import mean_intensity
+from ...engine.exploring.plate_map import Place, Sheet, Tile
+from ...engine.saved.predicting import vote
+from ..base.following import follow
+from ..state.document import Document
+from ..state.predictor import Predictor
+from ..widgets.controls import Choice, Tabs, caption, having, label
+from ..widgets.sharing import offer_picture
+from .legend import Legend, Scale
+from .tile_grid import Look, TileGrid
 
 _MEASURES = ("share kept", "intensity", "signal to noise")
 _PREDICTION = "prediction"

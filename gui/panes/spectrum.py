@@ -6,18 +6,18 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from ramanplate.engine.explore import crossing
-from ramanplate.engine.labels import column, distinct
-from ramanplate.engine.overview import MOST_FOR_BAND, MOST_PEAKS, median_and_band, peaks
-from ramanplate.engine.preprocessing.axes import among
-from ramanplate.engine.report.colours import PALETTE
-from ramanplate.engine.spectra import Spectra, rows_by_group
-from ramanplate.engine.wording import count, listing
-from ramanplate.gui.document import Document
-from ramanplate.gui.following import follow
-from ramanplate.gui.plot import Plot
-from ramanplate.gui.theme import current_theme, faded
-from ramanplate.gui.widgets import ERROR, Choice, having, label, tip
+from ...engine.base.wording import count, listing
+from ...engine.data.labels import column, distinct
+from ...engine.data.spectra import Spectra, rows_by_group
+from ...engine.exploring.explore import crossing
+from ...engine.exploring.overview import MOST_FOR_BAND, MOST_PEAKS, median_and_band, peaks
+from ...engine.preprocessing.axes import among
+from ...engine.presentation.colours import PALETTE
+from ..base.following import follow
+from ..base.theme import current_theme, faded
+from ..state.document import Document
+from ..widgets.controls import ERROR, Choice, having, label, tip
+from ..widgets.plot import Plot
 
 MOST_CURVES = 100
 _MOST_MEDIANS = 30

@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from ramanplate.engine.plate_map import Place, Sheet
-from ramanplate.engine.report.colours import Theme
-from ramanplate.gui.theme import current_theme, faded, ink_on
-from ramanplate.gui.widgets import tip
+from ...engine.exploring.plate_map import Place, Sheet
+from ...engine.presentation.colours import Theme
+from ..base.theme import current_theme, faded, ink_on
+from ..widgets.controls import tip
 
 _ARROWS = {
     Qt.Key.Key_Up: (-1, 0),

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ramanplate.hardware.devices import Check, Detector, DeviceError, LaserState
-from ramanplate.hardware.wiring import Setup
+from ..devices import Check, Detector, DeviceError, LaserState
+from ..wiring import Setup
 
 _DEVICES = {
     "spectrometer": ("camera", "get_camera_device"),

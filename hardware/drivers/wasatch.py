@@ -7,8 +7,8 @@ import time
 
 import numpy as np
 
-from ramanplate.hardware.devices import Check, Detector, DeviceError, Interlock, LaserState
-from ramanplate.hardware.wiring import Setup
+from ..devices import Check, Detector, DeviceError, Interlock, LaserState
+from ..wiring import Setup
 
 _VENDOR = 0x24AA
 _FULL_SCALE = 65534

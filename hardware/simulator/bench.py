@@ -8,21 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.hardware.devices import (
-    Check,
-    Clock,
-    Detector,
-    DeviceError,
-    Focus,
-    Laser,
-    LaserState,
-    Stage,
-)
-from ramanplate.hardware.simulator import spectrometer
-from ramanplate.hardware.simulator.cells import TYPICAL_AMOUNTS, band, varied
-from ramanplate.hardware.simulator.plate import Plate, Spot
-from ramanplate.hardware.simulator.spectrometer import Spectrometer
-from ramanplate.hardware.simulator.yeast_study import strains_of
+from ..devices import Check, Clock, Detector, DeviceError, Focus, Laser, LaserState, Stage
+from . import spectrometer
+from .cells import TYPICAL_AMOUNTS, band, varied
+from .plate import Plate, Spot
+from .spectrometer import Spectrometer
+from .yeast_study import strains_of
 
 FAULTS = {
     "stalled stage": "The stage stops moving",

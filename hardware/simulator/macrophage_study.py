@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.hardware.simulator.cells import MOLECULES, band, molecule_spectra, varied
+from .cells import MOLECULES, band, molecule_spectra, varied
 
 SHIFT = np.linspace(535, 3075, 1024)
 DAYS = (1, 2, 3, 240, 241, 480)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ramanplate.hardware.simulator.cells import band, molecule_spectra, varied
+from .cells import band, molecule_spectra, varied
 
 # Counts a second from a unit amount of cells, in a layer of typical thickness.
 _RAMAN = 260

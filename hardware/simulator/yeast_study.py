@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ramanplate.hardware.simulator.cells import TYPICAL_AMOUNTS, varied
-from ramanplate.hardware.simulator.plate import Plate
-from ramanplate.hardware.simulator.spectrometer import Spectrometer
+from .cells import TYPICAL_AMOUNTS, varied
+from .plate import Plate
+from .spectrometer import Spectrometer
 
 # Invented names, so that nobody takes these for the paper's strains.
 _STRAINS = {

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.acquisition.plan import Layout, Well
 from ramanplate.engine.acquisition.runner import Runner
-from ramanplate.engine.plate import plate_type
+from ramanplate.engine.data.plan import Layout, Well
+from ramanplate.engine.data.plate import plate_type
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import Project
 from ramanplate.hardware.instrument import Instrument

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from ramanplate.engine.acquisition.plan import Layout, Well
 from ramanplate.engine.acquisition.runner import Runner
+from ramanplate.engine.data.plan import Layout, Well
+from ramanplate.engine.data.plate import plate_type
 from ramanplate.engine.demo import open_demo
-from ramanplate.engine.plate import plate_type
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings

@@ -46,7 +46,8 @@ def measure():
 
 
 def _import(folder):
-    from ramanplate.engine.imports.plan import Options, plan
+    from ramanplate.engine.imports.options import Options
+    from ramanplate.engine.imports.plan import plan
     from ramanplate.engine.imports.scan import scan
     from ramanplate.engine.progress import Progress
     from ramanplate.engine.project.store import Project

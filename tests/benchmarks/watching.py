@@ -22,7 +22,7 @@ def watch(script):
     from PySide6.QtCore import QTimer
 
     import ramanplate.main  # noqa: F401 (as the program starts)
-    from ramanplate.gui import app
+    from ramanplate.gui.shell import app
 
     said, timers = [], []
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from ramanplate.engine import limits
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base import limits
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.readers.archives import is_archive, members
 from ramanplate.engine.readers.reading import Source
 from vendor_files import damaged_copies, read

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from vendor_files import AXIS, VALUES, mat73, read, saved
 
 STRAINS = ["wt", "wt", "wt", "mutant", "mutant", "mutant"]

@@ -7,10 +7,11 @@ from sklearn.metrics import matthews_corrcoef
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.svm import SVC
 
-from ramanplate.engine import parallel
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base import parallel
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.models import MODELS, model, svm
 from ramanplate.engine.models.forest import Forest
+from ramanplate.engine.models.metrics import mcc
 from ramanplate.engine.models.model import Lesson
 from ramanplate.engine.models.svm import Svm
 from ramanplate.engine.models.tuning import Groups
@@ -23,7 +24,6 @@ from ramanplate.engine.validation import design, folds, sentences, splits
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.fingerprint import is_out_of_date
-from ramanplate.engine.validation.metrics import mcc
 from support import audited, cells, contents_of, labelled, peak, processed, project_of, study
 
 ALL_CORRECTIONS = ("none", "lmm", "combat")

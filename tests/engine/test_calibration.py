@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ramanplate.engine.bundled import STANDARD_BANDS
+from ramanplate.engine.base.bundled import STANDARD_BANDS
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.calibration.plates import Calibration
 from ramanplate.engine.calibration.standards import raman_peaks
-from ramanplate.engine.errors import UserError
 from ramanplate.engine.project.contents import Matches
 from ramanplate.engine.project.edits import SetMatches
 from support import DATA, contents_of, imported, needs_data, peak, processed

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from ramanplate.engine.report import audit_charts
-from ramanplate.engine.report.chart import render, save
-from ramanplate.engine.report.colours import Theme, colours_of
+from ramanplate.engine.auditing import audit_charts
+from ramanplate.engine.presentation.chart import render, save
+from ramanplate.engine.presentation.colours import Theme, colours_of
 from support import audited, contents_of, study
 
 NAMES = {"s0": "$a_b$", "s1": "_<b>x</b>", "s2": "=1+1"}

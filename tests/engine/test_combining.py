@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from projects import crash
-from ramanplate.engine.bundled import STANDARD_BANDS
+from ramanplate.engine.base.bundled import STANDARD_BANDS
 from ramanplate.engine.imports.options import Options
 from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.metadata.relabel import rename_values
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Matches
 from ramanplate.engine.project.edits import Decide, SetMatches
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.engine.relabel import rename_values
 from support import SHIFT, addition, peak, processed, project_of, study, write_wide
 
 BLANK, STANDARD, DARK = 4, 5, 6

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from projects import crash, one_more, state
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project import hdf5, journal
 from ramanplate.engine.project.store import Project, read_project
 from rigs import BRIEF, begin, carry_on, small_plate, stored_sites

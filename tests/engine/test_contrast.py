@@ -6,15 +6,23 @@ from scipy import stats
 from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.parallel import threads
+from ramanplate.engine.bands import (
+    bands,
+    comparing,
+    contrast_charts,
+    differences,
+    learning,
+    model_charts,
+    summary,
+)
+from ramanplate.engine.bands.contrast import Question
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.base.parallel import threads
 from ramanplate.engine.preprocessing.recipe import load_recipe
+from ramanplate.engine.presentation import chart
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import read_project
-from ramanplate.engine.report import chart, contrast_charts, model_charts
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.sparse import bands, comparing, differences, learning, summary
-from ramanplate.engine.sparse.contrast import Question
 from ramanplate.engine.validation.analysis import Settings
 from support import SHIFT, cells, contents_of, peak, processed, project_of, study
 

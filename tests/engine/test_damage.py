@@ -10,8 +10,8 @@ import pytest
 
 from flips import flipped, outcome, owners, project_of_everything, without
 from projects import one_more, state
-from ramanplate.engine import hdf5_files
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base import hdf5_files
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project.hdf5 import FORMAT
 from ramanplate.engine.project.rescuing import rescue
 from ramanplate.engine.project.store import Project, read_project
@@ -87,7 +87,7 @@ def test_lost_sectors_are_called_damage_and_cost_nothing_outside_the_spectra(pat
 
 
 def test_a_file_on_which_hdf5_hangs_is_refused_and_rescued(path, monkeypatch):
-    monkeypatch.setattr("ramanplate.engine.hdf5_trial._PATIENCE_S", 0.5)
+    monkeypatch.setattr("ramanplate.engine.base.hdf5_trial._PATIENCE_S", 0.5)
     before, data = read_project(path), bytearray(path.read_bytes())
     heap = data.index(b"GCOL")  # HDF5 never gets past an entry of no size in its heap of text.
     data[heap + 16 : heap + 32] = bytes(16)

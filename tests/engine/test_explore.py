@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ramanplate.engine import explore
-from ramanplate.engine.spectra import Spectra
+from ramanplate.engine.data.spectra import Spectra
+from ramanplate.engine.exploring import explore
 from support import SHIFT, study
 
 

@@ -14,9 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from projects import crash, one_more, state
-from ramanplate.engine import files, limits
 from ramanplate.engine.acquisition.summary import describe
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base import files, limits
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
 from ramanplate.engine.project.edits import Decide, SetRoles
@@ -295,7 +295,7 @@ def test_a_run_that_would_pass_the_limit_is_refused_before_it_starts(tmp_path, r
 
 WORKING = """
 import os, time
-from ramanplate.engine.parallel import processes
+from ramanplate.engine.base.parallel import processes
 with processes() as pool:
     worker = pool.submit(os.getpid).result()
     busy = [pool.submit(time.sleep, 600) for _ in range(8)]

@@ -6,12 +6,12 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
-from ramanplate.engine.acquisition.plan import Design, Layout, Well
+from ramanplate.engine.data.plan import Design, Layout, Well
+from ramanplate.engine.presentation.chart import Chart, picture_bytes, render, save_pages
+from ramanplate.engine.presentation.colours import Theme
+from ramanplate.engine.presentation.parts import Part
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.report.bench_sheet import bench_sheets
-from ramanplate.engine.report.chart import Chart, picture_bytes, render, save_pages
-from ramanplate.engine.report.colours import Theme
-from ramanplate.engine.report.parts import Part
 from ramanplate.engine.report.writing import write_report
 
 NAMES = ["fks1Δ", "对照組", "ひらがな", "대조군", "контроль"]

@@ -8,8 +8,9 @@ import pytest
 
 from planted import spike_rates
 from ramanplate.engine import readers
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.plate_maps import read_plate_map
 from ramanplate.engine.imports.scan import open_source, scan
 from ramanplate.engine.progress import Progress

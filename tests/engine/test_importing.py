@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ramanplate.engine import readers
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.imports.names import Pattern
 from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.progress import Cancelled, Progress

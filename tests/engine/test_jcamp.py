@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from vendor_files import AXIS, VALUES, jcamp, plain_jcamp, read
 
 TEN = [1, 2, 3, 3, 2, 1, 0, -1, -2, -3]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.imports.plate_maps import read_plate_map
 from ramanplate.engine.interchange import from_ramanspy, to_ramanspy
 from ramanplate.engine.project.store import read_project

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ramanplate.engine.acquisition import layouts, route
-from ramanplate.engine.acquisition.plan import Design, Layout, Mark, Method, Well
 from ramanplate.engine.acquisition.registration import register
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.data.plan import Design, Layout, Mark, Method, Well
+from ramanplate.engine.data.plate import PLATE_TYPES, PlateType, plate_type
 from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.plate import PLATE_TYPES, PlateType, plate_type
-from ramanplate.engine.plate_map import sheets
+from ramanplate.engine.exploring.plate_map import sheets
 from ramanplate.engine.roles import Roles
 from rigs import small_plate
 

@@ -4,7 +4,7 @@ import pytest
 
 from ramanplate.engine.acquisition import correcting, coverage, layouts
 from ramanplate.engine.acquisition.relabelling import redesign
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project.store import read_project
 from rigs import begin, carry_on, small_plate
 

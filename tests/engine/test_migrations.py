@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from projects import crash, one_more, state
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.ranges import Crop
 from ramanplate.engine.project import journal, migrations
 from ramanplate.engine.project.edits import Decide, SetRecipe

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.preprocessing.recipe import load_recipe, save_recipe
+from ramanplate.engine.presentation.chart import FILE_TYPES, Chart, save
+from ramanplate.engine.presentation.parts import Part
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetLabel
 from ramanplate.engine.project.store import Project
-from ramanplate.engine.report.chart import FILE_TYPES, Chart, save
-from ramanplate.engine.report.parts import Part
 from ramanplate.engine.report.writing import write_report
 from ramanplate.main import main
 from support import SHIFT, study, write_columns, write_wide

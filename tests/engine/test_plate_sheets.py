@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project.store import read_project
 from support import SHIFT, imported, project_of, study, write_columns, write_wide
 

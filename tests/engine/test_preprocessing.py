@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.roles import Roles, neighbours

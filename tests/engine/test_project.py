@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from projects import crash, one_more, state
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
 from ramanplate.engine.project.contents import Block, Contents

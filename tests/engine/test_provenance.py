@@ -8,8 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from ramanplate.engine.metadata.provenance import facts, facts_as_labels
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.engine.provenance import facts, facts_as_labels
 from support import addition, study
 
 INTENSITY, LABELS = study(classes=2, sites=2)

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from planted import faulty_wells, rule_rates
-from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.preprocessing.quality.published import Elbow, LowMean
+from ramanplate.engine.preprocessing.quality.summary import loss_warnings, losses
 from ramanplate.engine.preprocessing.recipe import Recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents
 from ramanplate.engine.project.edits import Decide
-from ramanplate.engine.quality.published import Elbow, LowMean
-from ramanplate.engine.quality.summary import loss_warnings, losses
 from ramanplate.engine.roles import Roles
 from support import DATA, SHIFT, cells, contents_of, needs_data, peak, processed, study
 

@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pytest
 
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.data.spectra import pieces
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
-from ramanplate.engine.spectra import pieces
 from ramanplate.engine.validation.analysis import Settings
 from support import SHIFT, audited, cells, contents_of, peak, processed, study, write_wide
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetLabel

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from projects import crash, one_more, state
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.project.rescuing import rescue
 from ramanplate.engine.project.store import Project, read_project

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import as_dates
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.data.labels import as_dates
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide
 from ramanplate.engine.project.growing import GrowingTable

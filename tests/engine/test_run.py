@@ -11,8 +11,8 @@ import kills
 from ramanplate.engine.acquisition import positioning, recorder, summary
 from ramanplate.engine.acquisition.frames import average, glimpse
 from ramanplate.engine.acquisition.live import Live
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.hardware import laser_guard
 from ramanplate.hardware.devices import Detector, DeviceError

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine import demo
-from ramanplate.engine.bundled import STANDARD_BANDS
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.bundled import STANDARD_BANDS
+from ramanplate.engine.base.errors import UserError
+from ramanplate.engine.base.parallel import threads
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.models.forest import Forest
-from ramanplate.engine.parallel import threads
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import Decide, RemoveSpectra

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.declared import changed
-from ramanplate.engine.errors import UserError
 from ramanplate.engine.preprocessing.baseline import ModPoly
 from ramanplate.engine.preprocessing.despike import Despike
 from ramanplate.engine.preprocessing.ranges import Crop, Cut

@@ -4,24 +4,14 @@ import numpy as np
 import pytest
 
 from planted import faint_rates, rule_rates
+from ramanplate.engine.presentation.methods import methods_text
 from ramanplate.engine.progress import Progress
-from ramanplate.engine.report.methods import methods_text
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved.model import load_model, save_model
 from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
-from support import (
-    DATA,
-    audited,
-    cells,
-    contents_of,
-    imported,
-    needs_data,
-    peak,
-    processed,
-    study,
-)
+from support import DATA, audited, cells, contents_of, imported, needs_data, peak, processed, study
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ramanplate.engine import readers
-from ramanplate.engine.imports.plan import Options, plan
+from ramanplate.engine.imports.options import Options
+from ramanplate.engine.imports.plan import plan
 from ramanplate.engine.imports.scan import open_source, scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Contents

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import vendor_files as files
-from ramanplate.engine.errors import UserError
+from ramanplate.engine.base.errors import UserError
 from support import imported
 from vendor_files import AXIS, VALUES, read
 

@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.svm import SVC
 from statsmodels.formula.api import ols
 
-from ramanplate.engine import parallel
+from ramanplate.engine.base import parallel
 from ramanplate.engine.models.svm import Kernels
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.edits import AddAnalysis, Decide

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from driver import Driver
-from ramanplate.gui.main_window import MainWindow
+from ramanplate.gui.shell.main_window import MainWindow
 from support import project_of, study
 
 

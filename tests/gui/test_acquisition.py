@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from driver import LEFT
 from ramanplate.engine.acquisition import session
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.gui.dialogs.instrument import InstrumentDialog
+from ramanplate.gui.acquire.instrument_dialog import InstrumentDialog
 from ramanplate.hardware.wiring import Setup
 from rigs import BRIEF, begin, carry_on, real_setup, small_plate, stored_sites
 

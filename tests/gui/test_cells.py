@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ramanplate.engine.readers.choices import Role
-from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.importing.dialog import ImportDialog
 from support import SHIFT, cells
 
 VALUES = cells(48, np.random.default_rng(0)).round(1)

@@ -1,7 +1,7 @@
 """The window, when the open project's file is replaced."""
 
 from ramanplate.engine.project.store import read_project
-from ramanplate.gui.start_page import recent_projects
+from ramanplate.gui.shell.start_page import recent_projects
 from support import project_of, study
 
 

@@ -6,9 +6,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLineEdit
 
 from driver import LEFT, NO_KEY
-from ramanplate.engine.bundled import STANDARD_BANDS
-from ramanplate.gui.dialogs.importing import ImportDialog
-from ramanplate.gui.dialogs.joining import JoinDialog
+from ramanplate.engine.base.bundled import STANDARD_BANDS
+from ramanplate.gui.importing.dialog import ImportDialog
+from ramanplate.gui.importing.joining import JoinDialog
 from support import (
     DATA,
     SHIFT,

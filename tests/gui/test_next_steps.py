@@ -4,14 +4,14 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from ramanplate.engine.acquisition.plan import Design, Layout, Method, Well
+from ramanplate.engine.data.plan import Design, Layout, Method, Well
 from ramanplate.engine.demo import open_demo
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetDesign, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.gui.dialogs.importing import ImportDialog
-from ramanplate.gui.dialogs.instrument import InstrumentDialog
+from ramanplate.gui.acquire.instrument_dialog import InstrumentDialog
+from ramanplate.gui.importing.dialog import ImportDialog
 from rigs import FAST
 from support import project_of, study, write_columns, write_wide
 

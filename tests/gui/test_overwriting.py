@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from ramanplate.engine.project.edits import SetLabel
-from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.importing.dialog import ImportDialog
 from support import study, write_wide
 
 INTENSITY, LABELS = study(sites=2)

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 
 from driver import LEFT
 from projects import state
-from ramanplate.engine.acquisition.plan import Design, Method
+from ramanplate.engine.data.plan import Design, Method
 from ramanplate.engine.project.edits import SetDesign, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.gui.dialogs.importing import ImportDialog
+from ramanplate.gui.importing.dialog import ImportDialog
 from ramanplate.hardware.wiring import Setup
 from rigs import BRIEF, small_plate
 from support import addition, study, write_wide

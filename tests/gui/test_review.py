@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from ramanplate.engine.preprocessing.recipe import load_recipe
-from ramanplate.gui.dialogs.values import ValuesDialog
+from ramanplate.gui.review.values_dialog import ValuesDialog
 from support import cells, peak, project_of, study
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import LEFT, NO_KEY
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.gui.dialogs.exporting import ExportDialog
-from ramanplate.gui.dialogs.importing import ImportDialog
-from ramanplate.gui.dialogs.manual import ManualDialog
+from ramanplate.gui.importing.dialog import ImportDialog
+from ramanplate.gui.report.export_dialog import ExportDialog
+from ramanplate.gui.shell.manual import ManualDialog
 from support import DATA, needs_data, project_of, study, write_columns, write_wide
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -259,7 +259,7 @@ def test_plots_follow_the_palette_and_the_window_fits_a_small_screen(opened, qap
 
 
 def test_a_fault_in_a_view_is_reported_and_does_not_end_the_program(opened, qtbot, monkeypatch):
-    monkeypatch.setattr("ramanplate.gui.results.classes.outlook", lambda *facts: 1 / 0)
+    monkeypatch.setattr("ramanplate.gui.auditing.classes_tab.outlook", lambda *facts: 1 / 0)
     opened.step("Analyse")
     with qtbot.captureExceptions() as caught:
         opened.workspace.results.turn_to("Classes")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from ramanplate.engine.data.labels import counts
 from ramanplate.engine.demo import open_demo
-from ramanplate.engine.labels import counts
 from ramanplate.engine.progress import Progress
 from ramanplate.hardware.simulator import yeast_study
 from support import audited, processed

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.limits import MOST_POINTS
-from ramanplate.engine.readers.cells import Cells
-from ramanplate.engine.readers.choices import Corrections
-from ramanplate.engine.readers.numbers import is_number, numbers_in
-from ramanplate.engine.readers.reading import Reading, Source
-from ramanplate.engine.readers.tables import account, by_columns, by_rows, orientation
-from ramanplate.engine.readers.tables.applying import apply
-from ramanplate.engine.readers.tables.body import Bodies
-from ramanplate.engine.readers.tables.layout import Layout, NoSpectra
+from ...base.errors import UserError
+from ...base.limits import MOST_POINTS
+from ..cells import Cells
+from ..choices import Corrections
+from ..numbers import is_number, numbers_in
+from ..reading import Reading, Source
+from . import account, by_columns, by_rows, orientation
+from .applying import apply
+from .body import Bodies
+from .layout import Layout, NoSpectra
 
 _MOST_PLATE_COLUMNS = 99
 

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from ramanplate.engine.readers.choices import Role
-from ramanplate.engine.readers.tables.layout import Layout, Part
-from ramanplate.engine.wording import listing
+from ...base.wording import listing
+from ..choices import Role
+from .layout import Layout, Part
 
 
 def skipped_parts(layout: Layout) -> list[str]:

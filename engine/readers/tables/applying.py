@@ -5,22 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import EXCLUDED, clean_name, clean_text, find_label
-from ramanplate.engine.limits import check_spectra
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import declared_by, with_units
-from ramanplate.engine.readers.choices import Role
-from ramanplate.engine.readers.headers import with_settings
-from ramanplate.engine.readers.numbers import numbers_in
-from ramanplate.engine.readers.reading import Reading
-from ramanplate.engine.readers.tables import long
-from ramanplate.engine.readers.tables.body import Bodies, Body, Wanted
-from ramanplate.engine.readers.tables.layout import Layout
-from ramanplate.engine.readers.tables.names import PLACES
-from ramanplate.engine.spectra import rows_by_group
-from ramanplate.engine.spreadsheet import unguarded
-from ramanplate.engine.wording import count
+from ...base.errors import UserError
+from ...base.limits import check_spectra
+from ...base.spreadsheet import unguarded
+from ...base.wording import count
+from ...data.labels import EXCLUDED, clean_name, clean_text, find_label
+from ...data.spectra import FEWEST_POINTS, rows_by_group
+from ..axis import declared_by, with_units
+from ..choices import Role
+from ..headers import with_settings
+from ..numbers import numbers_in
+from ..reading import Reading
+from . import long
+from .body import Bodies, Body, Wanted
+from .layout import Layout
+from .names import PLACES
 
 EXCLUDED_BEFORE = "excluded before"
 Columns = dict[str, list[str]]

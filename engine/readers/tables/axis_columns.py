@@ -5,14 +5,14 @@ from bisect import bisect
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import counts_up, declared_by, is_even, runs_one_way
-from ramanplate.engine.readers.tables import long
-from ramanplate.engine.readers.tables.framing import Frame
-from ramanplate.engine.readers.tables.layout import HOW_TO_SAY, NoSpectra
-from ramanplate.engine.readers.tables.names import names_samples
-from ramanplate.engine.readers.tables.orientation import LIKELY, NO_AXIS, likeness
+from ...base.errors import UserError
+from ...data.spectra import FEWEST_POINTS
+from ..axis import counts_up, declared_by, is_even, runs_one_way
+from . import long
+from .framing import Frame
+from .layout import HOW_TO_SAY, NoSpectra
+from .names import names_samples
+from .orientation import LIKELY, NO_AXIS, likeness
 
 # Best first. B&W Tek has both of the first two, and its "Wavenumber" is not a shift.
 _NAMES = [

@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.readers.cells import Cells, Piece
-from ramanplate.engine.readers.numbers import decimal_mark, no_number, number_in, plain_numbers
+from ...base.errors import UserError
+from ...data.spectra import FEWEST_POINTS
+from ...progress import Progress
+from ..cells import Cells, Piece
+from ..numbers import decimal_mark, no_number, number_in, plain_numbers
 
 
 @dataclass(frozen=True)

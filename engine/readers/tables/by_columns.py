@@ -7,17 +7,17 @@ import re
 
 import numpy as np
 
-from ramanplate.engine.labels import clean_text
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import counts_up, declared_by
-from ramanplate.engine.readers.choices import Kind, Role
-from ramanplate.engine.readers.headers import Header, header_of
-from ramanplate.engine.readers.numbers import is_like, is_missing, is_number, numbers_in
-from ramanplate.engine.readers.tables import axis_columns, long
-from ramanplate.engine.readers.tables.body import Bodies
-from ramanplate.engine.readers.tables.framing import Frame, frame_of
-from ramanplate.engine.readers.tables.layout import Layout, NoSpectra, Part, skipped_line
-from ramanplate.engine.readers.tables.names import PLACES, columns_not_samples, names_values
+from ...data.labels import clean_text
+from ...data.spectra import FEWEST_POINTS
+from ..axis import counts_up, declared_by
+from ..choices import Kind, Role
+from ..headers import Header, header_of
+from ..numbers import is_like, is_missing, is_number, numbers_in
+from . import axis_columns, long
+from .body import Bodies
+from .framing import Frame, frame_of
+from .layout import Layout, NoSpectra, Part, skipped_line
+from .names import PLACES, columns_not_samples, names_values
 
 _NAMES_THE_AXIS = re.compile(r"axis|pixel|^x$|^[-+]?[\d.,]+$", re.IGNORECASE)
 _AXIS_AGAIN = "another form of the axis"

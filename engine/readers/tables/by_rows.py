@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.labels import clean_text
-from ramanplate.engine.limits import check_spectra
-from ramanplate.engine.readers.axis import counts_up, declared_by, runs_one_way
-from ramanplate.engine.readers.cells import Cells, Row
-from ramanplate.engine.readers.choices import Role
-from ramanplate.engine.readers.headers import Header, header_of
-from ramanplate.engine.readers.numbers import is_like, is_missing, is_number, numbers_in
-from ramanplate.engine.readers.tables.body import Bodies, Body, Wanted
-from ramanplate.engine.readers.tables.layout import Layout, Part, skipped_line
-from ramanplate.engine.readers.tables.names import not_samples
-from ramanplate.engine.readers.tables.orientation import Heading, heading_in
-from ramanplate.engine.spreadsheet import unguarded
+from ...base.errors import UserError
+from ...base.limits import check_spectra
+from ...base.spreadsheet import unguarded
+from ...data.labels import clean_text
+from ..axis import counts_up, declared_by, runs_one_way
+from ..cells import Cells, Row
+from ..choices import Role
+from ..headers import Header, header_of
+from ..numbers import is_like, is_missing, is_number, numbers_in
+from .body import Bodies, Body, Wanted
+from .layout import Layout, Part, skipped_line
+from .names import not_samples
+from .orientation import Heading, heading_in
 
 _UNNAMED_PLACES = {1: ["time"], 2: ["x", "y"], 3: ["x", "y", "z"]}
 

@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import counts_up, declared_by
-from ramanplate.engine.readers.cells import Cells, Row
-from ramanplate.engine.readers.numbers import is_missing, is_number, numbers_in
-from ramanplate.engine.readers.tables.body import Bodies, Body, Wanted
-from ramanplate.engine.readers.tables.layout import NoSpectra
-from ramanplate.engine.readers.tables.orientation import strays
+from ...base.errors import UserError
+from ...data.spectra import FEWEST_POINTS
+from ..axis import counts_up, declared_by
+from ..cells import Cells, Row
+from ..numbers import is_missing, is_number, numbers_in
+from .body import Bodies, Body, Wanted
+from .layout import NoSpectra
+from .orientation import strays
 
 _DECIMAL_COMMA = (
     "it seems to have a decimal comma and commas between its cells as well, so that each number "

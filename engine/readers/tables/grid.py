@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.choices import Kind, Role, Shape
-from ramanplate.engine.readers.reading import Source
-from ramanplate.engine.readers.tables import describe
-from ramanplate.engine.readers.tables.body import Bodies
-from ramanplate.engine.readers.tables.layout import Layout
+from ...base.errors import UserError
+from ..choices import Kind, Role, Shape
+from ..reading import Source
+from . import describe
+from .body import Bodies
+from .layout import Layout
 
 _ROWS, _LAST_ROWS, _COLUMNS, _LAST_COLUMNS = 200, 5, 40, 5
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.readers.choices import Corrections, Kind, Role
-from ramanplate.engine.readers.headers import Header
+from ...base.errors import UserError
+from ..choices import Corrections, Kind, Role
+from ..headers import Header
 
 HOW_TO_SAY = "Choose its layout under Cells, or with --layout rows, columns, pairs or long."
 

@@ -6,10 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.tables.layout import HOW_TO_SAY
-from ramanplate.engine.spectra import rows_by_group
+from ...base.errors import UserError
+from ...data.spectra import FEWEST_POINTS, rows_by_group
+from .layout import HOW_TO_SAY
 
 # More points than this share cannot lie on shifts that their own spectrum has already.
 _MOST_REPEATS = 0.2

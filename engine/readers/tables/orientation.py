@@ -6,13 +6,13 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from ramanplate.engine.errors import UserError
-from ramanplate.engine.preprocessing.step import FEWEST_POINTS
-from ramanplate.engine.readers.axis import counts_up, declared_by, is_even, runs_one_way
-from ramanplate.engine.readers.cells import Cells
-from ramanplate.engine.readers.numbers import decimal_mark, is_number, number_in, numbers_in
-from ramanplate.engine.readers.tables.layout import HOW_TO_SAY
-from ramanplate.engine.readers.tables.names import names_samples
+from ...base.errors import UserError
+from ...data.spectra import FEWEST_POINTS
+from ..axis import counts_up, declared_by, is_even, runs_one_way
+from ..cells import Cells
+from ..numbers import decimal_mark, is_number, number_in, numbers_in
+from .layout import HOW_TO_SAY
+from .names import names_samples
 
 # A number with words before or after it: R's X400.5, wn_600, or "400 cm-1".
 _DECORATED = re.compile(r"([^\d]*?)(-?\d+(?:[.,]\d+)?)(\s*[(\[]?[^\d\s.,].*)?")

@@ -1,0 +1,51 @@
+"""What a design can show, before any spectrum is looked at, or even measured."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..acquisition.layouts import label_names
+from ..base.limits import MOST_CLASSES
+from ..base.wording import count
+from ..data.labels import find_label
+from ..data.plan import SAMPLE, Design, Layout
+from ..roles import group_codes
+from ..validation.arrangements import LEVEL, Arrangements, replicates_needed, smallest_p
+from ..validation.sentences import p_text
+
+
+def outlook(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> str:
+    spread = batches.groupby(classes).transform("nunique")
+    testable = (spread > 1).to_numpy()
+    if not 2 <= classes[testable].nunique() <= MOST_CLASSES:
+        return "No answer is possible: two or more classes must each occur in two or more batches."
+    kinds, places = (pd.factorize(each[testable])[0] for each in (classes, batches))
+    counts = Arrangements(kinds, places, units[testable]).counts
+    least = smallest_p(counts)
+    if least <= LEVEL:
+        return f"This design can show a difference: it allows {p_text(least)}."
+    more = count(replicates_needed(counts), "more replicate")
+    return f"Too thin: even a perfect score would have {p_text(least)}. It needs {more}."
+
+
+def planned_outlooks(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
+    """For each label that is planned, by the arithmetic of the verdict."""
+    rows = [
+        well.labels | {"plate": plate.name, "well": name}
+        for plate in (*design.plates, *imported)
+        for name, well in plate.wells.items()
+        if well.role == SAMPLE
+    ]
+    wells, said = pd.DataFrame(rows).fillna(""), []
+    culture = find_label(wells.columns, "culture")
+    for name in (n for n in label_names(design.plates) if n != culture and n in wells):
+        ours = wells[wells[name] != ""]
+        if ours[name].nunique() > 1 and ours["plate"].nunique() > 1:
+            facts = ours[name], ours["plate"]
+            text = outlook(*facts, group_codes(*facts, ours[culture or name]))
+            separately = outlook(*facts, np.arange(len(ours)))
+            if not culture and text.startswith("Too thin") and separately.startswith("This"):
+                text += " Or grow each well as a culture of its own."
+            said.append(f"{name}: {text}")
+    return said

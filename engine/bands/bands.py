@@ -1,0 +1,59 @@
+"""From a Lasso's weights to bands, and what those might be."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..base.bundled import bundled
+from .contrast import Band, Contrast
+
+_TABLE = bundled("bands")
+SOURCES = [f"Source {n}: {text}" for n, text in enumerate(_TABLE["sources"], 1)]
+CAUTION = (
+    "Assignments are only possibilities: many molecules share each band, and a Lasso also picks "
+    "points that merely cancel a background."
+)
+# In cm⁻¹, about half the width of a band.
+_NEAR = 8
+
+
+def bands_of(
+    shift: np.ndarray, effects: np.ndarray, fold_weights: Sequence[np.ndarray]
+) -> list[Band]:
+    """Those for the second class, then for the first, strongest first. effects: weight times SD."""
+    near, bands = max(_NEAR, 1.5 * float(np.median(np.diff(shift)))), []
+    for sign in (1, -1):
+        used = np.flatnonzero(sign * effects > 0)
+        for points in np.split(used, np.flatnonzero(np.diff(shift[used]) > near) + 1):
+            if len(points):
+                low, high = shift[points[[0, -1]]]
+                around = (shift >= low - near) & (shift <= high + near)
+                again = [(sign * weights[around] > 0).any() for weights in fold_weights]
+                peak = shift[points[np.abs(effects[points]).argmax()]]
+                share = float(np.mean(again)) if again else None
+                strength = effects[points].sum()
+                bands.append(Band(low=low, high=high, peak=peak, strength=strength, chosen=share))
+    return sorted(bands, key=lambda band: (band.strength < 0, -abs(band.strength)))
+
+
+def assignments(band: Band) -> str:
+    known = sorted(_TABLE["bands"], key=lambda row: abs(row[0] - band.peak))
+    near = [row for row in known if band.low - _NEAR <= row[0] <= band.high + _NEAR]
+    return " · ".join(f"{what} ({shift}, source {source})" for shift, what, source in near[:2])
+
+
+def band_table(contrast: Contrast) -> pd.DataFrame:
+    rows = [
+        (
+            contrast.question.classes[band.strength > 0],
+            round(band.peak),
+            f"{band.low:.0f} to {band.high:.0f}" if band.high > band.low else "",
+            round(band.strength, 3),
+            "" if band.chosen is None else f"{band.chosen:.0%}",
+            assignments(band),
+        )
+        for band in contrast.bands
+    ]
+    names = ["speaks for", "cm⁻¹", "range", "strength", "chosen in folds", "possibly"]
+    return pd.DataFrame(rows, columns=names)

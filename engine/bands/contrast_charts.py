@@ -1,0 +1,125 @@
+"""The figures of the sparse-classification paper that are drawn over the Raman shift."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..data.spectra import pieces, with_breaks
+from ..models import MODELS
+from ..presentation.chart import SHIFT_AXIS, Chart, Region, say, short
+from ..presentation.colours import NO_VALUE, Theme
+from .contrast import Contrast, TTest
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# No class has it: the palette has no green. The contrast itself is drawn in ink.
+_OVERLAY = "#1a9850"
+
+
+def difference_chart(
+    contrasts: Sequence[Contrast], colours: Mapping[str, str], by_spectrum: bool = False
+) -> Chart:
+    """The first contrast, with any other as an overlay."""
+    main = contrasts[0]
+
+    def test_of(contrast: Contrast) -> TTest | None:
+        return contrast.by_spectrum if by_spectrum else contrast.by_unit
+
+    def draw(figure: Figure, theme: Theme) -> list[Region]:
+        means, apart, tests = figure.subplots(3, sharex=True)
+        lines, names = [], [short(name) for name in main.question.classes]
+        for name, mean, sd in zip(main.question.classes, main.means, main.sds, strict=True):
+            colour = colours.get(name, NO_VALUE)
+            shift, low, high = with_breaks(main.shift, np.subtract(mean, sd), np.add(mean, sd))
+            means.fill_between(shift, low, high, color=colour, alpha=0.2, linewidth=0)
+            lines += means.plot(*with_breaks(main.shift, mean), color=colour)
+        apart.axhline(0, color=theme.faint, linewidth=0.5)
+        for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
+            lines += apart.plot(*with_breaks(contrast.shift, contrast.difference), color=colour)
+            names.append(short(contrast.title, 30))
+            if test := test_of(contrast):
+                tests.plot(*with_breaks(contrast.shift, test.t), color=colour)
+        if test := test_of(main):
+            limits = {
+                "p = 0.001": (test.strict, "--"),
+                "5% false discoveries": (test.discovery, ":"),
+            }
+            for name, (height, style) in limits.items():
+                if height is not None:
+                    lines.append(
+                        tests.axhline(height, color=theme.faint, linestyle=style, linewidth=0.8)
+                    )
+                    names.append(name)
+        else:
+            say(tests, "A t-test needs two units of each class.")
+        scaled = f"\n(1 at {main.normalised_at:.0f})" if main.normalised_at else ""
+        means.set_ylabel("Mean, SD")
+        apart.set_ylabel(f"Difference{scaled}")
+        tests.set(xlabel=SHIFT_AXIS, ylabel="|t|, " + ("spectra" if by_spectrum else "units"))
+        tests.margins(x=0)
+        figure.legend(lines, names, loc="outside right upper")
+        return []
+
+    def numbers() -> list[list[object]]:
+        test, names = test_of(main), main.question.classes
+        columns = (main.shift, *main.means, *main.sds, main.difference, *([test.t] if test else []))
+        heading = [
+            "shift",
+            *(f"{what} {n}" for what in ("mean", "SD") for n in names),
+            "difference",
+        ]
+        return [[*heading, *["|t|"] * bool(test)], *map(list, zip(*columns, strict=True))]
+
+    return Chart("Difference", draw, numbers, main.simulated, 5)
+
+
+def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
+    main = contrasts[0]
+
+    def draw(figure: Figure, theme: Theme) -> list[Region]:
+        rows, lines = figure.subplots(len(main.outcomes), sharex=True), {}
+        for axes, model in zip(rows, main.outcomes, strict=True):
+            _mean_behind(axes, main, theme)
+            for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
+                weights = np.array(contrast.outcomes[model].weights)
+                scale = np.abs(weights).max() or 1
+                if model == "pca_lasso":
+                    axes.plot(
+                        *with_breaks(contrast.shift, weights / scale), color=colour, alpha=0.3
+                    )
+                    weights = smoothed(contrast)
+                (line,) = axes.plot(*with_breaks(contrast.shift, weights / scale), color=colour)
+                down, up = map(short, contrast.question.classes)
+                lines[f"Up: {up}, down: {down}"] = line
+            axes.set(ylabel=MODELS[model].title + "\n(smoothed)" * (model == "pca_lasso"))
+            axes.set(ylim=(-1.1, 1.1), yticks=[0], xlim=(main.shift[0], main.shift[-1]))
+        rows[-1].set_xlabel(SHIFT_AXIS)
+        figure.legend(lines.values(), lines, loc="outside upper center", ncols=2)
+        return []
+
+    def numbers() -> list[list[object]]:
+        columns = (main.shift, *(each.weights for each in main.outcomes.values()), smoothed(main))
+        heading: list[object] = ["shift", *main.outcomes, "pca_lasso smoothed"]
+        return [heading, *map(list, zip(*columns, strict=True))]
+
+    return Chart("Separation vectors", draw, numbers, main.simulated, 5)
+
+
+def smoothed(contrast: Contrast) -> np.ndarray:
+    """A quadratic Savitzky-Golay filter. The paper's 16 points are 17 here, to have a middle."""
+    from scipy.signal import savgol_filter
+
+    weights = np.array(contrast.outcomes["pca_lasso"].weights)
+    stretches = (weights[at] for at in pieces(np.array(contrast.shift)))
+    return np.concatenate([savgol_filter(each, 17, 2, mode="nearest") for each in stretches])
+
+
+def _mean_behind(axes: Axes, contrast: Contrast, theme: Theme) -> None:
+    mean = np.mean(contrast.means, axis=0)
+    shift, values = with_breaks(contrast.shift, 2 * (mean - mean.min()) / (np.ptp(mean) or 1) - 1)
+    axes.fill_between(shift, -1, values, color=theme.faint, alpha=0.25, linewidth=0)

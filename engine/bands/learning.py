@@ -1,0 +1,57 @@
+"""Learning curves: would more spectra help, or more independent samples?"""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+
+import numpy as np
+
+from ..base.parallel import reported
+from ..models.linear import Linear
+from ..models.model import MOST_LEARNED, Lesson, Model
+from ..models.tuning import cross_entropy
+from ..validation.held_out import fit_on
+from ..validation.splits import Fold
+from .contrast import Curve
+
+REPEATS = 10
+_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+_FEWEST = {"spectra": 12, "units": 2}
+
+
+def learning_curve(
+    pool: Executor, model: Model, lesson: Lesson, folds: Sequence[Fold], by: str, units: np.ndarray
+) -> Curve:
+    """Each repeat holds out the next fold, and learns from ever more of the rest."""
+    groups = units if by == "units" else np.arange(len(units))
+    most = min(len(set(groups[fold.train])) for fold in folds)
+    most = min(most, MOST_LEARNED)
+    sizes = sorted({min(max(round(most * share), _FEWEST[by]), most) for share in _SHARES})
+    rng, futures = np.random.default_rng(lesson.seed), []
+    for repeat in range(REPEATS):
+        fold = folds[repeat % len(folds)]
+        order = _mixed(groups[fold.train], lesson.classes[fold.train], rng)
+        for size in sizes:
+            some = Fold(fold.train[np.isin(groups[fold.train], order[:size])], fold.test)
+            futures.append(pool.submit(_scored, model, lesson, some))
+    scores = reported(futures, lesson.progress, f"Learning curve of {model.title}, by {by}")
+    losses, used = np.reshape(scores, (REPEATS, len(sizes), 2)).T
+    return Curve(
+        by=by,
+        sizes=tuple(sizes),
+        cross_entropy=(losses.mean(axis=1).tolist(), losses.std(axis=1, ddof=1).tolist()),
+        variables=(used.mean(axis=1).tolist(), used.std(axis=1, ddof=1).tolist()),
+    )
+
+
+def _mixed(groups: np.ndarray, classes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The groups in a random order, every start of which has both classes in proportion."""
+    own = [rng.permutation(np.unique(groups[classes == each])) for each in (0, 1)]
+    places = np.concatenate([np.arange(len(each)) / len(each) for each in own])
+    return np.concatenate(own)[np.argsort(places, kind="stable")]
+
+
+def _scored(model: Model, lesson: Lesson, fold: Fold) -> tuple[float, int]:
+    fitted = fit_on(model, lesson, fold.train)
+    assert isinstance(fitted, Linear)
+    found = fitted.scores(lesson.intensity[fold.test])
+    return cross_entropy(found, lesson.classes[fold.test]), fitted.variables

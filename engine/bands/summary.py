@@ -1,0 +1,95 @@
+"""A contrast in a table and in words."""
+
+import numpy as np
+import pandas as pd
+
+from ..base.wording import count
+from ..data.spectra import spans
+from ..models import MODELS
+from ..models.metrics import mcc
+from ..models.tuning import cross_entropy
+from ..validation.analysis import UNTESTED
+from ..validation.sentences import is_weak
+from .contrast import Contrast
+
+
+def tested(
+    contrast: Contrast, model: str, fold: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The true classes and the held-out log-odds, of one fold or of all."""
+    fold_of = np.array(contrast.fold_of)
+    rows = fold_of != UNTESTED if fold is None else fold_of == fold
+    log_odds = np.array(contrast.outcomes[model].log_odds, float)
+    return np.array(contrast.class_of)[rows], log_odds[rows]
+
+
+def roc(true: np.ndarray, log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """False and true positive rates. Both classes must be there."""
+    from sklearn.metrics import roc_curve
+
+    return roc_curve(true, log_odds)[:2]
+
+
+def scores(contrast: Contrast, model: str) -> dict[str, float | None]:
+    true, log_odds = tested(contrast, model)
+    if len(set(true)) < 2:
+        return dict.fromkeys(("cross_entropy", "accuracy", "auc", "pooled_mcc"))
+    second, called = (1 + np.tanh(log_odds / 2)) / 2, (log_odds > 0).astype(int)
+    false, found = roc(true, log_odds)
+    return {
+        "cross_entropy": cross_entropy(np.column_stack([1 - second, second]), true),
+        "accuracy": float((called == true).mean()),
+        "auc": float(np.trapezoid(found, false)),
+        "pooled_mcc": mcc(true, called),
+    }
+
+
+def model_table(contrast: Contrast) -> pd.DataFrame:
+    rows = [
+        (MODELS[name].title, *scores(contrast, name).values(), outcome.variables)
+        for name, outcome in contrast.outcomes.items()
+    ]
+    names = ["model", "cross-entropy", "accuracy", "AUC", "MCC", "variables"]
+    return pd.DataFrame(rows, columns=names).astype(dict.fromkeys(names[1:5], float)).round(3)
+
+
+def headline(contrast: Contrast) -> str:
+    lasso, batch = contrast.outcomes["lasso"], contrast.settings.roles.batch
+    said = f"{'Simulated data. ' * contrast.simulated}{contrast.title}: "
+    if not lasso.variables:
+        return said + "the Lasso is empty. It kept no band, since none told them apart reliably."
+    said += (
+        f"the Lasso uses {lasso.variables} of {len(contrast.shift):,} points, in "
+        f"{count(len(contrast.bands), 'band')}. "
+    )
+    found = scores(contrast, "lasso")
+    if found["cross_entropy"] is None:
+        return (
+            said
+            + f"They may only mark the samples, since they cannot be tested. {contrast.declined}"
+        )
+    if found["cross_entropy"] >= guessing(contrast):
+        return said + f"On a new {batch} it is no better than guessing, so do not interpret them."
+    said += f"On a new {batch} it is right for {found['accuracy']:.0%} (AUC {found['auc']:.2f})."
+    return said + " That is weak, so do not trust these bands." * is_weak(found["pooled_mcc"] or 0)
+
+
+def guessing(contrast: Contrast) -> float:
+    """The cross-entropy of knowing only how common each class is."""
+    shares = np.bincount(contrast.class_of) / len(contrast.class_of)
+    return float(-shares @ np.log(shares))
+
+
+def explanation(contrast: Contrast) -> str:
+    said = [f"It used {count(len(contrast.class_of))}, over {spans(contrast.shift)}."]
+    if not contrast.declined:
+        said.append(f"Lower cross-entropy is better, and guessing gives {guessing(contrast):.2f}.")
+    for curve in contrast.outcomes["lasso"].curves:
+        if len(curve.sizes) > 1:
+            before, after = curve.cross_entropy[0][-2:]
+            outlook = "would probably help" if after < 0.95 * before else "would change little"
+            said.append(
+                f"More {curve.by} {outlook}: from {curve.sizes[-2]} to {curve.sizes[-1]}, it went "
+                f"from {before:.2f} to {after:.2f}."
+            )
+    return " ".join([*said, "Only the audit tests against chance."])

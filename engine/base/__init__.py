@@ -1,0 +1,1 @@
+"""What everything uses: errors, files, limits, wording and parallel work."""

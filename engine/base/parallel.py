@@ -1,0 +1,107 @@
+"""Work shared out over the cores."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from ..progress import Progress
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 8)
+# Few enough values for a chunk and its temporaries to stay in a core's cache.
+_CHUNK_VALUES = 100_000
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can bring a new one."""
+    return ThreadpoolController()
+
+
+@contextmanager
+def threads() -> Iterator[Executor]:
+    """For numpy's work, which lets other threads run. Leaving drops the tasks not yet begun."""
+    with _libraries(len(sys.modules)).limit(limits=1, user_api="blas"):
+        pool = ThreadPoolExecutor(THREADS)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def processes() -> Iterator[Executor]:
+    """For work that is mostly Python, and would starve the window. Leaving ends it at once."""
+    from loky import ProcessPoolExecutor
+
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    pool = ProcessPoolExecutor(THREADS, env=one_thread, initializer=_serve, initargs=(os.getpid(),))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Give way to the window, and end with it. A killed program leaves workers waiting for ever."""
+    import psutil
+
+    def end_with_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    with suppress(psutil.AccessDenied):  # It was even lower already.
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+
+
+def results(futures: Sequence[Future[Result]], progress: Progress) -> list[Result]:
+    """Wait for them all, but not once the work is cancelled."""
+    while wait(futures, timeout=0.05).not_done:
+        progress.check()
+    return [future.result() for future in futures]
+
+
+def reported(futures: Sequence[Future[Result]], progress: Progress, text: str) -> list[Result]:
+    """The same, telling how many are done."""
+    found: list[Result] = []
+    for future in futures:
+        progress.update(len(found) / len(futures), text)
+        found += results([future], progress)
+    return found
+
+
+def fan_out(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    """The result of each task, in order, worked out in threads."""
+    if len(tasks) < 2:
+        return [work(task) for task in tasks]
+    with threads() as pool:
+        return list(pool.map(work, tasks))
+
+
+def by_chunks(
+    work: Callable[[np.ndarray], np.ndarray], matrix: np.ndarray, progress: Progress
+) -> np.ndarray:
+    """Apply `work`, which treats each row by itself, to a few rows at a time."""
+    rows = max(1, _CHUNK_VALUES // matrix.shape[1])
+    first = work(matrix[:rows])
+    result = np.empty((len(matrix), *first.shape[1:]), first.dtype)
+    result[:rows] = first
+
+    def fill(start: int) -> None:
+        progress.check()
+        result[start : start + rows] = work(matrix[start : start + rows])
+
+    fan_out(fill, range(rows, len(matrix), rows))
+    return result

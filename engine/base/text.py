@@ -1,0 +1,55 @@
+"""Bytes into text."""
+
+from charset_normalizer import from_bytes
+
+from .errors import UserError
+
+# Bytes say for sure only that they are one of these. The older code pages all look alike.
+SURE_ENCODINGS = ("utf_8", "utf_16")
+# In the order in which they are offered, each with the scripts that it is for.
+ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "mac_roman": "Old Macintosh",
+}
+
+
+def encoding_of(data: bytes, chosen: str | None = None) -> str:
+    """UTF-8, or UTF-16 by its byte order mark, else the `chosen` one or Western Windows text.
+
+    A table of numbers has too few letters for a guess from statistics, so those are switched off.
+    Raises UserError for what is not text.
+    """
+    others = [chosen] if chosen else ["cp1252", "latin_1"]
+    found = from_bytes(
+        data,
+        steps=1,
+        chunk_size=0,
+        cp_isolation=[*SURE_ENCODINGS, *others],
+        preemptive_behaviour=False,
+    ).best()
+    if found is None and b"\0" not in data:
+        raise UserError(f"it is not text in the encoding {chosen}. Choose another.")
+    if found is None or (b"\0" in data and "\0" in str(found)):
+        raise UserError("it is not a text file. Export it as CSV or text in UTF-8.")
+    return found.encoding
+
+
+def decode(data: bytes) -> str:
+    return data.decode(encoding_of(data)).removeprefix("\ufeff")
+
+
+def printable(name: str) -> str:
+    """File names can hold bytes that are no text, which HDF5 and JSON cannot store."""
+    return name.encode(errors="replace").decode()

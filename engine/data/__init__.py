@@ -1,0 +1,1 @@
+"""The plain values: spectra, labels, plates and the plans of runs."""

@@ -1,0 +1,141 @@
+"""What is to be measured, and how: all of it data, and all of it stored in the project."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from ..declared import Declared, setting
+from .plate import PlateType, plate_type
+
+SAMPLE = "sample"
+CONTROL = "control"
+BLANK = "blank"
+DARK = "dark"
+# The quality of a spectrum whose frames never all had the same light.
+UNSTEADY = "unsteady"
+
+
+class Well(Declared):
+    """role: sample, control, blank, or a standard's material."""
+
+    role: str = SAMPLE
+    labels: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def holds_cells(self) -> bool:
+        return self.role in (SAMPLE, CONTROL)
+
+    @property
+    def spectrum_labels(self) -> dict[str, str]:
+        """What a spectrum that is measured now gets, besides its plate and well."""
+        return self.labels | {CONTROL: "yes"} if self.role == CONTROL else self.labels
+
+
+class Mark(Declared):
+    """Where the stage stood with the probe over a well's centre."""
+
+    x_um: float
+    y_um: float
+    z_um: float | None = None
+
+
+Arrangement = Literal["draft", "pasted", "printed", "given"]
+
+
+class Layout(Declared):
+    """One plate. A well that is not listed is not measured.
+
+    arrangement: only a draft may be rearranged unasked. Any other may match a real plate, and
+    "given" is one of which no more is known.
+    """
+
+    name: str
+    kind: PlateType = Field(default_factory=lambda: plate_type(96))
+    wells: dict[str, Well] = Field(default_factory=dict)
+    marks: dict[str, Mark] = Field(default_factory=dict)
+    # The driver of the stage that the marks were made on. They mean nothing on another.
+    marked_on: str = ""
+    arrangement: Arrangement = "given"
+
+    @property
+    def is_draft(self) -> bool:
+        """A plate with marks has been on the stage, so it is real."""
+        return self.arrangement == "draft" and not self.marks
+
+
+class Method(Declared):
+    grid_rows: int = setting(5, "Rows of sites", "Sites in each well, down", 1, 30)
+    grid_columns: int = setting(5, "Columns of sites", "Sites in each well, across", 1, 30)
+    exposure_ms: float = setting(5000, "Exposure", "Of one frame", 1, 600_000, "ms")
+    averages: int = setting(
+        10, "Averages", "Frames a site. Two or more reject cosmic rays", 1, 1000
+    )
+    power_percent: float = setting(30, "Laser power", "Of the laser's full power", 1, 100, "%")
+    measured_mw: float = setting(
+        0, "Measured power", "At the sample, for the record. 0 if not measured", 0, 5000, "mW"
+    )
+    prescan: bool = setting(True, "Pre-scan", "Look briefly first, and skip empty sites")
+    shuffle: bool = setting(True, "Random order", "So that drift cannot pass for a difference")
+    discard_first: bool = setting(False, "Discard a frame", "Drop the first frame after each move")
+    cover_percent: float = setting(
+        50, "Grid width", "As a share of the well's diameter", 1, 65, "%"
+    )
+    warm_up_s: float = setting(60, "Warm-up", "With the laser on, beside the sites", 0, 3600, "s")
+    settle_ms: float = setting(100, "Settling", "The wait after each move", 0, 60_000, "ms")
+    dark_every: int = setting(0, "Dark every", "A laser-off spectrum. 0 for none", 0, 384, "wells")
+    pause_after: int = setting(
+        3, "Pause after", "Empty or saturated wells in a row. 0 for never", 0, 384, "bad wells"
+    )
+
+    @property
+    def sites(self) -> int:
+        return self.grid_rows * self.grid_columns
+
+    @property
+    def site_ms(self) -> float:
+        return self.exposure_ms * (self.averages + self.discard_first)
+
+    @property
+    def prescan_ms(self) -> float:
+        """A fiftieth of a site's time, but a second if the exposure allows: less shows little."""
+        return min(self.exposure_ms, max(1000, self.exposure_ms * self.averages / 50))
+
+
+class Design(Declared):
+    plates: tuple[Layout, ...] = ()
+    method: Method = Field(default_factory=Method)
+
+    def plate(self, name: str) -> Layout | None:
+        return next((plate for plate in self.plates if plate.name == name), None)
+
+    def with_plate(self, plate: Layout) -> Design:
+        """In place of the plate of that name, or after the others."""
+        plates = {each.name: each for each in (*self.plates, plate)}
+        return self.model_copy(update={"plates": tuple(plates.values())})
+
+
+class Visit(Declared):
+    """One stop of a run. A dark is taken wherever the stage is, and has no well."""
+
+    role: str
+    well: str = ""
+
+
+RunState = Literal["started", "paused", "stopped", "failed", "finished"]
+
+
+class Run(Declared):
+    """A run that is found as "started", with nothing running, was cut off by a crash."""
+
+    plate: Layout
+    method: Method
+    visits: tuple[Visit, ...]
+    simulated: bool
+    seed: int
+    started: str
+    visits_done: int = 0
+    state: RunState = "started"
+    message: str = ""
+    instrument_seconds: float = 0

@@ -1,0 +1,1 @@
+"""Looking at a project's spectra. Nothing here feeds an analysis."""

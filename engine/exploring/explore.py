@@ -1,0 +1,68 @@
+"""Looking at the kept spectra as a whole. Nothing here feeds an analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import UserError
+from ..data.labels import distinct
+from ..data.spectra import Spectra, point_widths
+
+COMPONENTS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """scores: (spectra, components). loadings: (components, points). shares: of the variance."""
+
+    scores: np.ndarray
+    loadings: np.ndarray
+    shares: np.ndarray
+
+
+def principal_components(spectra: Spectra) -> Components:
+    from sklearn.decomposition import PCA  # Slow to import, and not needed at start-up.
+
+    if len(spectra) < 3 or not np.ptp(spectra.intensity, axis=0).any():
+        raise UserError("Principal components need at least three kept spectra that differ.")
+    pca = PCA(min(COMPONENTS, len(spectra) - 1), random_state=0)
+    scores = pca.fit_transform(spectra.intensity)
+    return Components(scores, pca.components_, pca.explained_variance_ratio_)
+
+
+def mean_and_sd(spectra: Spectra, groups: pd.Series) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """By value. A group of one has an SD of zero."""
+    names = groups[spectra.ids].to_numpy()
+    members = {name: spectra.intensity[names == name] for name in distinct(names) or [""]}
+    return {n: (rows.mean(0), rows.std(0, ddof=int(len(rows) > 1))) for n, rows in members.items()}
+
+
+def band_values(
+    spectra: Spectra, band: tuple[float, float], over: tuple[float, float] | None = None
+) -> pd.Series:
+    """By id: the area of a band or, with `over`, its ratio to the area of another."""
+
+    def area(limits: tuple[float, float]) -> pd.Series:
+        part = spectra.between(*limits)
+        if len(part.shift) < 2:
+            return pd.Series(np.nan, spectra.ids)
+        return pd.Series(part.intensity @ point_widths(part.shift), spectra.ids)
+
+    return area(band) if over is None else area(band) / area(over).replace(0, np.nan)
+
+
+def crossing(spectra: Spectra, start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:
+    """The ids of the spectra whose curves cross the straight line between two points."""
+    (x0, y0), (x1, y1) = sorted((start, end))
+    if x1 < spectra.shift[0] or x0 > spectra.shift[-1]:
+        return spectra.ids[:0]
+    inner = spectra.shift[(spectra.shift > x0) & (spectra.shift < x1)]
+    x = np.clip([x0, *inner, x1], spectra.shift[0], spectra.shift[-1])
+    line = np.interp(x, [x0, x1], [y0, y1]) if x1 > x0 else np.array([y0, y1])
+    after = spectra.shift.searchsorted(x).clip(1)
+    share = (x - spectra.shift[after - 1]) / np.diff(spectra.shift)[after - 1]
+    above = (
+        spectra.intensity[:, after - 1] * (1 - share) + spectra.intensity[:, after] * share - line
+    )
+    return spectra.ids[(above >= 0).any(axis=1) & (above <= 0).any(axis=1)]

@@ -1,0 +1,1 @@
+"""Writing spectra out, and never over the user's data."""

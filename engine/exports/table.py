@@ -1,0 +1,125 @@
+"""Spectra as one table that imports again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import UserError
+from ..base.limits import MOST_COLUMNS
+from ..base.spreadsheet import write_rows
+from ..correction.whole_set import corrected
+from ..data.labels import EXCLUDED, column
+from ..data.spectra import Spectra
+from ..imports.twins import checksum
+from ..metadata.provenance import as_number_cells, origin_table
+from ..preprocessing.recipe import Recipe
+from ..processing import chosen_ids, process
+from ..progress import Progress
+from ..project.contents import Contents, used_columns
+from ..roles import Roles
+
+_WOULD_LEAK = (
+    "The kept spectra were corrected as one set: cross-validating on this file would leak."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """made_from: the checksum of the first spectrum as it was measured. An import knows the
+    project's own export by it. contents: the project, which knows where each came from."""
+
+    spectra: Spectra
+    excluded: pd.Series
+    notes: list[str]
+    made_from: str
+    contents: Contents
+
+
+def spectra_table(
+    contents: Contents,
+    recipe: Recipe,
+    roles: Roles,
+    progress: Progress,
+    where: Mapping[str, Sequence[str]] | None = None,
+    stage: str = "processed",
+    correction: str | None = None,
+) -> Table:
+    roles = roles.resolved(contents.sample_labels)
+    raw = _all_points(contents, chosen_ids(contents, where or {})) if stage == "raw" else None
+    try:
+        processed = process(contents, recipe, roles, progress, where)
+    except UserError as error:
+        if raw is None or correction:
+            raise
+        # Raw spectra can always be got out, even when the recipe cannot run on them.
+        notes = [f"No quality rules were applied. {error}"]
+        return Table(raw, column(raw.labels, None), notes, _made_from(raw, contents), contents)
+    excluded = processed.excluded(contents.decisions)
+    if correction:
+        spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
+        notes = [*processed.notes, _WOULD_LEAK]
+    elif raw is not None:
+        spectra, notes = raw, []
+    else:
+        spectra, notes = processed.at(stage, progress), processed.notes
+    return Table(spectra, excluded, notes, _made_from(spectra, contents), contents)
+
+
+def _made_from(spectra: Spectra, contents: Contents) -> str:
+    key = spectra.ids[0]
+    block = next(block for block in contents.blocks if key in block.ids)
+    return checksum((block, block.ids.tolist().index(key)))
+
+
+def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:
+    """Every measured value under its own shift, and NaN where a spectrum has none."""
+    parts = contents.raw(ids)
+    if len({block.pixels for block in contents.blocks if np.isin(block.ids, ids).any()}) > 1:
+        raise UserError(
+            "Some spectra are in pixels and some in Raman shift. Export each kind alone."
+        )
+    shift = np.unique(np.concatenate([part.shift for part in parts]))
+    if len(shift) > MOST_COLUMNS:
+        raise UserError(
+            f"The spectra's {len(parts)} axes would need more than {MOST_COLUMNS:,} columns. "
+            "Export fewer of them at a time, or a later stage."
+        )
+    labels = pd.concat([part.labels for part in parts]).sort_index()
+    intensity = np.full((len(labels), len(shift)), np.nan)
+    for part in parts:
+        rows = labels.index.get_indexer(part.ids)
+        intensity[np.ix_(rows, shift.searchsorted(part.shift))] = part.intensity
+    return Spectra(shift, intensity, labels)
+
+
+def _with_coordinates_as_numbers(labels: pd.DataFrame) -> pd.DataFrame:
+    """A map's x and y can then be plotted from a workbook. Their spelling never changes."""
+    labels = labels.copy(deep=False)
+    for name in labels.columns:
+        if name.casefold().removesuffix("_um") in ("x", "y", "z"):
+            numbers = as_number_cells(labels[name])
+            labels[name] = numbers.where(numbers.map(str) == labels[name], labels[name])
+    return labels
+
+
+def write_table(table: Table, path: Path, progress: Progress, provenance: bool = False) -> None:
+    """Labels, the source file, `excluded`, and then nothing but shifts.
+
+    With `provenance`, time, position and settings follow the source file.
+    """
+    labels = _with_coordinates_as_numbers(used_columns(table.spectra.labels))
+    labels = labels.join(origin_table(table.contents, table.spectra.ids, labels, provenance))
+
+    def rows() -> Iterator[list[object]]:
+        shifts = [np.format_float_positional(shift, trim="-") for shift in table.spectra.shift]
+        yield [*labels.columns, EXCLUDED, *shifts]
+        for done, (texts, reason, values) in enumerate(
+            zip(labels.to_numpy(object), table.excluded, table.spectra.intensity, strict=True)
+        ):
+            progress.update(done / len(labels), f"Writing {path.name}")
+            yield [*texts, reason, *values.tolist()]
+
+    write_rows(rows(), path, table.made_from)

@@ -1,0 +1,202 @@
+"""A chart is a way to draw itself and its numbers. This turns one into pixels or a file."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..base.files import file_type, replacing
+from ..base.spreadsheet import TABLE_TYPES, write_rows
+from .colours import Theme
+from .fonts import figure_fonts, letters_wide
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FILE_TYPES = ("png", "svg", "pdf", *TABLE_TYPES)
+SHIFT_AXIS = "Raman shift (cm⁻¹)"
+PAGE_WIDTH = 9.0
+# matplotlib keeps its settings and fonts in globals.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A box of a chart (left, bottom, right, top in its data), what it means, and its spectra."""
+
+    axes: Axes
+    box: tuple[float, float, float, float]
+    text: str
+    ids: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    draw: Callable[[Figure, Theme], list[Region]]
+    numbers: Callable[[], Sequence[Sequence[object]]]
+    simulated: bool = False
+    # On paper, in inches, at PAGE_WIDTH.
+    height: float = 3.8
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """pixels: (height, width, 4) RGBA. boxes: (regions, 4) left, top, right, bottom, of 1."""
+
+    pixels: np.ndarray
+    regions: list[Region]
+    boxes: np.ndarray
+
+    def region_at(self, x: float, y: float) -> Region | None:
+        left, top, right, bottom = self.boxes.T
+        inside = np.flatnonzero((left <= x) & (x < right) & (top <= y) & (y < bottom))
+        return self.regions[inside[0]] if len(inside) else None
+
+
+def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) -> Picture:
+    """For a screen area of this size in logical pixels, each `scale` real ones wide."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    with _styled(theme):
+        figure, regions = _draw(chart, (width / 96, height / 96), 96 * scale, theme)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        boxes = []
+        for region in regions:
+            corners = region.axes.transData.transform(np.reshape(region.box, (2, 2)))
+            corners = corners / figure.bbox.size * (1, -1) + (0, 1)
+            boxes.append([*corners.min(axis=0), *corners.max(axis=0)])
+        return Picture(np.array(canvas.buffer_rgba()), regions, np.reshape(boxes, (-1, 4)))
+
+
+def save(chart: Chart, path: Path) -> None:
+    """As a picture for print or, for a table's file, as its numbers."""
+    kind = file_type(path, FILE_TYPES)
+    if kind in TABLE_TYPES:
+        write_rows(chart.numbers(), path)
+        return
+    with replacing(path) as file:
+        file.write(picture_bytes(chart, kind))
+
+
+def picture_bytes(chart: Chart, kind: str) -> bytes:
+    """As "png", "svg" or "pdf", for print."""
+    data = io.BytesIO()
+    with _styled(Theme()):
+        figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), 300, Theme())
+        if kind == "pdf":
+            return _pdf([figure])
+        figure.savefig(data, format=kind)
+    return data.getvalue()
+
+
+def save_pages(charts: Sequence[Chart], path: Path) -> None:
+    """As a PDF with an A4 page for each, or as one table of all their numbers."""
+    if file_type(path, ("pdf", *TABLE_TYPES)) in TABLE_TYPES:
+        tables = [chart.numbers() for chart in charts]
+        write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
+        return
+    with _styled(Theme()):
+        figures = [_draw(chart, (11.69, 8.27), 300, Theme())[0] for chart in charts]
+        for figure in figures:
+            figure.set_layout_engine("constrained", w_pad=0.4, h_pad=0.4)
+        data = _pdf(figures)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def _pdf(figures: Sequence[Figure]) -> bytes:
+    """A page for each. Fonts are embedded as TrueType (type 42), which journals ask for.
+
+    matplotlib would pass the CJK font off as TrueType too, which not every viewer can then show.
+    A file that uses it is made again with outlines (type 3).
+    """
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    for font_type in (42, 3):
+        data = io.BytesIO()
+        # The setting is read again when the PDF is closed, so it must outlast the pages.
+        with rc_context({"pdf.fonttype": font_type}), PdfPages(data) as pages:
+            for figure in figures:
+                pages.savefig(figure)
+        if b"NotoSansCJK" not in data.getvalue():
+            break
+    return data.getvalue()
+
+
+@contextmanager
+def _styled(theme: Theme) -> Iterator[None]:
+    """Figures are drawn and saved inside this, one thread at a time."""
+    from matplotlib import rc_context  # Imported late, because it takes half a second.
+
+    style: dict[Any, object] = {
+        "text.parse_math": False,  # A label such as $a_b is text.
+        "font.family": figure_fonts(),
+        "font.size": 8,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "lines.linewidth": 1,
+        "axes.edgecolor": theme.faint,
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), theme.paper),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), theme.ink),
+    }
+    warnings.filterwarnings("ignore", "constrained_layout not applied|Glyph")
+    with _DRAWING, rc_context(style):
+        yield
+
+
+def _draw(
+    chart: Chart, inches: tuple[float, float], dpi: float, theme: Theme
+) -> tuple[Figure, list[Region]]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(inches, dpi, layout="constrained")
+    regions = chart.draw(figure, theme)
+    if chart.simulated:
+        strip = min(0.14 / inches[1], 0.2)
+        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
+    return figure, regions
+
+
+def height_for(rows: int) -> float:
+    return min(max(3.8, 1.8 + 0.16 * rows), 10)
+
+
+def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
+    """Name the rows and columns of a square matrix, as far as they fit. True if numbers would."""
+    width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
+    width /= max(len(axes.figure.axes) * 0.9, 1)
+    per_row = 72 * (0.62 * height) / len(names)
+    ticks = range(0, len(names), int(5.5 // per_row) + 1)
+    texts = [short(names[tick], 14 if width < 4 else 24) for tick in ticks]
+    upright = max(map(letters_wide, texts)) * len(texts) > 12 * width
+    size = 7 if per_row > 9 else 6
+    axes.set_xticks(ticks, texts, rotation=90 * upright, fontsize=size)
+    axes.set_yticks(ticks, texts, fontsize=size)
+    return bool(per_row > 10 and len(names) <= 3.4 * width)
+
+
+def short(text: str, most: int = 18) -> str:
+    """Long names often differ at the end, so the middle goes."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
+
+
+def say(axes: Axes, text: str) -> None:
+    """Words in place of a plot."""
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, textwrap.fill(text, 42), ha="center", va="center", transform=axes.transAxes)

@@ -1,1 +1,0 @@
-"""Rules that flag spectra. None looks at the target."""

@@ -1,1 +1,0 @@
-"""Two classes compared as in the sparse-classification paper."""

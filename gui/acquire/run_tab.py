@@ -1,0 +1,53 @@
+"""The Run tab: how far the run is, or how the runs so far ended."""
+
+from datetime import datetime, timedelta
+
+from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
+
+from ...engine.acquisition import summary
+from ...engine.acquisition.runner import Saved
+from ...engine.base.wording import duration
+from ..base.following import follow
+from ..state.planner import Planner
+from ..widgets.controls import having, label, scrolling
+
+
+class RunTab(QWidget):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner, self._station = planner, planner.station
+        self._left = ""
+        self.headline, self.log = label(bold=True, size=1.15), label()
+        self.bar = having(QProgressBar(), maximum=1000, accessibleName="Run")
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.headline)
+        layout.addWidget(self.bar)
+        layout.addWidget(scrolling(self.log), 1)
+        follow(self, self._show, planner.changed)
+        self._station.jobs.changed.connect(self._show_progress)
+        self._station.spectrum_arrived.connect(self._progressed)
+
+    def _progressed(self, latest: object) -> None:
+        if isinstance(latest, Saved):
+            seconds = latest.seconds_left / self._station.setup.pace
+            end = datetime.now() + timedelta(seconds=seconds)
+            self._left = f" About {duration(seconds)} left, until {end:%a %H:%M}."
+            self._show_progress()
+
+    def _show_progress(self) -> None:
+        runner, jobs = self._station.runner, self._station.jobs.shown
+        self.bar.setVisible(runner is not None)
+        if runner and jobs:
+            doing = "Pausing after this site" if runner.pause_wanted else jobs[-1].text
+            self.headline.setText(f"{doing}.{self._left} {self._station.warning}".strip())
+            self.bar.setValue(round(1000 * jobs[-1].share))
+
+    def _show(self) -> None:
+        contents, running = self._planner.document.contents, self._station.runner
+        numbers = [n for n in range(len(contents.runs)) if not (running and running.number == n)]
+        lines = [summary.describe(contents, number) for number in reversed(numbers)]
+        if not running:
+            self._left = ""
+            self.headline.setText(lines.pop(0) if lines else "No run yet. Press Start run.")
+        self.log.setText("\n\n".join(lines))
+        self._show_progress()

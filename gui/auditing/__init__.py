@@ -1,0 +1,1 @@
+"""The Analyse step, and the results of the audit."""

@@ -1,0 +1,48 @@
+"""The Classes tab: the design as a table of class by batch, and what it can show."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ...engine.auditing.outlook import outlook
+from ...engine.data.labels import column, is_amount
+from ...engine.roles import batch_names, units
+from ...engine.validation.evidence import design_table
+from ..base.following import follow
+from ..state.document import Document
+from ..widgets.controls import label
+from ..widgets.table import Table
+
+
+class ClassesTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.headline, self.table = label(bold=True, size=1.1), Table("Design")
+        self.table.picked.connect(self._select)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.addWidget(self.headline)
+        layout.addWidget(label("Kept spectra, in how many units, of each class in each batch:"))
+        layout.addWidget(self.table)
+        follow(self, self._show, document.changed)
+
+    def _show(self) -> None:
+        document = self._document
+        roles = document.roles.resolved(document.labels)
+        kept = document.labels[
+            (document.excluded == "") & (column(document.labels, roles.target) != "")
+        ]
+        if not len(kept):
+            self.headline.setText("Choose what to predict, among spectra that are kept.")
+            self.table.show_frame(pd.DataFrame())
+            return
+        facts = column(kept, roles.target), batch_names(kept, roles.batch), units(kept, roles)
+        table = design_table(*facts).iloc[:500, :500]
+        self.table.show_frame(table.reset_index(names=roles.target, allow_duplicates=True))
+        amounts = f"{roles.target} is a number with many values. Merge them into a few groups."
+        self.headline.setText(amounts if is_amount(*facts[:2]) else outlook(*facts))
+
+    def _select(self, rows: np.ndarray) -> None:
+        values = column(self._document.labels, self._document.roles.target)
+        self._document.select(values.index[values.isin(self.table.source.frame.iloc[:, 0][rows])])

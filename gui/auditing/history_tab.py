@@ -1,0 +1,72 @@
+"""The History tab: every analysis that was run. Compare two, or restore one."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ...engine.auditing import history
+from ...engine.validation.fingerprint import is_out_of_date
+from ..base.following import follow
+from ..state.document import Document
+from ..widgets.controls import button, enable, label, line
+from ..widgets.table import Table
+
+
+class HistoryTab(QWidget):
+    shown = Signal(object)
+    restored = Signal(object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._chosen: list[int] = []
+        self.table, self.details = Table("History"), Table("Details")
+        self.table.picked.connect(self._picked)
+        self.hint = label(wrap=False)
+        self._buttons = [
+            button(
+                "Show its results",
+                lambda: self.shown.emit(document.contents.analyses[self._chosen[0]]),
+            ),
+            button("Restore its settings", self._restore),
+        ]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.addWidget(self.table, 1)
+        layout.addLayout(line(self.hint, None, *self._buttons))
+        layout.addWidget(self.details, 1)
+        follow(self, self._list, document.analyses_changed)
+
+    def _list(self) -> None:
+        contents = self._document.contents
+        rows = [
+            {"state": "out of date" if is_out_of_date(each, contents) else "current"}
+            | dict(list(history.facts(each).items())[:11])
+            for each in contents.analyses
+        ]
+        self.table.show_frame(pd.DataFrame(rows)[::-1])
+        self._picked(np.array(self._chosen, int))
+
+    def _picked(self, rows: np.ndarray) -> None:
+        analyses, self._chosen = self._document.contents.analyses, sorted(rows.tolist())
+        chosen = pd.DataFrame(
+            {f"analysis {n + 1}": history.facts(analyses[n]) for n in self._chosen[:2]}
+        )
+        if chosen.shape[1] == 2:
+            chosen = chosen[chosen.iloc[:, 0] != chosen.iloc[:, 1]]
+        self.details.show_frame(chosen.reset_index(names=""))
+        hints = [
+            "Select one for its details, or two (with Ctrl) to compare.",
+            "Its details:",
+            "Where the two differ:",
+        ]
+        self.hint.setText(hints[chosen.shape[1]] if analyses else "No analysis has been run yet.")
+        for widget in self._buttons:
+            enable(widget, "" if len(self._chosen) == 1 else "Select one analysis.")
+
+    def _restore(self) -> None:
+        analysis = self._document.contents.analyses[self._chosen[0]]
+        roles = self._document.contents.roles
+        self._document.edit("restore settings", history.restoring(analysis, roles))
+        self.restored.emit(analysis.settings)

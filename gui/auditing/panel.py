@@ -1,0 +1,165 @@
+"""The Analyse step: the roles of the labels, what to compare, and Run."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from ...engine.base.wording import count
+from ...engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
+from ...engine.data.labels import distinct, find_label
+from ...engine.declared import changed
+from ...engine.models import AUDITED, MODELS
+from ...engine.project.edits import SetRoles
+from ...engine.roles import Roles
+from ...engine.validation.analysis import HEADLINE_MODEL, Settings
+from ...engine.validation.nuisances import probe_choices
+from ..base.following import follow
+from ..base.terms import TERMS
+from ..panes.panel import Panel
+from ..state.document import Document
+from ..widgets import notifier
+from ..widgets.controls import Choice, button, enable, having, label, tip
+
+
+class AnalysePanel(Panel):
+    title = "Analyse"
+    tabs = ("Audit", "Classes", "Losses", "Explore", "Labels", "History")
+    results_share = 0.68
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.target, self.batch, self.unit = (
+            Choice(self._roles_chosen, name) for name in ("Target", "Batch", "Unit")
+        )
+        self.models = {name: _option(model.title, model.about) for name, model in MODELS.items()}
+        del self.models[HEADLINE_MODEL]
+        for name, box in self.models.items():
+            box.setChecked(name in AUDITED)
+        self.corrections = {name: _option(TITLES[name], TERMS[name]) for name in CORRECTIONS}
+        self.as_published = QCheckBox("Correct all at once, as published")
+        self.as_published.setToolTip(
+            tip("Test spectra then shape the correction, so the scores are only descriptive.")
+        )
+        self.controls, self.probe = (Choice(lambda: None, name) for name in ("Controls", "Probe"))
+        self._restored = Settings(roles=Roles())
+        self.run, self.hint = button("Run audit", self._run, main=True), label()
+
+        self.heading("The question")
+        fields = {"Predict": self.target, "Batch": self.batch, "Unit": self.unit}
+        tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
+        self.form(dict(fields), tips)
+        self.heading("Models")
+        always = having(
+            label("SVM, and also", wrap=False), toolTip=tip(MODELS[HEADLINE_MODEL].about)
+        )
+        self.add(always)
+        boxes = list(self.models.values())
+        for at in range(0, len(boxes), 2):
+            self.add(*boxes[at : at + 2])
+        self.heading("Batch corrections to compare")
+        self.add(*self.corrections.values())
+        self.add(self.as_published)
+        self.form(
+            {"Controls": self.controls, "Also probe": self.probe},
+            {"Controls": TERMS["controls"], "Also probe": TERMS["probe"]},
+        )
+        self.column.addStretch()
+        self.add(self.hint)
+        self.add(self.run)
+        follow(self, lambda: self._show(self.controls.value, self.probe.value), document.changed)
+        follow(self, self._enable, document.jobs.changed)
+
+    def _show(self, controls: tuple[str, str] | None, probe: str | None) -> None:
+        labels = self.document.labels
+        few = (
+            name
+            for name in labels
+            if labels[name].nunique() <= 50 and name != self.document.roles.batch
+        )
+        marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n])]
+        self.controls.offer([("None", None), *marks], controls)
+        self.probe.offer(
+            [("Nothing", None), *((n, n) for n in probe_choices(self.document.contents))], probe
+        )
+        roles = self.document.roles
+        names = [(name, name) for name in self.document.labels.columns]
+        self.target.offer(names if roles.target else [("Choose…", None), *names], roles.target)
+        self.batch.offer(names if roles.batch else [("None", None), *names], roles.batch)
+        self.unit.offer([("Automatic", None), *names], roles.unit)
+        self._enable()
+
+    def _enable(self) -> None:
+        document, roles = self.document, self.document.roles
+        why_not = ""
+        if not len(document.labels):
+            why_not = "Import or measure spectra first."
+        elif roles.target is None:
+            why_not = "Choose the label to predict."
+        elif roles.target == roles.batch:
+            why_not = "The label to predict cannot also be the batch."
+        elif document.jobs.is_running(("audit", roles.target)):
+            why_not = "This audit is running."
+        enable(self.run, why_not)
+        no_batch = "Without a batch, nothing can be held out." if roles.batch is None else ""
+        lost = int((document.excluded != "").sum())
+        left_out = f"Left out: {count(lost)}. Review shows why." * (lost > 0)
+        self.hint.setText(why_not or no_batch or left_out)
+
+    def take_settings(self, settings: Settings) -> None:
+        for boxes, chosen in (
+            (self.models, settings.models),
+            (self.corrections, settings.corrections),
+        ):
+            for name, box in boxes.items():
+                box.setChecked(name in chosen)
+        self.as_published.setChecked(settings.as_published)
+        self._restored = settings
+        self._show(settings.controls, next(iter(settings.probes), None))
+
+    def _roles_chosen(self, **answer: object) -> None:
+        chosen = {"target": self.target.value, "batch": self.batch.value, "unit": self.unit.value}
+        roles = self.document.contents.roles.model_copy(update=chosen | answer)
+        if roles != self.document.contents.roles:
+            self.document.edit("change roles", SetRoles(roles=roles))
+
+    def _run(self) -> None:
+        self._roles_chosen()
+        roles = self.document.roles
+        if roles.needs_asking(self.document.labels):
+            notifier.ask(
+                self,
+                f"Some {roles.target} has several wells in one {roles.batch or 'batch'}. Was each "
+                "of those wells grown separately, as a culture of its own?\n\nAnswer No if they "
+                "are spots of one culture, or if you are not sure. They then count as one sample.",
+                partial(self._start, unit=find_label(self.document.labels.columns, "well")),
+                partial(self._start, wells_share_a_culture=True),
+            )
+        else:
+            self._start()
+
+    def _start(self, **answer: object) -> None:
+        if answer:
+            self._roles_chosen(**answer)
+        controls = self.controls.value
+        self.tab_wanted.emit("Audit")
+        # What has no control here (seed, permutations, a subset) stays as last restored.
+        settings = changed(
+            self._restored,
+            roles=self.document.roles,
+            recipe=None,
+            models=(HEADLINE_MODEL, *_ticked(self.models)),
+            corrections=(NONE, *_ticked(self.corrections), *[CONTROLS] * bool(controls)),
+            as_published=self.as_published.isChecked(),
+            controls=controls,
+            probes=(self.probe.value,) if self.probe.value else (),
+        )
+        self._restored = Settings(roles=Roles())
+        self.document.audit(settings)
+
+
+def _option(title: str, about: str) -> QCheckBox:
+    return having(QCheckBox(title[0].upper() + title[1:]), checked=True, toolTip=tip(about))
+
+
+def _ticked(boxes: dict[str, QCheckBox]) -> tuple[str, ...]:
+    return tuple(name for name, box in boxes.items() if box.isChecked())

@@ -1,0 +1,146 @@
+"""The Bands tab: two classes compared, in the figures of the sparse-classification paper."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
+
+from ...engine.bands import bands, contrast_charts, model_charts, summary
+from ...engine.bands.contrast import Contrast
+from ...engine.data.labels import column
+from ...engine.data.spectra import spans
+from ...engine.models import COMPARED, MODELS
+from ...engine.presentation.methods import contrast_methods
+from ...engine.validation.fingerprint import is_out_of_date
+from ..base.following import follow
+from ..base.terms import TERMS
+from ..state.document import Document
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import Choice, Tabs, badge, button, having, label, line, tip
+from ..widgets.table import Table
+
+_PAGES = ("Table", "Models", "Difference", "Vectors", "Tuning", "Scores", "Learning", "Notes")
+
+
+class BandsTab(QWidget):
+    # The range of a band in cm⁻¹, or None.
+    band_picked = Signal(object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._known = document, 0
+        self.contrast: Contrast | None = None
+        self.headline, self.explanation = label(bold=True, size=1.1), label()
+        self.stale = badge("Out of date: compare again")
+        self.picker = Choice(self._show, "Comparison", 18)
+        self.pages = Tabs("Figure", _PAGES)
+        self.pages.currentChanged.connect(self._show_page)
+        self.overlay, self.model = (
+            Choice(self._show_page, "Overlay", 16),
+            Choice(self._show_page, "Model"),
+        )
+        self.model.offer([(MODELS[name].title, name) for name in COMPARED], None)
+        self.by_spectrum = having(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
+        self.by_spectrum.toggled.connect(self._show_page)
+        self.chart, self.bands, self.models = (
+            ChartView(document.jobs),
+            Table("Bands"),
+            Table("Models"),
+        )
+        self.bands.source.tips = {name: TERMS[name] for name in ("strength", "chosen in folds")}
+        self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES])
+        self.bands.picked.connect(self._pick)
+        self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
+        self.export = button("Export…", self.chart.export)
+        self._stack, self._body = QStackedWidget(), QWidget()
+        for widget in (self.bands, self.models, self.chart, self.notes):
+            self._stack.addWidget(widget)
+
+        body, layout = QVBoxLayout(self._body), QVBoxLayout(self)
+        body.setContentsMargins(0, 0, 0, 0)
+        body.addLayout(
+            line(self.pages, None, self.by_spectrum, self.overlay, self.model, self.export)
+        )
+        body.addWidget(self._stack, 1)
+        top = line(self.headline, self.stale, self.picker)
+        top.setStretch(0, 1)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.setSpacing(4)
+        layout.addLayout(top)
+        layout.addWidget(self.explanation)
+        layout.addWidget(self._body, 1)
+        layout.addStretch()
+        follow(self, self._list, document.analyses_changed)
+
+    def _list(self) -> None:
+        contrasts = self._document.contents.contrasts
+        current = len(contrasts) - 1 if len(contrasts) > self._known else self.picker.value
+        self._known = len(contrasts)
+        self.picker.offer([(f"{n + 1}. {c.title}", n) for n, c in enumerate(contrasts)], current)
+        self._show()
+
+    def _show(self) -> None:
+        contents, before = self._document.contents, self.contrast
+        self.contrast = contrast = contents.contrasts[self.picker.value] if self._known else None
+        for widget in (self._body, self.picker):
+            widget.setVisible(contrast is not None)
+        self.stale.setVisible(contrast is not None and is_out_of_date(contrast, contents))
+        if contrast is None:
+            self.headline.setText("No comparison has finished yet.")
+            self.explanation.setText(
+                "Choose two classes and press Compare. It takes about a minute."
+            )
+            return
+        others = [
+            (f"With {c.title}", n) for n, c in enumerate(contents.contrasts) if c is not contrast
+        ]
+        self.overlay.offer([("No overlay", None), *others], self.overlay.value)
+        if contrast is not before:
+            self.headline.setText(summary.headline(contrast))
+            self.bands.clearSelection()
+            self.bands.show_frame(bands.band_table(contrast))
+            self.models.show_frame(summary.model_table(contrast))
+            said = [*(f"• {note}" for note in contrast.notes), "", contrast_methods(contrast)[0]]
+            said += ["", *bands.SOURCES]
+            self.notes.setPlainText("\n".join(said).strip())
+            self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(contrast.notes)})")
+            self._show_page()
+
+    def _show_page(self) -> None:
+        contrast, page = self.contrast, _PAGES[self.pages.currentIndex()]
+        if contrast is None:
+            return
+        over = self.overlay.value
+        both = [contrast] if over is None else [contrast, self._document.contents.contrasts[over]]
+        colours = self._document.colours(contrast.settings.roles.target)
+        by_spectrum = self.by_spectrum.isChecked()
+        charts = {
+            "Difference": lambda: contrast_charts.difference_chart(both, colours, by_spectrum),
+            "Vectors": lambda: contrast_charts.vector_chart(both),
+            "Tuning": lambda: model_charts.tuning_chart(contrast),
+            "Scores": lambda: model_charts.scores_chart(contrast, self.model.value, colours),
+            "Learning": lambda: model_charts.learning_chart(contrast),
+        }
+        others = {"Table": self.bands, "Models": self.models, "Notes": self.notes}
+        self._stack.setCurrentWidget(others.get(page, self.chart))
+        self.chart.show_chart(charts[page]() if page in charts else None)
+        self.explanation.setText(
+            f"Analysed over {spans(contrast.shift)}. {bands.CAUTION} Their sources are under Notes."
+            if page == "Table"
+            else summary.explanation(contrast)
+        )
+        self.by_spectrum.setVisible(page == "Difference")
+        self.overlay.setVisible(page in ("Difference", "Vectors") and self.overlay.count() > 1)
+        self.model.setVisible(page == "Scores")
+        self.export.setVisible(page in charts)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.bands.clearSelection()
+
+    def _pick(self, rows: np.ndarray) -> None:
+        band = self.contrast.bands[rows[0]] if self.contrast and len(rows) else None
+        if band and self.contrast:
+            values = column(self._document.labels, self.contrast.settings.roles.target)
+            kept = values.isin(self.contrast.question.classes) & (self._document.excluded == "")
+            self._document.select(values.index[kept])
+        self.band_picked.emit(band and (band.low, band.high))

@@ -1,0 +1,1 @@
+"""What every view uses: background jobs, updating while visible, colours and terms."""

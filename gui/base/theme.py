@@ -1,0 +1,24 @@
+"""Colours that follow the system's light or dark palette."""
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from ...engine.presentation.colours import Theme
+
+
+def current_theme() -> Theme:
+    palette = QApplication.palette()
+    return Theme(
+        palette.color(QPalette.ColorRole.Base).name(), palette.color(QPalette.ColorRole.Text).name()
+    )
+
+
+def ink_on(colour: QColor) -> QColor:
+    brightness = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
+    return QColor("black" if brightness > 0.55 else "white")
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result

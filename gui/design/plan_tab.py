@@ -1,0 +1,47 @@
+"""The Plan tab: how long a plate takes, what is wrong with the design, and the settings."""
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from ...engine.acquisition import layouts, route
+from ...engine.auditing.outlook import planned_outlooks
+from ...engine.base.wording import count, duration
+from ...engine.data.plan import Method
+from ...engine.declared import changed
+from ..base.following import follow
+from ..state.planner import Planner
+from ..widgets.controls import label, scrolling
+from ..widgets.form import Form
+
+
+class PlanTab(QWidget):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self.length, self.faults = label(bold=True, size=1.15), label()
+        self.method = Form(planner.design.method, columns=3)
+        self.method.edited.connect(self._method_edited)
+        words, layout = QVBoxLayout(), QHBoxLayout(self)
+        words.addWidget(self.length)
+        words.addWidget(scrolling(self.faults), 1)
+        layout.addLayout(words, 2)
+        layout.addWidget(scrolling(self.method), 4)
+        follow(self, self._show, planner.changed)
+
+    def _method_edited(self, method: Method) -> None:
+        self._planner.edit("change settings", lambda: changed(self._planner.design, method=method))
+
+    def _show(self) -> None:
+        design, plate = self._planner.design, self._planner.plate
+        if design.method != self.method.value:
+            self.method.show_value(design.method)
+        samples = sum(well.holds_cells for well in plate.wells.values())
+        text = f"Plate {plate.name} has no samples yet."
+        if samples:
+            length = duration(route.run_seconds(route.plan_run(plate, design.method, False)))
+            spectra = count(samples * design.method.sites)
+            text = f"Plate {plate.name}: {spectra} in about {length}."
+        self.length.setText(text)
+        imported = self._planner.imported
+        faults = [f"⚠ {fault}" for fault in layouts.faults(design, imported)]
+        good = ["✓ No class is tied to a plate or a well, and every plate has a blank."]
+        self.faults.setText("\n\n".join((faults or good) + planned_outlooks(design, imported)))

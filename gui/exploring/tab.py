@@ -1,0 +1,140 @@
+"""The Explore tab: principal components, means by label, and bands for the map."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from ...engine.base.errors import UserError
+from ...engine.correction import CORRECTIONS, TITLES
+from ...engine.correction.whole_set import corrected
+from ...engine.data.labels import column
+from ...engine.data.spectra import Spectra
+from ...engine.exploring import explore
+from ...engine.presentation.colours import PALETTE
+from ...engine.progress import Progress
+from ..base.following import follow
+from ..base.theme import faded
+from ..state.document import Document
+from ..widgets.controls import Choice, label, line
+from ..widgets.plot import Plot
+from ..widgets.points import Points
+
+_MOST_MEANS = 30
+_BANDS = [("Nothing", 0), ("A band's area", 1), ("A ratio of two", 2)]
+
+
+class ExploreTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.kept: Spectra | None = None
+        self.components: explore.Components | None = None
+        self.colour_by = Choice(lambda: document.colour_by(self.colour_by.value), "Colour by", 8)
+        self.correction = Choice(self._load, "Batch correction", 11)
+        self.correction.offer(
+            [("Uncorrected", None), *((f"After {TITLES[c]}", c) for c in CORRECTIONS)], None
+        )
+        self.across, self.up = (Choice(self._draw, name, 3) for name in ("Across", "Up"))
+        self.curves = Choice(self._draw, "Curves", 10)
+        self.curves.offer([("Mean and SD", "means"), ("Loadings", "loadings")], "means")
+        self.band = Choice(self._band_chosen, "On the map", 10)
+        self.band.offer(_BANDS, 0)
+        self.scores, self.plot = Points("", ""), Plot()
+        self.scores.picked.connect(document.select)
+        self.regions = [pg.LinearRegionItem(brush=faded(c, 0.25), pen=c) for c in PALETTE[6:3:-2]]
+        for region in self.regions:
+            region.sigRegionChangeFinished.connect(self._measure_band)
+        plots, layout = QHBoxLayout(), QVBoxLayout(self)
+        plots.addWidget(self.scores, 2)
+        plots.addWidget(self.plot, 3)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.addLayout(
+            line(
+                *(label("Colour by", wrap=False), self.colour_by, self.correction),
+                *(self.across, self.up, None, self.curves),
+                *(label("On the map", wrap=False), self.band),
+            )
+        )
+        layout.addLayout(plots, 1)
+        follow(self, self._load, document.changed)
+        follow(self, self._draw, document.colouring_changed, self.plot.restyled)
+        follow(self, lambda: self.scores.ring(document.selection), document.selection_changed)
+
+    def _load(self) -> None:
+        document, correction = self._document, self.correction.value
+        processed, excluded = document.processed, document.excluded
+        roles, labels = document.roles.resolved(document.labels), document.labels
+        if processed is None:
+            self._failed(UserError(document.problem or "Preprocessing…"))
+            return
+
+        def work(progress: Progress) -> tuple[Spectra, explore.Components]:
+            spectra = Spectra(processed.spectra.shift, processed.spectra.intensity, labels)
+            if correction:
+                spectra = corrected(spectra, excluded, roles, correction)
+            kept = spectra.take((excluded == "").to_numpy())
+            return kept, explore.principal_components(kept)
+
+        def done(outcome: tuple[Spectra, explore.Components]) -> None:
+            self.kept, self.components = outcome
+            self._draw()
+            self._measure_band()
+
+        document.jobs.start("Finding components", work, done, key=self, failed=self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        self.kept = self.components = None
+        self.scores.show_points(np.empty(0, int), np.empty((0, 2)), [])
+        self.scores.ring(np.empty(0, int))
+        self.plot.clear()
+        self.scores.say(" ")
+        self.plot.say(str(error))
+
+    def _draw(self) -> None:
+        document, kept, pca = self._document, self.kept, self.components
+        self.colour_by.offer([(n, n) for n in document.labels.columns], document.colour_label)
+        if kept is None or pca is None:
+            return
+        numbers = [(f"PC {n + 1}", n) for n in range(len(pca.shares))]
+        self.across.offer(numbers, self.across.value or 0)
+        self.up.offer(numbers, 1 if self.up.value is None else self.up.value)
+        pair = [self.across.value, self.up.value]
+        titles = [f"PC {n + 1} ({pca.shares[n]:.0%})" for n in pair]
+        values = column(document.labels, document.colour_label).reindex(kept.ids, fill_value="")
+        colours = document.colours(document.colour_label)
+        looks = [((values == v).to_numpy(), colours[v], "o") for v in values.unique()[:300]]
+        self.scores.say("")
+        self.scores.set_titles(bottom=titles[0], left=titles[1])
+        self.scores.show_points(kept.ids, pca.scores[:, pair], looks)
+        self.scores.ring(document.selection)
+
+        self.plot.clear()
+        self.plot.say("")
+        if self.curves.value == "loadings":
+            self.plot.set_titles(left=f"PC {pair[0] + 1} (blue), {pair[1] + 1} (yellow)")
+            for number, colour in zip(pair, PALETTE, strict=False):
+                self.plot.curve(kept.shift, pca.loadings[number], colour)
+        else:
+            self.plot.set_titles(left="Mean ± SD")
+            for name, (mean, sd) in list(explore.mean_and_sd(kept, values).items())[:_MOST_MEANS]:
+                self.plot.band(kept.shift, mean - sd, mean + sd, colours[name])
+                self.plot.curve(kept.shift, mean, colours[name])
+        for region in self.regions[: self.band.value]:
+            self.plot.addItem(region, ignoreBounds=True)
+
+    def _band_chosen(self) -> None:
+        if self.kept is not None:
+            low, width = self.kept.shift[0], np.ptp(self.kept.shift)
+            for region, share in zip(self.regions, (0.42, 0.73), strict=True):
+                if not low <= region.getRegion()[0] <= low + width:
+                    region.setRegion((low + share * width, low + (share + 0.03) * width))
+        self._draw()
+        self._measure_band()
+
+    def _measure_band(self) -> None:
+        bands = [region.getRegion() for region in self.regions[: self.band.value]]
+        if self.kept is None or not bands:
+            self._document.show_band(None)
+            return
+        name = " / ".join(f"{low:.0f}-{high:.0f}" for low, high in bands)
+        self._document.show_band(explore.band_values(self.kept, *bands).rename(name))

@@ -1,0 +1,84 @@
+"""The part of the import dialog that keeps plates of one name apart, joins or renames them."""
+
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from ...engine.imports.batches import BatchName, Rename
+from ..widgets.controls import button, label, line
+from ..widgets.editable_table import EditableTable
+
+_NEW_NAME = "name in the project"
+
+
+class BatchNames(QWidget):
+    """Shows while a project comes in, or files whose plate or batch has a name that is in use."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.renames: list[Rename] = []
+        self._names: list[BatchName] = []
+        self.table = EditableTable("Plates and batches", fixed_columns=4)
+        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize())
+        self.table.typed.connect(self._typed, Qt.ConnectionType.QueuedConnection)
+        self.headline = label(bold=True)
+        self._buttons = [
+            button("They are the same", lambda: self._rename(lambda each: each.old)),
+            button("Keep them apart", lambda: self._rename(lambda each: each.free)),
+        ]
+        side = QVBoxLayout()
+        side.addWidget(self.headline)
+        self._hint = label()
+        side.addWidget(self._hint)
+        side.addLayout(line(*self._buttons, None))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.table, 8)
+        layout.addLayout(side, 5)
+        self.offer([])
+
+    def offer(self, names: Sequence[BatchName]) -> None:
+        self._names = [n for n in names if n.is_of_project or n.is_in_use or n.new != n.old]
+        rows = [
+            [n.source.name if n.is_of_project else "the files", n.label, n.old, _outcome(n), n.new]
+            for n in self._names
+        ]
+        self.table.show_frame(
+            pd.DataFrame(rows, columns=["from", "label", "name", "outcome", _NEW_NAME])
+        )
+        self.table.resizeColumnsToContents()
+        in_use = any(each.is_in_use for each in self._names)
+        self.headline.setText(
+            "Some names are in use already. Are they the same?" if in_use else "Plates and batches"
+        )
+        self._hint.setText(
+            "Answer for all, or for the rows that you select. Or type a new name."
+            if in_use
+            else "Type a new name to rename one."
+        )
+        for each in self._buttons:
+            each.setVisible(in_use)
+        self.setVisible(bool(self._names))
+
+    def _rename(self, new_name: Callable[[BatchName], str]) -> None:
+        rows = {row for row, _ in self.table.selected_cells()} or range(len(self._names))
+        chosen = [self._names[row] for row in rows if self._names[row].is_in_use]
+        self._add([Rename(each.label, each.old, new_name(each), each.source) for each in chosen])
+
+    def _typed(self, cells: list[tuple[int, str]], text: str) -> None:
+        chosen = [self._names[row] for row, _ in cells]
+        self._add([Rename(each.label, each.old, text, each.source) for each in chosen])
+
+    def _add(self, renames: list[Rename]) -> None:
+        self.renames += renames
+        self.changed.emit()
+
+
+def _outcome(name: BatchName) -> str:
+    if name.joins:
+        return f"one with the {name.label} that is here"
+    return "kept apart" if name.is_in_use else "new"

@@ -1,1 +1,0 @@
-"""The tabs and figures of the results pane."""

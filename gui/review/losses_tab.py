@@ -1,0 +1,44 @@
+"""The Losses tab: where the spectra went, by reason, class and batch."""
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ...engine.preprocessing.quality.summary import REASONS, loss_warnings, losses
+from ..base.following import follow
+from ..state.document import Document
+from ..widgets.controls import label
+from ..widgets.table import Table
+
+
+class LossesTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._members: list[np.ndarray] = []
+        self.headline, self.table = label(bold=True, size=1.1), Table("Losses")
+        self.table.source.tips = REASONS
+        self.table.picked.connect(self._select)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 4)
+        layout.addWidget(self.headline)
+        layout.addWidget(self.table)
+        follow(self, self._show, document.changed)
+
+    def _show(self) -> None:
+        document = self._document
+        self.table.setVisible(document.processed is not None)
+        if document.processed is None:
+            self.headline.setText(document.problem or "Preprocessing…")
+            return
+        facts = document.excluded, document.labels, document.roles.resolved(document.labels)
+        table, self._members = losses(*facts)
+        self.table.show_frame(table)
+        warnings = " ".join(f"⚠ {warning}" for warning in loss_warnings(*facts))
+        self.headline.setText(
+            warnings or "No class has lost much more than another, and no unit is empty."
+        )
+
+    def _select(self, rows: np.ndarray) -> None:
+        """The spectra that those rows lost."""
+        ids = np.concatenate([np.empty(0, int), *(self._members[row] for row in rows)])
+        self._document.select(ids[self._document.excluded[ids] != ""])

@@ -1,0 +1,142 @@
+"""The Review step: the recipe, and going through spectra by keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
+
+from ...engine.base.spreadsheet import TABLE_TYPES, write_rows
+from ...engine.base.wording import count
+from ...engine.exploring.decision_log import log_rows
+from ...engine.preprocessing.quality.summary import REASONS
+from ...engine.preprocessing.recipe import PRESETS, load_recipe, save_recipe
+from ...engine.project.edits import Decide, SetRecipe
+from ..base.following import follow
+from ..panes.panel import Panel
+from ..state.document import Document
+from ..widgets.controls import Choice, button, enable, having, label, tip
+from ..widgets.sharing import choose, choose_to_write
+
+WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
+
+
+class ReviewPanel(Panel):
+    title = "Review"
+    tabs = ("Quality", "Losses", "Explore", "Recipe", "Calibration", "Labels")
+    results_share = 0.54
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.recipe, self.about = Choice(self._preset_chosen, "Recipe"), label()
+        self.blind = having(QCheckBox("Hide the classes meanwhile"), checked=True)
+        self.blind.setToolTip(tip("Knowing a spectrum's class, it is hard not to favour a result."))
+        self.selected = label()
+        self.selected.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.keep = button("Keep (K)", partial(self._decide, True))
+        self.reject = button("Reject (R)", partial(self._decide, False))
+        self.automatic = button("Leave to the rules (L)", partial(self._decide, None))
+        self.reason = Choice(lambda: None, "Reason")
+        self.reason.offer([(f"{why} ({n})", why) for n, why in enumerate(WHY, 1)], "other")
+
+        self.heading("Recipe")
+        self.add(self.recipe)
+        self.add(self.about)
+        edit = button("Edit", partial(self.tab_wanted.emit, "Recipe"))
+        self.add(
+            *(
+                having(b, minimumWidth=40)
+                for b in (edit, button("Load…", self._load), button("Save…", self._save))
+            )
+        )
+        self.heading("Go through them, worst first")
+        self.add(self.blind)
+        self.add(
+            button("Previous (P)", partial(self._go, -1)), button("Next (N)", partial(self._go, 1))
+        )
+        self.add(self.selected)
+        self.add(self.keep, self.reject)
+        self.form({"Reason": self.reason})
+        self.add(self.automatic)
+        self.add(button("Export the log…", self._export_log))
+        self.column.addStretch()
+        self.add(button("Go on to Analyse", partial(self.step_wanted.emit, "Analyse"), main=True))
+        follow(self, self._show, document.changed, document.selection_changed)
+
+    def take_keys_while(self, shown: QWidget) -> None:
+        """Single letters work only beside this widget, so that they can be typed elsewhere."""
+        keys: dict[str, Callable[[], None]] = {
+            "N": partial(self._go, 1),
+            "P": partial(self._go, -1),
+        }
+        keys |= {
+            key: partial(self._decide, keep)
+            for key, keep in (("K", True), ("R", False), ("L", None))
+        }
+        keys |= {str(n): partial(self._decide, False, why) for n, why in enumerate(WHY, 1)}
+        for key, action in keys.items():
+            QShortcut(QKeySequence(key), shown, action)
+
+    def _show(self) -> None:
+        document, recipe = self.document, self.document.contents.recipe
+        name = f"{recipe.name}, as stored" if recipe.is_earlier_preset else recipe.name
+        self.recipe.offer([(n, n) for n in dict.fromkeys([*PRESETS, name])], name)
+        renewal = f"An earlier release stored this. Choose {recipe.name} for today's rules."
+        self.about.setText(renewal if recipe.is_earlier_preset else recipe.description)
+        ids, hint = document.selection, "Press N for the worst, or select spectra."
+        said = f"{count(len(ids))} selected" if len(ids) else hint
+        if len(ids) == 1:
+            place, reason = (
+                document.worst_first.tolist().index(ids[0]) + 1,
+                document.excluded[ids[0]],
+            )
+            state = f"Left out: {REASONS[reason]}." if reason else "Kept."
+            said = f"{place:,} of {len(document.labels):,}. {state}"
+        self.selected.setText(said)
+        for widget in (self.keep, self.reject, self.automatic):
+            enable(widget, "" if len(ids) else hint)
+
+    def _go(self, by: int) -> None:
+        """From no single spectrum, to the worst that has not been decided."""
+        document, order = self.document, self.document.worst_first
+        self.tab_wanted.emit("Quality")
+        if len(document.selection) == 1:
+            place = order.tolist().index(document.selection[0]) + by
+            document.select(order[[np.clip(place, 0, len(order) - 1)]])
+        else:
+            document.select(order[~np.isin(order, list(document.contents.decisions))][:1])
+
+    def _decide(self, keep: bool | None, why: str = "") -> None:
+        document, ids = self.document, self.document.selection
+        if len(ids):
+            why = "" if keep is not False else why or self.reason.value
+            title = {True: "keep", False: "reject", None: "leave to the rules"}[keep]
+            document.edit(title, Decide.now(ids, keep, why, document.blind))
+            if len(ids) == 1 and keep is not None and document.triaging:
+                self._go(1)
+
+    def _preset_chosen(self) -> None:
+        recipe = self.document.contents.recipe
+        in_use = self.recipe.value == recipe.name and not recipe.is_earlier_preset
+        if self.recipe.value in PRESETS and not in_use:
+            self._use(self.recipe.value)
+
+    def _use(self, name_or_path: str) -> None:
+        self.document.edit("change recipe", SetRecipe(recipe=load_recipe(name_or_path)))
+
+    def _load(self) -> None:
+        mode = QFileDialog.FileMode.ExistingFile
+        choose(self, "Load a recipe", mode, lambda paths: self._use(str(paths[0])), ["toml"])
+
+    def _save(self) -> None:
+        choose_to_write(
+            self, "recipe", ["toml"], partial(save_recipe, self.document.contents.recipe)
+        )
+
+    def _export_log(self) -> None:
+        def write(path: Path) -> None:
+            write_rows(log_rows(self.document.contents), path)
+
+        choose_to_write(self, "decisions", TABLE_TYPES, write)

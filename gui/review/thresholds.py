@@ -1,0 +1,103 @@
+"""The scores of the dim and outlier rules, each with a threshold that can be dragged."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from ...engine.base.errors import UserError
+from ...engine.declared import changed
+from ...engine.preprocessing.step import Rule
+from ...engine.presentation.colours import PALETTE
+from ...engine.project.edits import SetRecipe
+from ..base.following import follow
+from ..base.theme import current_theme
+from ..state.document import Document
+from ..widgets.plot import Plot
+from ..widgets.points import Points
+
+_LOWEST = 0.01
+
+
+class Thresholds(QWidget):
+    """Scores are drawn by their logarithm."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.signal = Plot("Signal score", "Spectra")
+        self.signal.setToolTip("Drag the line to move the threshold, or drag across bars to select")
+        self.signal.use_tool("line")
+        self.signal.drawn.connect(self._select_bars)
+        self.distance = Points("Rank", "Distance score")
+        self.distance.picked.connect(document.select)
+        self._bars = pg.BarGraphItem(x=[], height=[], width=1, pen=None, brush=PALETTE[0])
+        self.signal.addItem(self._bars)
+        self.lines = {}
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for reason, plot, angle in (("dim", self.signal, 90), ("outlier", self.distance, 0)):
+            line = pg.InfiniteLine(angle=angle, movable=True, pen=pg.mkPen(PALETTE[6], width=3))
+            line.sigPositionChangeFinished.connect(partial(self._dragged, reason))
+            line.setZValue(5)
+            plot.addItem(line)
+            layout.addWidget(plot)
+            self.lines[reason] = line
+        follow(self, self._show, document.changed, self.distance.restyled)
+        follow(self, lambda: self.distance.ring(document.selection), document.selection_changed)
+
+    def _rule(self, reason: str) -> tuple[int, Rule] | None:
+        steps = reversed(self._document.contents.recipe.active)
+        return next(((at, s) for at, s in steps if isinstance(s, Rule) and s.stage == reason), None)
+
+    def _logs(self, reason: str) -> tuple[np.ndarray, np.ndarray]:
+        processed = self._document.processed
+        if processed is None or reason not in processed.scores:
+            return np.empty(0, int), np.empty(0)
+        scores = processed.scores[reason].dropna().sort_values()
+        floor = _LOWEST if (scores > _LOWEST).any() else 1e-12
+        return scores.index.to_numpy(), np.log10(scores.to_numpy().clip(floor))
+
+    def _show(self) -> None:
+        for reason, plot in (("dim", self.signal), ("outlier", self.distance)):
+            found, (ids, logs) = self._rule(reason), self._logs(reason)
+            limit = found[1].limit if found and len(ids) else None
+            self.lines[reason].setVisible(bool(limit))
+            self.lines[reason].setValue(np.log10(max(limit or 1, _LOWEST)))
+            plot.say("" if len(ids) else "No scores" if found else f"No {reason} rule")
+            ticks = _ticks(np.append(logs, self.lines[reason].value()))
+            plot.getAxis("bottom" if reason == "dim" else "left").setTicks([ticks])
+            if reason == "dim":
+                heights, edges = np.histogram(logs, 40)
+                self._bars.setOpts(x0=edges[:-1], x=None, width=np.diff(edges), height=heights)
+            else:
+                kept = (self._document.excluded[ids] == "").to_numpy()
+                looks = [(kept, PALETTE[0], "o"), (~kept, current_theme().ink, "x")]
+                plot.show_points(ids, np.column_stack([np.arange(len(ids)) + 1, logs]), looks)
+        self.distance.ring(self._document.selection)
+
+    def _dragged(self, reason: str, line: pg.InfiniteLine) -> None:
+        found = self._rule(reason)
+        if found and (setting := found[1].limit_setting):
+            limit = float(f"{10 ** line.value():.3g}")
+            try:
+                recipe = self._document.contents.recipe.with_step(
+                    found[0], changed(found[1], **{setting: limit})
+                )
+            except UserError:
+                self._show()  # Past what the rule allows, so the line springs back.
+                return
+            self._document.edit(f"move the {reason} threshold", SetRecipe(recipe=recipe))
+
+    def _select_bars(self, path: list[QPointF]) -> None:
+        (ids, logs), (low, high) = self._logs("dim"), sorted(point.x() for point in path)
+        self._document.select(ids[(logs >= low) & (logs <= high)])
+
+
+def _ticks(logs: np.ndarray) -> list[tuple[float, str]]:
+    """Few enough not to run into each other, which pyqtgraph's own do on a small log axis."""
+    firsts = (1, 2, 5) if np.ptp(logs) < 2.2 else (1, 3) if np.ptp(logs) < 3 else (1,)
+    powers = range(int(np.floor(logs.min())) - 1, int(logs.max()) + 2)
+    return [(np.log10(f) + power, f"{f * 10.0**power:g}") for power in powers for f in firsts]

@@ -1,0 +1,1 @@
+"""The Model step, and a saved model's predictions."""

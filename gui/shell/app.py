@@ -1,0 +1,38 @@
+"""Starting Qt."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+from ...engine.presentation.fonts import CJK_FILE
+from ..widgets import notifier
+from ..widgets.controls import having
+from .launcher import icon
+from .main_window import MainWindow
+
+
+def run(begin: Callable[[MainWindow], object]) -> int:
+    app = having(
+        QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
+    )
+    app.setWindowIcon(icon())
+    QFontDatabase.addApplicationFont(CJK_FILE)  # For a computer that has no such font.
+    app.setStyle("Fusion")  # It follows light and dark on every system.
+    # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
+    collector = GarbageCollector()
+    gc.freeze()  # What was imported never dies, and looking through it stalls the window.
+    sys.setswitchinterval(0.001)  # The window waits this long for a job at every call into Python.
+    notifier.start_log()
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: notifier.report(window, error)
+    signal.signal(signal.SIGINT, lambda *_: window.stop_and_close())
+    window.show()
+    begin(window)
+    status = app.exec()
+    collector.timer.stop()
+    return status

@@ -1,0 +1,68 @@
+"""The manual and the log, in a window of their own."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+
+from ..widgets.controls import button, having, line
+from ..widgets.notifier import log_path
+
+_ROOT = Path(str(files("ramanplate")))
+
+
+def _page(name: str, heading: str = "") -> QUrl:
+    url = QUrl.fromLocalFile(str(_ROOT / name))
+    url.setFragment(heading)
+    return url
+
+
+class _Pages(QTextBrowser):
+    def turn_to_heading(self, url: QUrl) -> None:
+        """Qt gives the headings of Markdown no anchors."""
+        block = self.document().begin()
+        while block.isValid():
+            anchor = re.sub(r"[^\w -]", "", block.text()).lower().replace(" ", "-")
+            if block.blockFormat().headingLevel() and anchor == url.fragment():
+                self.document().size()  # Lays all of it out.
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+            block = block.next()
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """At full size, a picture of the window would be taken for the window."""
+        found = super().loadResource(kind, name)
+        if kind == QTextDocument.ResourceType.ImageResource and isinstance(found, QByteArray):
+            return QImage.fromData(found).scaledToWidth(
+                820, Qt.TransformationMode.SmoothTransformation
+            )
+        return found
+
+
+class ManualDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("RamanPlate manual")
+        self.resize(920, 660)
+        self.page = having(_Pages(), openExternalLinks=True, accessibleName="Manual")
+        self.page.sourceChanged.connect(self.page.turn_to_heading)
+        self.page.setSource(_page("docs/start.md"))
+        contents = button("Contents", lambda: self.page.setSource(_page("README.md", "manual")))
+        layout = QVBoxLayout(self)
+        layout.addLayout(line(button("Back", self.page.backward), contents, None))
+        layout.addWidget(self.page)
+
+
+class LogDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        path = log_path()
+        self.setWindowTitle(str(path))
+        self.resize(900, 500)
+        self.page = having(QTextBrowser(), accessibleName="Log")
+        text = path.read_text("utf-8", "replace") if path.is_file() else ""
+        self.page.setPlainText(text or "No error has been logged.")
+        QVBoxLayout(self).addWidget(self.page)

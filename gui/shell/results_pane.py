@@ -1,0 +1,77 @@
+"""The results pane. Each step shows the tabs that go with it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from ...engine.validation.analysis import Analysis
+from ..acquire.run_tab import RunTab
+from ..acquire.stage_tab import StageTab
+from ..auditing.classes_tab import ClassesTab
+from ..auditing.history_tab import HistoryTab
+from ..auditing.tab import AuditTab
+from ..bands.tab import BandsTab
+from ..base.following import Later
+from ..design.plan_tab import PlanTab
+from ..exploring.tab import ExploreTab
+from ..review.calibration_tab import CalibrationTab
+from ..review.labels_tab import LabelsTab
+from ..review.losses_tab import LossesTab
+from ..review.quality_tab import QualityTab
+from ..review.recipe_tab import RecipeTab
+from ..saved.predictions_tab import PredictionsTab
+from ..state.planner import Planner
+from ..state.predictor import Predictor
+
+
+class ResultsPane(QTabWidget):
+    band_picked = Signal(object)
+    settings_restored = Signal(object)
+
+    def __init__(self, planner: Planner, predictor: Predictor) -> None:
+        super().__init__(documentMode=True)
+        self._document = document = planner.document
+        self.pages = {
+            "Plan": Later(partial(PlanTab, planner)),
+            "Stage": Later(partial(StageTab, planner)),
+            "Run": Later(partial(RunTab, planner)),
+            "Audit": Later(partial(AuditTab, document)),
+            "Classes": Later(partial(ClassesTab, document)),
+            "Quality": Later(partial(QualityTab, document)),
+            "Losses": Later(partial(LossesTab, document)),
+            "Explore": Later(partial(ExploreTab, document)),
+            "Recipe": Later(partial(RecipeTab, document)),
+            "Calibration": Later(partial(CalibrationTab, document)),
+            "Labels": Later(partial(LabelsTab, document)),
+            "Bands": Later(self._bands),
+            "Predictions": Later(partial(PredictionsTab, document, predictor)),
+            "History": Later(self._history),
+        }
+        for name, page in self.pages.items():
+            self.addTab(page, name)
+
+    def offer(self, names: Sequence[str], current: str) -> None:
+        self.turn_to(current)
+        for at, name in enumerate(self.pages):
+            self.setTabVisible(at, name in names)
+
+    def turn_to(self, name: str) -> None:
+        self.setTabVisible(self.indexOf(self.pages[name]), True)
+        self.setCurrentWidget(self.pages[name])
+
+    def _bands(self) -> BandsTab:
+        tab = BandsTab(self._document)
+        tab.band_picked.connect(self.band_picked)
+        return tab
+
+    def _history(self) -> HistoryTab:
+        tab = HistoryTab(self._document)
+        tab.shown.connect(self._show_audit)
+        tab.restored.connect(self.settings_restored)
+        return tab
+
+    def _show_audit(self, analysis: Analysis) -> None:
+        self.pages["Audit"].view.turn_to(analysis)
+        self.turn_to("Audit")

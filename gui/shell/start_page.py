@@ -1,0 +1,75 @@
+"""What shows while no project is open, and the list of recent projects."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from ..widgets.controls import button, having, label, tip
+
+_MOST_RECENT = 8
+
+
+def recent_projects() -> list[Path]:
+    return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
+
+
+def remember_project(path: Path) -> None:
+    paths = list(dict.fromkeys([path, *recent_projects()]))[:_MOST_RECENT]
+    QSettings().setValue("recent", "\n".join(map(str, paths)))
+
+
+class StartPage(QWidget):
+    """`ways` gives, for each button, the line beside it and what it does. The first is main."""
+
+    project_chosen = Signal(object)
+
+    def __init__(self, ways: dict[str, tuple[str, Callable[[], object]]]) -> None:
+        super().__init__()
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(12)
+        grid.setColumnStretch(1, 1)
+        self.buttons = {}
+        for row, (text, (about, action)) in enumerate(ways.items()):
+            self.buttons[text] = button(text, action, main=row == 0)
+            self.buttons[text].setMinimumSize(180, 40)
+            grid.addWidget(self.buttons[text], row, 0)
+            grid.addWidget(label(about), row, 1)
+        self._recent_title = label("Recent projects", bold=True)
+        self.recent = having(QListWidget(), accessibleName="Recent projects", maximumHeight=170)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.itemClicked.connect(self._open)
+        self.recent.itemActivated.connect(self._open)
+
+        page = QWidget()
+        page.setFixedWidth(680)
+        column = QVBoxLayout(page)
+        column.addWidget(label("RamanPlate", bold=True, size=2.6))
+        column.addWidget(
+            label("Can your samples be told apart, on a plate never seen before?", size=1.2)
+        )
+        column.addSpacing(24)
+        column.addLayout(grid)
+        column.addSpacing(24)
+        column.addWidget(self._recent_title)
+        column.addWidget(self.recent)
+        layout = QVBoxLayout(self)
+        layout.addStretch(2)
+        layout.addWidget(page, 0, Qt.AlignmentFlag.AlignHCenter)
+        layout.addStretch(3)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.recent.clear()
+        for path in recent_projects():
+            item = QListWidgetItem(f"{path.stem}    ({path.parent})", self.recent)
+            item.setData(Qt.ItemDataRole.UserRole, str(path))
+            item.setToolTip(tip(str(path)))
+        for widget in (self._recent_title, self.recent):
+            widget.setVisible(self.recent.count() > 0)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        self.project_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))

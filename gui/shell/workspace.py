@@ -1,0 +1,187 @@
+"""An open project: the steps, the controls of the current one, and the three panes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QHBoxLayout,
+    QMainWindow,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..acquire.panel import AcquirePanel
+from ..auditing.panel import AnalysePanel
+from ..base.following import Later
+from ..design.panel import DesignPanel
+from ..panes.layout_map import LayoutMap
+from ..panes.live import LivePane
+from ..panes.panel import Panel
+from ..panes.plate_map import PlateMapPane
+from ..panes.spectrum import SpectrumPane
+from ..report.panel import ReportPanel
+from ..review.panel import ReviewPanel
+from ..saved.panel import ModelPanel
+from ..state.document import Document
+from ..state.planner import Planner
+from ..state.predictor import Predictor
+from ..state.station import Station
+from ..widgets.controls import Tabs, badge, having
+from .results_pane import ResultsPane
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document, station: Station) -> None:
+        super().__init__()
+        self.document, self.planner = document, Planner(document, station)
+        document.setParent(self)
+        self.predictor = Predictor(document)
+
+    def build(self) -> Iterator[None]:
+        """A part at a time, since all of it takes a quarter of a second."""
+        document, predictor = self.document, self.predictor
+        yield
+        self.plate_map = PlateMapPane(document, predictor)
+        self.layout_map = LayoutMap(self.planner, predictor)
+        yield
+        self.spectrum, self.live = SpectrumPane(document), Later(partial(LivePane, self.planner))
+        yield
+        self.results = ResultsPane(self.planner, predictor)
+        self.results.band_picked.connect(self.spectrum.mark)
+        self.design = DesignPanel(self.planner)
+        self.acquire = AcquirePanel(self.planner)
+        yield
+        self.review = ReviewPanel(document)
+        self.analyse = AnalysePanel(document)
+        self.model = ModelPanel(document, predictor, lambda: self.analyse.controls.value)
+        self.report = ReportPanel(document, predictor)
+        yield
+        self.results.settings_restored.connect(self.analyse.take_settings)
+        self._panels: tuple[Panel, ...] = (
+            self.design,
+            self.acquire,
+            self.review,
+            self.analyse,
+            self.model,
+            self.report,
+        )
+        for each in self._panels:
+            each.step_wanted.connect(self.go_to)
+            each.tab_wanted.connect(self.results.turn_to)
+        # While a plate is designed or measured, the upper panes show the plan and the instrument.
+        self._maps, self._plots = QStackedWidget(), QStackedWidget()
+        for stack, pages in (
+            (self._maps, (self.plate_map, self.layout_map)),
+            (self._plots, (self.spectrum, self.live)),
+        ):
+            for page in pages:
+                stack.addWidget(page)
+
+        self.steps = Tabs("Step")
+        self._controls = QStackedWidget()
+        self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
+        for number, panel in enumerate(self._panels, 1):
+            self.steps.addTab(f"     &{number}  {panel.title}     ")
+            scroll = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+            scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            scroll.setWidget(panel)
+            self._controls.addWidget(scroll)
+        self.simulated = badge("Simulated data")
+
+        self._area = QMainWindow(dockNestingEnabled=True, animated=False)
+        self._area.setWindowFlags(Qt.WindowType.Widget)
+        panes = {"Plate map": self._maps, "Spectrum": self._plots, "Results": self.results}
+        self.docks = [having(QDockWidget(name), objectName=name) for name in panes]
+        for dock, pane in zip(self.docks, panes.values(), strict=True):
+            dock.setWidget(pane)
+        self._dock_panes()
+
+        top, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.steps, 1)
+        top.addWidget(self.simulated, 0, Qt.AlignmentFlag.AlignVCenter)
+        body.addWidget(self._controls)
+        body.addWidget(self._area, 1)
+        layout.setContentsMargins(4, 2, 6, 0)
+        layout.setSpacing(3)
+        layout.addLayout(top)
+        layout.addLayout(body, 1)
+
+        self._step: int | None = None
+        self.steps.currentChanged.connect(self._enter_step)
+        self.planner.station.changed.connect(self._let_rest)
+        document.changed.connect(self._mark_simulated)
+        self._mark_simulated()
+        predictor.reopen()
+        self.review.take_keys_while(self.results.pages["Quality"])
+        self.review.blind.toggled.connect(self._set_triage)
+        self.results.currentChanged.connect(self._set_triage)
+
+    def _set_triage(self) -> None:
+        triaging = self.results.currentWidget() is self.results.pages["Quality"]
+        self.document.set_triage(triaging, self.review.blind.isChecked())
+
+    def go_to(self, title: str) -> None:
+        self.steps.setCurrentIndex([panel.title for panel in self._panels].index(title))
+
+    def reset_layout(self) -> None:
+        QSettings().remove("layout")
+        self._dock_panes()
+        self._share_room()
+
+    def remember_layout(self) -> None:
+        if self._step is not None:
+            QSettings().setValue(f"layout/{self._panels[self._step].title}", self._area.saveState())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._step is None:
+            QTimer.singleShot(0, self, self._enter_step)  # Once the panes know their size.
+
+    def _enter_step(self) -> None:
+        """Each step has its own layout: as the user left it, or else the one that suits it."""
+        panel = self._panels[self.steps.currentIndex()]
+        self._controls.setCurrentIndex(self.steps.currentIndex())
+        self.results.offer(panel.tabs, panel.first_tab)
+        at_bench = panel in (self.design, self.acquire)
+        self._maps.setCurrentIndex(at_bench)
+        self._plots.setCurrentIndex(at_bench)
+        self.planner.set_measuring(panel is self.acquire)
+        self._let_rest()
+        if not self.isVisible():
+            return
+        self.remember_layout()
+        self._step = self.steps.currentIndex()
+        saved = QSettings().value(f"layout/{panel.title}")
+        if not (isinstance(saved, QByteArray) and self._area.restoreState(saved)):
+            self._share_room()
+
+    def _let_rest(self) -> None:
+        at_bench = self._maps.currentWidget() is self.layout_map
+        self.document.set_resting(at_bench and self.planner.station.runner is not None)
+
+    def _dock_panes(self) -> None:
+        plate_map, spectrum, results = self.docks
+        for dock in self.docks:
+            dock.setFloating(False)
+            self._area.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+            dock.show()
+        self._area.splitDockWidget(plate_map, results, Qt.Orientation.Vertical)
+        self._area.splitDockWidget(plate_map, spectrum, Qt.Orientation.Horizontal)
+
+    def _share_room(self) -> None:
+        plate_map, spectrum, results = self.docks
+        panel = self._panels[self.steps.currentIndex()]
+        spectrum.setVisible(panel is not self.design)
+        below, map_share = round(self._area.height() * panel.results_share), 0.48
+        heights = [self._area.height() - below, below]
+        self._area.resizeDocks([plate_map, results], heights, Qt.Orientation.Vertical)
+        widths = [round(self._area.width() * share) for share in (map_share, 1 - map_share)]
+        self._area.resizeDocks([plate_map, spectrum], widths, Qt.Orientation.Horizontal)
+
+    def _mark_simulated(self) -> None:
+        self.simulated.setVisible(self.document.contents.simulated)

@@ -1,0 +1,288 @@
+"""The open project as the views see it: its contents, what follows from them, and one selection."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.bands.comparing import run_comparison
+from ...engine.bands.contrast import Question
+from ...engine.base.errors import UserError
+from ...engine.data.labels import column, find_label
+from ...engine.metadata.provenance import short_sources
+from ...engine.preprocessing.quality.summary import worst_first
+from ...engine.preprocessing.step import StepFailed
+from ...engine.presentation.colours import colours_of
+from ...engine.processing import Pipeline, Processed, pipeline_inputs
+from ...engine.progress import Progress
+from ...engine.project.contents import Contents
+from ...engine.project.edits import Decide, Undoable
+from ...engine.project.store import Project
+from ...engine.roles import Roles
+from ...engine.validation.analysis import Analysis, Settings
+from ...engine.validation.audit import run_audit
+from ...hardware.devices import Clock
+from ..base.jobs import Job, Jobs
+from ..shell.start_page import remember_project
+
+_CaughtUp = tuple[Roles, object, Pipeline | None, Processed | None]
+
+
+class Document(QObject):
+    """`processed` is None until it is worked out, or where `problem` says why it cannot be."""
+
+    changed = Signal()
+    selection_changed = Signal()
+    colouring_changed = Signal()
+    band_changed = Signal()
+    analyses_changed = Signal()
+
+    def __init__(self, project: Project, jobs: Jobs) -> None:
+        super().__init__()
+        self.project, self.jobs = project, jobs
+        self.contents: Contents = project.contents
+        self.roles = Roles()
+        self.processed: Processed | None = None
+        self.excluded = pd.Series(dtype=object)
+        self.problem = ""
+        self.selection = np.empty(0, int)
+        self._colour_label: str | None = None
+        self.worst_first = np.empty(0, int)
+        self.pipeline: Pipeline | None = None
+        self.failed_step: int | None = None
+        self.band: pd.Series | None = None
+        self.triaging = self._hides_classes = False
+        # The user has answered that an import is of this study, and is not asked again.
+        self.takes_same_study = False
+        self._processing: Job | None = None
+        self._inputs: object = None
+        self._resting = False
+        self._growing: dict[object, Analysis] = {}
+        project.on_conflict = partial(jobs.post, self._tell_of_conflict)
+        self.refresh()
+
+    @property
+    def labels(self) -> pd.DataFrame:
+        return self.contents.sample_labels
+
+    @property
+    def blind(self) -> bool:
+        return self.triaging and self._hides_classes
+
+    @property
+    def shown_labels(self) -> pd.DataFrame:
+        return self.labels[self._shown_names]
+
+    @property
+    def sources(self) -> pd.Series:
+        """By id, the file of each sample. None show when blind, since names give classes away."""
+        if self.blind:
+            return column(self.labels, None)
+        return short_sources(self.contents)[self.labels.index]
+
+    @property
+    def _shown_names(self) -> list[str]:
+        """When blind, only where a spectrum was measured: most other labels give a class away."""
+        if not self.blind:
+            return list(self.labels.columns)
+        places = (find_label(self.labels.columns, n) for n in (self.roles.batch, "plate", "well"))
+        return [n for n in dict.fromkeys(places) if n and n != self.roles.target]
+
+    @property
+    def colour_label(self) -> str | None:
+        shown = self._shown_names
+        return find_label(shown, self._colour_label) or find_label(shown, self.roles.target)
+
+    def set_triage(self, triaging: bool, hides_classes: bool) -> None:
+        before, self.triaging, self._hides_classes = self.blind, triaging, hides_classes
+        if self.blind != before:
+            self.colouring_changed.emit()
+
+    def show_band(self, values: pd.Series | None) -> None:
+        """Offer the map a value for each spectrum, under the series' name."""
+        if values is not None or self.band is not None:
+            self.band = values
+            self.band_changed.emit()
+
+    @property
+    def analyses(self) -> list[Analysis]:
+        """Those that are stored, then those still being scored."""
+        return [*self.contents.analyses, *self._growing.values()]
+
+    def is_growing(self, analysis: Analysis) -> bool:
+        return any(analysis is each for each in self._growing.values())
+
+    def colours(self, label: str | None, more: Sequence[str] = ()) -> dict[str, str]:
+        wells = (well for plate in self.contents.design.plates for well in plate.wells.values())
+        planned = {well.labels.get(label or "", "") for well in wells}
+        return colours_of(planned | set(more) | set(column(self.labels, label).unique()))
+
+    def colour_by(self, label: str) -> None:
+        self._colour_label = label
+        self.colouring_changed.emit()
+
+    def select(self, ids: np.ndarray | Sequence[int]) -> None:
+        self.selection = self.labels.index[self.labels.index.isin(np.asarray(ids, int))].to_numpy()
+        self.selection_changed.emit()
+
+    def edit(self, title: str, edit: Undoable) -> None:
+        self._change(partial(self.project.edit, title, edit))
+
+    def undo(self) -> None:
+        last = self.project.done[-1].forward
+        self._change(self.project.undo)
+        if isinstance(last, Decide):
+            self.select(list(last.decisions))  # Back to where the slip was made.
+
+    def redo(self) -> None:
+        self._change(self.project.redo)
+
+    def _change(self, change: Callable[[], None]) -> None:
+        try:
+            change()
+        except UserError as error:
+            self.jobs.failed.emit(error)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the project, which a job may have changed."""
+        self.jobs.cancel("catch up")
+        before, self.contents = self.contents, self.project.contents
+        self.selection = self.selection[np.isin(self.selection, self.labels.index)]
+        self.roles = self.contents.roles.completed(self.labels)
+        inputs = None if self._resting else pipeline_inputs(self.contents, self.roles)
+        if self._resting or inputs != self._inputs:
+            self._inputs, self.pipeline, self.processed = inputs, None, None
+            self.preprocess()
+        elif self.contents.recipe.steps != before.recipe.steps:
+            self.preprocess()
+        else:
+            self._show(self.processed, self.problem, self.failed_step)
+        self.analyses_changed.emit()
+        if self.contents is not before and self.project.wants_saving:
+            self.save()
+
+    def set_resting(self, resting: bool) -> None:
+        """While only a run shows, nothing is processed: it would be, again and again, all night."""
+        if resting != self._resting:
+            self._resting = resting
+            self.refresh()
+
+    def catch_up(self) -> None:
+        """Take in a run's new spectra once they are processed, so that no view goes blank."""
+        contents, resting = self.project.contents, self._resting
+
+        def work(progress: Progress) -> _CaughtUp:
+            roles = contents.roles.completed(contents.sample_labels)
+            if resting:
+                return roles, None, None, None
+            pipeline = Pipeline(contents, roles)
+            processed = pipeline.run(contents.recipe, progress, keep=False)
+            return roles, pipeline_inputs(contents, roles), pipeline, processed
+
+        def done(outcome: _CaughtUp) -> None:
+            self.contents = contents
+            self.roles, self._inputs, self.pipeline, processed = outcome
+            self._show(processed)
+            self.analyses_changed.emit()
+
+        if contents is not self.contents and not any(
+            map(self.jobs.is_running, ("process", "catch up"))
+        ):
+            self.jobs.start("", work, done, key="catch up", failed=lambda error: self.refresh())
+
+    def save(self) -> None:
+        if not self.jobs.is_running("save"):
+            self.jobs.start("", lambda progress: self.project.save(), key="save")
+
+    def _tell_of_conflict(self) -> None:
+        """The project has moved to a new file, so its title and the recent projects follow."""
+        if conflict := self.project.take_conflict():
+            remember_project(self.project.path)
+            self.changed.emit()
+            self.jobs.failed.emit(conflict)
+
+    def preprocess(self) -> None:
+        """Until it is done, the views keep what the last recipe gave."""
+        if self._resting:
+            self._processing = None
+            self.jobs.cancel("process")
+            self._show(None)
+            return
+        contents, roles, made = self.contents, self.roles, [self.pipeline]
+
+        def work(progress: Progress) -> Processed:
+            if made[0]:  # Lets the preview show first, and a spinning value come to rest.
+                Clock().sleep(0.15, progress.check)
+            made[0] = pipeline = made[0] or Pipeline(contents, roles)
+            return pipeline.run(contents.recipe, progress)
+
+        def done(processed: Processed) -> None:
+            self.pipeline = made[0]
+            self._show(processed)
+
+        def failed(error: Exception) -> None:
+            self.pipeline = made[0]
+            self._show(None, str(error), error.at if isinstance(error, StepFailed) else None)
+
+        def ended() -> None:
+            if job is self._processing and job.progress.cancelled:
+                self._show(None, "Preprocessing was cancelled. Press F5 to run it again.")
+
+        job = self.jobs.start(
+            "Preprocessing", work, done, key="process", failed=failed, ended=ended
+        )
+        self._processing = job
+        self._show(self.processed)
+
+    def _show(
+        self, processed: Processed | None, problem: str = "", step: int | None = None
+    ) -> None:
+        if processed is None:
+            self.worst_first = self.labels.index.to_numpy()
+            self.excluded = column(self.labels, None)
+        else:
+            if processed is not self.processed:
+                self.worst_first = worst_first(processed.flags, processed.scores, processed.recipe)
+            self.excluded = processed.excluded(self.contents.decisions)
+        self.processed, self.problem, self.failed_step = processed, problem, step
+        self.changed.emit()
+
+    def audit(
+        self, settings: Settings, on_result: Callable[[Analysis], None] = lambda analysis: None
+    ) -> None:
+        token = object()
+
+        def grown(analysis: Analysis) -> None:
+            self._growing[token] = analysis
+            self.analyses_changed.emit()
+            on_result(analysis)
+
+        def work(progress: Progress) -> None:
+            run_audit(self.project, settings, progress, lambda a: self.jobs.post(partial(grown, a)))
+
+        def ended() -> None:
+            self._growing.pop(token, None)
+            self.refresh()
+
+        self.jobs.start("Auditing", work, key=("audit", settings.roles.target), ended=ended)
+
+    def compare(self, settings: Settings, question: Question) -> None:
+        work, key = (
+            partial(run_comparison, self.project, settings, question),
+            ("compare", question.classes),
+        )
+        self.jobs.start("Comparing", work, key=key, ended=self.refresh)
+
+    def close(self) -> None:
+        self.blockSignals(True)
+        self.jobs.stop()
+        self.project.on_conflict = None
+        opened_as = self.project.path
+        try:
+            self.project.close()
+        finally:
+            if self.project.path != opened_as:
+                remember_project(self.project.path)

@@ -1,0 +1,116 @@
+"""The plate that is being designed or measured, and its selected wells."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, Signal
+
+from ...engine.acquisition import coverage, layouts, positioning, summary
+from ...engine.acquisition.imported import imported_plates
+from ...engine.acquisition.registration import register
+from ...engine.acquisition.relabelling import redesign, settle
+from ...engine.base.errors import UserError
+from ...engine.data.labels import column
+from ...engine.data.plan import Design, Layout
+from ...engine.data.plate import plate_type
+from ...hardware.devices import Check
+from ...hardware.instrument import Instrument
+from .document import Document
+from .station import Station
+
+
+class Planner(QObject):
+    changed = Signal()
+    selection_changed = Signal()
+
+    def __init__(self, document: Document, station: Station) -> None:
+        super().__init__(document)
+        self.document, self.station = document, station
+        self.selected: list[str] = []
+        self.label = ""
+        self.measuring = False
+        resumable = summary.unfinished(document.contents)
+        self._name = "" if resumable is None else document.contents.runs[resumable].plate.name
+        self._take_design()
+        document.changed.connect(self._take_design)
+        station.changed.connect(self._relay)
+
+    def _take_design(self) -> None:
+        """A project with no design shows a first plate, which is stored once it is edited."""
+        contents = self.document.contents
+        self.design: Design = contents.design
+        if not self.design.plates:
+            taken = coverage.measured_plates(contents)
+            self.design = self.design.with_plate(
+                layouts.new_plate(self.design, plate_type(96), taken)
+            )
+        self.plate: Layout = self.design.plate(self._name) or self.design.plates[0]
+        self._name = self.plate.name
+        self.selected = [well for well in self.plate.kind.wells if well in set(self.selected)]
+        names = layouts.label_names(self.design.plates)
+        self.label = self.label if self.label in names or not names else names[0]
+        self.changed.emit()
+
+    def _relay(self) -> None:
+        self.changed.emit()
+
+    def set_measuring(self, measuring: bool) -> None:
+        self.measuring = measuring
+        if not measuring:
+            self.station.stop_live()  # Its laser is never left on out of sight.
+        self.changed.emit()
+
+    def turn_to(self, name: str) -> None:
+        self._name = name
+        self._take_design()
+
+    def select(self, wells: Iterable[str]) -> None:
+        chosen, labels = set(wells), self.document.labels
+        self.selected = [well for well in self.plate.kind.wells if well in chosen]
+        on_plate = column(labels, "plate") == self.plate.name
+        self.document.select(labels.index[on_plate & column(labels, "well").isin(chosen)])
+        self.selection_changed.emit()
+
+    def edit(self, title: str, design: Callable[[], Design]) -> None:
+        try:
+            # The project's own contents, which are ahead of the document's during a run.
+            edit = redesign(self.document.project.contents, design())
+        except UserError as error:
+            self.document.jobs.failed.emit(error)
+            self.changed.emit()
+            return
+        self.document.edit(title, edit)
+
+    def edit_plate(self, title: str, change: Callable[[Layout], Layout]) -> None:
+        self.edit(title, lambda: self.design.with_plate(change(self.plate)))
+
+    def note_printed(self, plates: Iterable[Layout]) -> bool:
+        """Before these plates go on paper. False, with the error shown, if that is not stored."""
+        try:
+            settle(self.document.project, layouts.as_printed(self.design, plates))
+        except UserError as error:
+            self.document.jobs.failed.emit(error)
+            return False
+        self.document.refresh()
+        return True
+
+    @property
+    def imported(self) -> list[Layout]:
+        return imported_plates(self.design, self.document.contents)
+
+    def unregistered(self) -> str:
+        """Why the stage cannot find this plate's wells, or ""."""
+        try:
+            register(self.plate, self.station.setup.stage)
+        except UserError as error:
+            return str(error)
+        return ""
+
+    def go_to(self, well: str) -> None:
+        plate = self.plate
+
+        def motion(instrument: Instrument, check: Check) -> None:
+            registration = positioning.locate(instrument, plate)
+            positioning.go(instrument, registration.to_stage(plate.kind.centre_um(well)), check)
+
+        if not (self.station.busy or self.unregistered()):
+            self.station.move(motion)

@@ -1,0 +1,91 @@
+"""The saved model that is in use, and what it makes of the open project."""
+
+import os
+from functools import partial
+from hashlib import sha1
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from ...engine.progress import Progress
+from ...engine.saved.model import SavedModel, check_target, load_model, save_model
+from ...engine.saved.predicting import Predictions, predict
+from ...engine.saved.training import train
+from ...engine.validation.analysis import Settings
+from .document import Document
+
+
+class Predictor(QObject):
+    """It follows the document, so during a run it predicts the spectra as they come."""
+
+    changed = Signal()
+    model_arrived = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.path: Path | None = None
+        self.model: SavedModel | None = None
+        self.predictions: Predictions | None = None
+        self.problem = ""
+        self._predicted: object = None
+        document.changed.connect(self._update)
+
+    @property
+    def _setting(self) -> str:
+        return f"models/{sha1(os.fsencode(self._document.project.path)).hexdigest()}"
+
+    def reopen(self) -> None:
+        """The model that was in use with this project last time, if it is still there."""
+        if (path := Path(str(QSettings().value(self._setting, "")))).is_file():
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._document.jobs.start(
+            f"Opening {path.name}", lambda _: load_model(path), partial(self.use, path)
+        )
+
+    def train(self, settings: Settings, path: Path) -> None:
+        contents = self._document.contents
+
+        def work(progress: Progress) -> SavedModel:
+            check_target(path)
+            save_model(model := train(contents, settings, progress), path)
+            return model
+
+        self._document.jobs.start("Training", work, partial(self.use, path), key="train")
+
+    def use(self, path: Path | None, model: SavedModel | None) -> None:
+        self._document.jobs.cancel("predict")
+        self.path, self.model, self._predicted = path, model, None
+        QSettings().setValue(self._setting, str(path or ""))
+        self._show(None)
+        self._update()
+        if model:
+            self.model_arrived.emit()
+
+    def _update(self) -> None:
+        """One at a time, so that a fast run cannot keep cancelling it."""
+        model, contents, jobs = self.model, self._document.contents, self._document.jobs
+        if model is None or contents is self._predicted or jobs.is_running("predict"):
+            return
+        self._predicted = contents
+
+        jobs.start(
+            "",
+            lambda progress: predict(model, contents, progress),
+            self._show,
+            key="predict",
+            failed=lambda error: self._show(None, str(error)),
+            ended=self._update,
+        )
+
+    def _show(self, predictions: Predictions | None, problem: str = "") -> None:
+        self.predictions, self.problem = predictions, problem
+        self.changed.emit()
+
+    def colours(self) -> dict[str, str]:
+        """Those of the project's own label, so that a right call looks like the truth."""
+        assert self.model is not None
+        about = self.model.about
+        return self._document.colours(about.settings.roles.target, about.classes)

@@ -1,1 +1,0 @@
-"""The controls on the left, one panel a step."""

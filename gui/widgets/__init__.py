@@ -1,0 +1,1 @@
+"""Plots, tables, forms and small dialogs that know no project."""

@@ -1,0 +1,90 @@
+"""One of the engine's charts, drawn in the background to fit the space that it has."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from ...engine.presentation.chart import FILE_TYPES, Chart, Picture, Region, render, save
+from ..base.jobs import Jobs
+from ..base.theme import current_theme
+from .controls import tip
+from .sharing import choose_to_write, copy_picture, offer
+
+_REDRAWN_AFTER = (
+    *(QEvent.Type.Resize, QEvent.Type.Show),
+    *(QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange),
+)
+
+
+class ChartView(QWidget):
+    picked = Signal(object)
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._timer = QTimer(singleShot=True, interval=40)
+        super().__init__(minimumHeight=110)
+        self._jobs = jobs
+        self.chart: Chart | None = None
+        self.picture: Picture | None = None
+        self._image = QImage()
+        self._timer.setParent(self)
+        self._timer.timeout.connect(self._redraw)
+        offer(self, {"Copy picture": lambda: copy_picture(self), "Export…": self.export})
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart, self.picture = chart, None
+        self.setAccessibleName(chart.title if chart else "")
+        self._timer.start()
+
+    def export(self) -> None:
+        def write(chart: Chart, path: Path) -> None:
+            self._jobs.start(f"Writing {path.name}", lambda progress: save(chart, path))
+
+        if self.chart:
+            choose_to_write(self, self.chart.title, FILE_TYPES, partial(write, self.chart))
+
+    def _redraw(self) -> None:
+        chart, size = self.chart, (self.width(), self.height(), self.devicePixelRatio())
+        theme = current_theme()
+        if chart is None:
+            self._image = QImage()
+            self.update()
+        elif self._jobs.is_running(self):
+            self._timer.start()  # Results can come faster than drawing; let each drawing show.
+        elif self.isVisible():
+            self._jobs.start("", lambda progress: render(chart, *size, theme), self._show, key=self)
+
+    def _show(self, picture: Picture) -> None:
+        height, width, _ = picture.pixels.shape
+        self.picture = None if self._timer.isActive() else picture
+        self._image = QImage(
+            picture.pixels.data, width, height, QImage.Format.Format_RGBA8888
+        ).copy()
+        self.update()
+
+    def _region_at(self, point: QPointF) -> Region | None:
+        if self.picture is None:
+            return None
+        return self.picture.region_at(point.x() / self.width(), point.y() / self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), current_theme().paper)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(self.rect(), self._image)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        region = self._region_at(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and region and region.ids is not None:
+            self.picked.emit(region.ids)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            region = self._region_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tip(region.text if region else ""), self)
+            return True
+        if event.type() in _REDRAWN_AFTER:
+            self._timer.start()
+        return super().event(event)
