@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .base.errors import UserError, explain_invalid
 
-Model = TypeVar("Model", bound=BaseModel)
+Value = TypeVar("Value", bound=BaseModel)
 
 
 class Declared(BaseModel):
@@ -28,7 +28,7 @@ def setting(
     return Field(default, title=title, description=about, ge=low, le=high, json_schema_extra=extra)
 
 
-def changed(value: Model, **changes: object) -> Model:
+def changed(value: Value, **changes: object) -> Value:
     """A copy with these fields changed, and checked."""
     try:
         return type(value).model_validate(dict(value) | changes)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..hardware.simulator import macrophage_study, spectrometer, yeast_study
-from .bands.contrast import Question
+from .bands.contrast import Contrast, Pair
 from .base.errors import UserError
 from .base.files import data_file
 from .data.plan import BLANK, SAMPLE
@@ -18,6 +18,7 @@ from .project.edits import AddSpectra, SetRecipe, SetRoles
 from .project.store import Project
 from .roles import Roles
 from .validation.analysis import Settings
+from .validation.audit_result import Analysis
 
 YEAST, MACROPHAGE = STUDIES = ("yeast", "macrophage")
 _ROLES = {
@@ -50,19 +51,17 @@ def open_demo(path: Path | None, seed: int, progress: Progress, study: str = YEA
 
 def audits_to_run(contents: Contents, seed: int, study: str = YEAST) -> list[Settings]:
     """Those of the demo's audits that have never been run to their end."""
-    done = {each.settings.roles.target for each in contents.analyses if each.complete}
+    done = {each.settings.roles.target for each in Analysis.all_in(contents) if each.complete}
     wanted = [
         Settings(roles=roles, seed=seed) for roles in _ROLES[study] if roles.target not in done
     ]
     return wanted if study == YEAST else [s.model_copy(update={"models": ("svm",)}) for s in wanted]
 
 
-def comparisons_to_run(
-    contents: Contents, seed: int, study: str
-) -> list[tuple[Settings, Question]]:
-    done = {c.question.classes for c in contents.contrasts}
+def comparisons_to_run(contents: Contents, seed: int, study: str) -> list[tuple[Settings, Pair]]:
+    done = {c.question.classes for c in Contrast.all_in(contents)}
     pairs = [pair for pair in _PAIRS if study == MACROPHAGE and pair not in done]
-    return [(Settings(roles=_ROLES[study][0], seed=seed), Question(classes=pair)) for pair in pairs]
+    return [(Settings(roles=_ROLES[study][0], seed=seed), Pair(classes=pair)) for pair in pairs]
 
 
 def _yeast(seed: int, source: str, progress: Progress) -> AddSpectra:

@@ -1,4 +1,4 @@
-"""Spectra to and from ramanspy's containers, for use in a notebook. Install ramanspy yourself."""
+"""Spectra to and from ramanspy's containers, for use in a notebook."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,6 @@
 """Running a recipe over a project's spectra."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,16 +9,17 @@ import numpy as np
 import pandas as pd
 
 from .base.errors import UserError
+from .base.wording import Note
 from .calibration.plates import Calibration, calibration_inputs
 from .data.labels import column, find_label, matching
 from .data.plan import BLANK
-from .data.spectra import FEWEST_POINTS, Spectra, stack
+from .data.spectra import Spectra
 from .preprocessing import axes
+from .preprocessing.executor import Cache, Executed, execute
 from .preprocessing.quality.rules import INVALID, SHORT, is_invalid
 from .preprocessing.quality.summary import recipe_notes
-from .preprocessing.ranges import Background, Crop
 from .preprocessing.recipe import Recipe
-from .preprocessing.step import Context, Rule, Step, StepFailed, Transform
+from .preprocessing.step import Context, Step, Transform
 from .preprocessing.survey import Survey, Surveyor
 from .progress import Progress
 from .project.contents import Contents, Decision
@@ -32,20 +32,17 @@ _PREVIEW_NEIGHBOURS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Processed:
-    """Every chosen sample spectrum, flagged or not. The tables are indexed by id.
+class Processed(Executed):
+    """Every chosen sample spectrum after a recipe, flagged or not.
 
-    flags: the first rule that fired, or "". scores: a column for each rule.
-    unjudged: by step, how many spectra a rule could not judge, and how many it was given.
+    context: the range, the blank, the bands and the neighbours that the steps were given.
+    references: the peaks that the standards were aligned on.
     """
 
     recipe: Recipe
-    spectra: Spectra
-    flags: pd.Series
-    scores: pd.DataFrame
-    neighbours: pd.Series
-    unjudged: dict[str, tuple[int, int]]
-    notes: list[str]
+    context: Context
+    references: dict[str, np.ndarray]
+    notes: list[Note]
     _earlier: Callable[[str, Progress], Spectra]
 
     def at(self, stage: str, progress: Progress | None = None) -> Spectra:
@@ -102,6 +99,10 @@ def process(
     progress: Progress,
     where: Mapping[str, Sequence[str]] | None = None,
 ) -> Processed:
+    """The project's sample spectra after a recipe, with each one's flag.
+
+    `roles` say which spectra are neighbours. `where` keeps those with one of a label's values.
+    """
     return Pipeline(contents, roles, where, recipe.calibrates).run(recipe, progress, keep=False)
 
 
@@ -119,148 +120,90 @@ class Pipeline:
         ids = chosen_ids(contents, where or {})
         self._sources = contents.origin["source"]
         rejected = {key for key, made in contents.decisions.items() if not made.keep}
-        self._notes: list[str] = []
+        self._calibration_notes: list[str] = []
         calibration, raw, blanks = (
             Calibration(contents),
             contents.raw(ids),
             contents.raw(contents.ids(BLANK)),
         )
-        self.references = calibration.references
+        self._references = calibration.references
         if contents.recipe.calibrates if calibrate is None else calibrate:
-            raw, blanks = calibration.apply(raw, self._notes), calibration.apply(blanks, [])
+            raw, blanks = (
+                calibration.apply(raw, self._calibration_notes),
+                calibration.apply(blanks, []),
+            )
         else:
             calibration.refuse_pixels(raw + blanks)
         roles, labels = roles.resolved(contents.sample_labels), contents.labels.loc[ids]
-        self._neighbours = neighbours(labels, self._sources.loc[ids], roles)
-        groups = Context(self._neighbours, batch_numbers(labels, roles))
-        self.surveyor = Surveyor(raw, blanks, rejected, self._sources, groups)
-        self._known: dict[object, Any] = {}
+        groups = Context(
+            neighbours(labels, self._sources[ids], roles), batch_numbers(labels, roles)
+        )
+        self._surveyor = Surveyor(raw, blanks, rejected, self._sources, groups)
+        self._join = partial(axes.joined, sources=self._sources)
+        # The ids that had no say in the grid, and the steps' results for that choice of them.
+        self._kept: tuple[object, dict[object, Any]] = (), {}
 
     def run(self, recipe: Recipe, progress: Progress, keep: bool = True) -> Processed:
-        """With each step's result kept, a change costs only the steps from there on."""
-        survey = self.surveyor.survey(recipe)
-        context = replace(survey.context, progress=progress)
-        known, kept = self._known, {}
-
-        def once(key: object, work: Callable[[], Any]) -> Any:
-            result = known[key] if key in known else work()
-            if keep:
-                kept[key] = result
-            return result
-
-        flags, parts = survey.flags, survey.parts
-        scores, unjudged = pd.DataFrame(index=flags.index), {}
-        # A rule depends on the steps before it, and on what the survey found.
-        history: tuple[object, ...] = (survey,)
-        for at, step, parts in self._walk(recipe, survey, context, once):
-            history += (step,)
-            if isinstance(step, Rule):
-                given = flags == ""
-                with _blaming(at, step):
-                    flags, scores[step.stage] = once(
-                        history, partial(_judge, step, parts, context, flags)
-                    )
-                passed_over = int((given & scores[step.stage].isna()).sum())
-                if passed_over:
-                    unjudged[step.step] = passed_over, int(given.sum())
-        self._known = kept
-        final = self._finished(parts, survey)
-        flags = flags.mask(is_invalid(final) & (flags != SHORT), INVALID)
-        notes = self._notes + survey.notes + recipe_notes(flags, scores, unjudged, recipe)
-        earlier = partial(self._at_stage, recipe, survey, kept)
-        return Processed(recipe, final, flags, scores, self._neighbours, unjudged, notes, earlier)
-
-    def _walk(
-        self,
-        recipe: Recipe,
-        survey: Survey,
-        context: Context,
-        once: Callable[[object, Callable[[], Any]], Any],
-    ) -> Iterator[tuple[int, Step, list[Spectra]]]:
-        """Each active step, with its place and the values after it."""
-        parts = survey.parts
-        transforms: tuple[object, ...] = (survey.set_aside,)  # All that the values depend on.
-        for at, step in recipe.active:
-            context.progress.update(at / len(recipe.steps), f"Preprocessing: {step.stage}")
-            with _blaming(at, step):
-                if not step.on_own_axis and len(parts) > 1:
-                    transforms += ("one grid",)
-                    parts = once(transforms, partial(self._joined, parts))
-                if isinstance(step, Transform):
-                    transforms += (step,)
-                    if isinstance(step, Crop):
-                        transforms += (context.analysed,)
-                    if isinstance(step, Background) and context.blank:
-                        transforms += (context.blank.intensity.tobytes(),)
-                    parts = once(transforms, partial(_apply, step, parts, context))
-            yield at, step, parts
-
-    def _at_stage(
-        self,
-        recipe: Recipe,
-        survey: Survey,
-        kept: dict[object, Any],
-        stage: str,
-        progress: Progress,
-    ) -> Spectra:
-        if stage == "raw":
-            return self._finished(survey.parts, survey)
-        transforms = ((at, step) for at, step in recipe.active if isinstance(step, Transform))
-        places = [at for at, step in transforms if stage in (step.stage, step.step)]
-        if not places:
-            names = ", ".join(recipe.stages)
-            raise UserError(f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.')
-        context = replace(survey.context, progress=progress)
-        walk = self._walk(
-            recipe, survey, context, lambda key, work: kept[key] if key in kept else work()
+        """With `keep`, each step's result is kept for the next run, which takes more memory."""
+        survey, (set_aside, known) = self._surveyor.survey(recipe), self._kept
+        cache = Cache(known if set_aside == survey.set_aside else {}, {} if keep else None)
+        done = self._execute(recipe.active, survey, progress, cache, survey.flags)
+        self._kept = survey.set_aside, cache.kept or {}
+        flags = done.flags.mask(is_invalid(done.spectra) & (done.flags != SHORT), INVALID)
+        notes = [Note(text, "calibration") for text in self._calibration_notes]
+        notes += [Note(text, "range") for text in survey.notes]
+        notes += [
+            Note(t, "recipe") for t in recipe_notes(flags, done.scores, done.unjudged, recipe)
+        ]
+        return Processed(
+            **vars(replace(done, flags=flags)),
+            recipe=recipe,
+            context=survey.context,
+            references=self._references,
+            notes=notes,
+            _earlier=partial(self._at_stage, recipe, survey, Cache(cache.kept or {})),
         )
-        return self._finished(next(parts for at, _, parts in walk if at == places[-1]), survey)
 
     def preview(self, recipe: Recipe, place: int, ids: np.ndarray) -> tuple[Spectra, Spectra]:
-        """A few spectra before and after one step, worked out from raw with their neighbours."""
-        survey = self.surveyor.survey(recipe, lenient=True)
-        wanted = self._neighbours.index[self._neighbours.isin(self._neighbours[ids[:1]])]
+        """These spectra before and after the step at `place`, despiked with their neighbours."""
+        survey = self._surveyor.survey(recipe, lenient=True)
+        groups = survey.context.neighbours
+        wanted = groups.index[groups.isin(groups[ids[:1]])]
         near = wanted[np.argsort(np.abs(wanted - ids[0]), kind="stable")[:_PREVIEW_NEIGHBOURS]]
-        before = parts = axes.among(survey.parts, np.union1d(ids, near))
-        for at, step in recipe.active:
-            if at <= place and isinstance(step, Transform):
-                with _blaming(at, step):
-                    if not step.on_own_axis:
-                        parts = self._joined(axes.among(parts, ids))
-                    after = _apply(step, parts, survey.context)
-                before, parts = parts if at == place else after, after
-        first, second = (self._finished(axes.among(each, ids), survey) for each in (before, parts))
-        return first, second
+        parts, shared = axes.among(survey.parts, np.union1d(ids, near)), dict[object, Any]()
 
-    def _joined(self, parts: list[Spectra]) -> list[Spectra]:
-        return [stack(parts, axes.shared_grid(parts, self._sources))]
+        def join(parts: list[Spectra]) -> Spectra:
+            return self._join(axes.among(parts, ids))
 
-    def _finished(self, parts: list[Spectra], survey: Survey) -> Spectra:
-        joined = self._joined(parts)[0]
-        return axes.with_gaps(joined, axes.among(survey.gaps, joined.ids))
+        def before(end: int) -> Spectra:
+            steps = [(at, step) for at, step in recipe.active if at < end]
+            cache = Cache(shared, shared)
+            done = execute(steps, parts, survey.context, join, with_neighbours=True, cache=cache)
+            return axes.with_gaps(done.spectra, survey.gaps)
 
+        return before(place), before(place + 1)
 
-@contextmanager
-def _blaming(at: int, step: Step) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise StepFailed(at, step, error) from error
+    def _at_stage(
+        self, recipe: Recipe, survey: Survey, cache: Cache, stage: str, progress: Progress
+    ) -> Spectra:
+        transforms = [(at, step) for at, step in recipe.active if isinstance(step, Transform)]
+        places = [at for at, step in transforms if stage in (step.stage, step.step)]
+        if not places and stage != "raw":
+            names = ", ".join(recipe.stages)
+            raise UserError(f'The recipe {recipe.name} has no stage "{stage}". It has: {names}.')
+        steps = [(at, step) for at, step in recipe.active if at <= max(places, default=-1)]
+        return self._execute(steps, survey, progress, cache).spectra
 
-
-def _apply(step: Transform, parts: list[Spectra], context: Context) -> list[Spectra]:
-    parts = [step.apply(part, context) for part in parts]
-    if min(len(part.shift) for part in parts) < FEWEST_POINTS:
-        raise UserError("That leaves too few points. Change the range.")
-    return parts
-
-
-def _judge(
-    rule: Rule, parts: list[Spectra], context: Context, flags: pd.Series
-) -> tuple[pd.Series, pd.Series]:
-    """The flags with this rule's added, and its scores. It sees only those not flagged before."""
-    flags, scores = flags.copy(), pd.Series(np.nan, flags.index)
-    for part in axes.among(parts, flags.index[flags == ""].to_numpy()):
-        flagged, scores.loc[part.ids] = rule.judge(part, context)
-        flags.loc[part.ids[flagged]] = rule.stage
-    return flags, scores
+    def _execute(
+        self,
+        steps: list[tuple[int, Step]],
+        survey: Survey,
+        progress: Progress,
+        cache: Cache,
+        flags: pd.Series | None = None,
+    ) -> Executed:
+        context = replace(survey.context, progress=progress)
+        done = execute(
+            steps, survey.parts, context, self._join, with_neighbours=True, flags=flags, cache=cache
+        )
+        return replace(done, spectra=axes.with_gaps(done.spectra, survey.gaps))

@@ -24,7 +24,7 @@ def project_of_everything(path, sites=2, every=5):
     intensity, labels = study(classes=2, plates=4, sites=sites)
     with Project(path, create=True) as project:
         project.add(addition(intensity[:, ::every].astype(np.float32), labels, SHIFT[::every]))
-        project.record(edits.AddAnalysis(analysis=audited(project.contents, permutations=9)))
+        project.record(audited(project.contents, permutations=9).as_edit())
         for start, unit in ((800, {"laser_nm": 785.0}), (0, {"pixels": True})):
             more = addition(np.arange(40.0).reshape(2, 20), {}, start + np.arange(20), role="blank")
             project.add(more.model_copy(update={"blocks": (replace(more.blocks[0], **unit),)}))

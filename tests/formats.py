@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ramanplate.engine.bands.comparing import run_comparison
-from ramanplate.engine.bands.contrast import Question
+from ramanplate.engine.bands.contrast import Contrast, Pair
 from ramanplate.engine.preprocessing.recipe import save_recipe
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import Decide, SetLabel, SetRoles
@@ -21,6 +21,7 @@ from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.audit_result import Analysis
 from support import SHIFT, addition, peak, study
 
 KINDS = ("lasso", "svm")
@@ -36,8 +37,8 @@ def facts(folder):
         "labels": contents.labels.to_dict("list"),
         "rejected": [[key, made.reason] for key, made in contents.decisions.items()],
         "steps": [step.step for step in contents.recipe.steps],
-        "verdicts": [each.verdict.text for each in contents.analyses],
-        "bands": [[band.peak for band in each.bands] for each in contents.contrasts],
+        "verdicts": [each.verdict.text for each in Analysis.all_in(contents)],
+        "bands": [[band.peak for band in each.bands] for each in Contrast.all_in(contents)],
         "scores": [
             predict(model, contents, Progress()).scores.iloc[:3].round(4).to_numpy().tolist()
             for model in models
@@ -55,7 +56,7 @@ def write(folder):
         project.record(SetRoles(roles=roles))
         project.record(Decide.now(np.array([9]), False, "debris"))
         run_audit(project, Settings(roles=roles, models=("svm",)), Progress())
-        run_comparison(project, Settings(roles=roles), Question(classes=("s0", "s1")), Progress())
+        run_comparison(project, Settings(roles=roles), Pair(classes=("s0", "s1")), Progress())
         project.save()
         # This edit stays in the journal, as after a crash.
         saved = project.path.read_bytes()

@@ -13,7 +13,7 @@ def state(contents):
     }
     tables = contents.labels.to_dict(), contents.origin.to_dict()
     chosen = contents.decisions, contents.recipe, contents.roles, contents.design
-    results = contents.analyses, contents.contrasts
+    results = sorted((each.kind, each.text) for each in contents.results)
     return spectra, tables, chosen, results, contents.runs, contents.matches
 
 

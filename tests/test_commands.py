@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.gui.shell import system
 from support import DATA, SHIFT, needs_data, project_of, study, write_columns, write_wide
 
@@ -46,7 +47,7 @@ def test_a_folder_goes_from_import_to_audit(run, tmp_path):
         **{"model": "svm", "correction": "none", "scheme": "held_out", "descriptive": False},
         **{"folds": [1, 1, 1], "median_mcc": 1, "pooled_mcc": 1, "unit_mcc": 1},
     }
-    assert len(read_project(path).analyses) == 1
+    assert len(Analysis.all_in(read_project(path))) == 1
 
 
 def test_good_files_are_imported_and_bad_ones_named(run, tmp_path):

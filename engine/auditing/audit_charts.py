@@ -11,7 +11,7 @@ from ..data.spectra import with_breaks
 from ..models.metrics import confusion, row_shares
 from ..presentation.chart import SHIFT_AXIS, Chart, Region, height_for, name_ticks, say, short
 from ..presentation.colours import NO_VALUE, PALETTE, Theme
-from ..validation.analysis import SCHEMES, Analysis, Cell, Scheme
+from ..validation.audit_result import SCHEMES, Analysis, Cell, Scheme
 from ..validation.evidence import vote_mcc
 from ..validation.sentences import SCHEME_TITLES, method_title, range_text, score_text
 

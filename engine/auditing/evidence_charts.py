@@ -10,7 +10,7 @@ from ..data.spectra import with_breaks
 from ..models.metrics import confusion, row_shares
 from ..presentation.chart import SHIFT_AXIS, Chart, Region, height_for, name_ticks, say
 from ..presentation.colours import PALETTE, Theme
-from ..validation.analysis import Analysis
+from ..validation.audit_result import Analysis
 from ..validation.evidence import SOURCES, confused_shares
 from ..validation.sentences import p_text, score_text
 

@@ -6,7 +6,7 @@ from ..base.wording import versions_text
 from ..data.spectra import spans
 from ..project.edits import SetRecipe, SetRoles, Several
 from ..roles import Roles
-from ..validation.analysis import Analysis
+from ..validation.audit_result import Analysis
 from ..validation.sentences import grade, method_title, score_text
 
 CODES = {

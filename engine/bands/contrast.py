@@ -1,15 +1,14 @@
 """A comparison of two classes, as it is stored. Positive always means the second class."""
 
-from pydantic import Field
+from typing import ClassVar
 
 from ..declared import Declared
-from ..preprocessing.recipe import Recipe
-from ..validation.analysis import Settings
+from ..validation.analysis import Result
 
-Numbers = tuple[float, ...]
+Floats = tuple[float, ...]
 
 
-class Question(Declared):
+class Pair(Declared):
     """shuffled_tuning: tune on folds of shuffled spectra, as published."""
 
     classes: tuple[str, str]
@@ -20,7 +19,7 @@ class Question(Declared):
 class TTest(Declared):
     """|t| by point, and where p is 0.001 and false discoveries are 5%, if any point passes."""
 
-    t: Numbers
+    t: Floats
     strict: float
     discovery: float | None
 
@@ -28,12 +27,12 @@ class TTest(Declared):
 class PathScores(Declared):
     """By lambda: the tuning of the final fit, and the held-out cross-entropy of each fold."""
 
-    lambdas: Numbers
+    lambdas: Floats
     variables: tuple[int, ...]
-    deviance: Numbers
-    error: Numbers
+    deviance: Floats
+    error: Floats
     chosen: int
-    held_out: dict[str, tuple[Numbers, Numbers]]
+    held_out: dict[str, tuple[Floats, Floats]]
 
 
 class Curve(Declared):
@@ -41,14 +40,14 @@ class Curve(Declared):
 
     by: str
     sizes: tuple[int, ...]
-    cross_entropy: tuple[Numbers, Numbers]
-    variables: tuple[Numbers, Numbers]
+    cross_entropy: tuple[Floats, Floats]
+    variables: tuple[Floats, Floats]
 
 
 class Outcome(Declared):
     """One model. weights: fitted on everything. log_odds: held out, or None if never tested."""
 
-    weights: Numbers
+    weights: Floats
     variables: int
     log_odds: tuple[float | None, ...]
     path: PathScores | None = None
@@ -65,32 +64,28 @@ class Band(Declared):
     chosen: float | None
 
 
-class Contrast(Declared):
-    settings: Settings
-    question: Question
-    recipe: Recipe
-    idle_steps: tuple[str, ...]
-    time: str
-    versions: dict[str, str]
-    fingerprint: str
-    simulated: bool
-    notes: tuple[str, ...]
+class Contrast(Result):
+    """`class_of` and `fold_of` go by spectrum, and the means and weights by shift."""
+
+    kind: ClassVar[str] = "contrasts"
+
+    question: Pair
     declined: str | None
     class_of: tuple[int, ...]
     fold_of: tuple[int, ...]
     folds: tuple[str, ...]
-    shift: Numbers
-    means: tuple[Numbers, Numbers]
-    sds: tuple[Numbers, Numbers]
-    difference: Numbers
+    means: tuple[Floats, Floats]
+    sds: tuple[Floats, Floats]
+    difference: Floats
     normalised_at: float | None
     by_unit: TTest | None
     by_spectrum: TTest | None
     outcomes: dict[str, Outcome]
     bands: tuple[Band, ...]
-    # As an `Analysis` has them.
-    left_out: dict[int, str] = Field(default_factory=dict)
-    unjudged: dict[str, tuple[int, int]] = Field(default_factory=dict)
+
+    @property
+    def topic(self) -> object:
+        return self.settings.roles.target, self.question.classes
 
     @property
     def title(self) -> str:

@@ -19,6 +19,7 @@ def difference(shift: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, float 
 def t_test(intensity: np.ndarray, classes: np.ndarray, units: np.ndarray) -> TTest | None:
     """Student's t between the means of units. None unless each class has two."""
     from scipy import stats
+    from statsmodels.stats.multitest import multipletests
 
     members = rows_by_group(units)
     means = np.array([intensity[rows].mean(axis=0) for rows in members])
@@ -32,7 +33,7 @@ def t_test(intensity: np.ndarray, classes: np.ndarray, units: np.ndarray) -> TTe
         t, p = stats.ttest_ind_from_stats(*facts[0], *facts[1])
     # A point with no spread at all has nothing to test.
     t, p = np.where(np.isfinite(t), np.abs(t), 0), np.where(np.isfinite(t), p, 1)
-    found = stats.false_discovery_control(p) <= 0.05
+    found = multipletests(p, 0.05, "fdr_bh")[0]
     return TTest(
         t=t.tolist(),
         strict=stats.t.isf(0.0005, len(means) - 2),

@@ -5,11 +5,10 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from ..base.parallel import reported
 from ..models.linear import Linear
 from ..models.model import MOST_LEARNED, Lesson, Model
 from ..models.tuning import cross_entropy
-from ..validation.held_out import fit_on
+from ..validation.cross_validation import cross_validate
 from ..validation.splits import Fold
 from .contrast import Curve
 
@@ -26,14 +25,18 @@ def learning_curve(
     most = min(len(set(groups[fold.train])) for fold in folds)
     most = min(most, MOST_LEARNED)
     sizes = sorted({min(max(round(most * share), _FEWEST[by]), most) for share in _SHARES})
-    rng, futures = np.random.default_rng(lesson.seed), []
+    rng, subsets = np.random.default_rng(lesson.seed), []
     for repeat in range(REPEATS):
         fold = folds[repeat % len(folds)]
         order = _mixed(groups[fold.train], lesson.classes[fold.train], rng)
         for size in sizes:
-            some = Fold(fold.train[np.isin(groups[fold.train], order[:size])], fold.test)
-            futures.append(pool.submit(_scored, model, lesson, some))
-    scores = reported(futures, lesson.progress, f"Learning curve of {model.title}, by {by}")
+            subsets.append(Fold(fold.train[np.isin(groups[fold.train], order[:size])], fold.test))
+    running = cross_validate(pool, model, lesson, subsets, inspect=_scores_and_size, one_seed=True)
+    outcome = running.wait(lesson.progress, f"Learning curve of {model.title}, by {by}")
+    scores = [
+        (cross_entropy(probabilities, lesson.classes[fold.test]), variables)
+        for fold, (probabilities, variables) in zip(subsets, outcome.details, strict=True)
+    ]
     losses, used = np.reshape(scores, (REPEATS, len(sizes), 2)).T
     return Curve(
         by=by,
@@ -50,8 +53,5 @@ def _mixed(groups: np.ndarray, classes: np.ndarray, rng: np.random.Generator) ->
     return np.concatenate(own)[np.argsort(places, kind="stable")]
 
 
-def _scored(model: Model, lesson: Lesson, fold: Fold) -> tuple[float, int]:
-    fitted = fit_on(model, lesson, fold.train)
-    assert isinstance(fitted, Linear)
-    found = fitted.scores(lesson.intensity[fold.test])
-    return cross_entropy(found, lesson.classes[fold.test]), fitted.variables
+def _scores_and_size(fitted: Linear, tested: np.ndarray) -> tuple[np.ndarray, int]:
+    return fitted.scores(tested), fitted.variables

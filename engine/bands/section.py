@@ -1,25 +1,25 @@
-"""The report's sections on contrasts and on predictions."""
+"""The report's section on a comparison of two classes."""
 
+from ..correction import CONTROLS, correction_described
 from ..data.labels import column
+from ..data.spectra import spans
+from ..models import MODELS
 from ..presentation.colours import colours_of
-from ..presentation.methods import contrast_methods
-from ..presentation.parts import STALE, Part, left_out_parts, methods, table
+from ..presentation.methods import References, treatment
+from ..presentation.parts import Part, left_out_parts, methods, table
 from ..project.contents import Contents
-from ..saved.predicting import Predictions
-from ..validation.fingerprint import is_out_of_date
 from ..validation.left_out import left_out_table
 from . import bands, contrast_charts, model_charts, summary
 from .contrast import Contrast
 
 
-def latest_contrasts(contents: Contents) -> list[Contrast]:
-    """The last one for each pair of classes."""
-    return list(
-        {(c.settings.roles.target, c.question.classes): c for c in contents.contrasts}.values()
-    )
+def contrast_title(contrast: Contrast) -> str:
+    """Its line in the list of what a report will hold."""
+    return f"Bands of {contrast.settings.roles.target} {contrast.title}"
 
 
-def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
+def contrast_section(contents: Contents, contrast: Contrast) -> list[Part]:
+    """The three models' scores, the bands, the figures and the methods."""
     values = column(contents.sample_labels, contrast.settings.roles.target).unique()
     colours = colours_of([*values, *contrast.question.classes])
     figures = [
@@ -45,7 +45,6 @@ def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
     listed += [Part("bullet", source) for source in bands.SOURCES]
     return [
         Part("title", f"Which bands mark {contrast.title}?"),
-        *[STALE] * is_out_of_date(contrast, contents),
         Part("verdict", summary.headline(contrast)),
         Part("text", summary.explanation(contrast)),
         *(Part("bullet", note) for note in contrast.notes),
@@ -55,15 +54,35 @@ def contrast_parts(contents: Contents, contrast: Contrast) -> list[Part]:
         *left_out_parts(left_out_table(contents, contrast.left_out)),
         Part("heading", "Figures"),
         *(Part("figure", text, chart=chart) for chart, text in figures),
-        *methods(*contrast_methods(contrast), contrast.versions, contrast.time),
+        *methods(contrast, *contrast_methods(contrast)),
     ]
 
 
-def prediction_parts(predictions: Predictions) -> list[Part]:
-    return [
-        Part("title", "Predictions"),
-        Part("verdict", predictions.summary()),
-        Part("text", predictions.model.describe()),
-        *(Part("bullet", note) for note in (*predictions.notes, *predictions.model.about.notes)),
-        table(predictions.by_well()[0]),
+def contrast_methods(contrast: Contrast) -> tuple[str, list[str]]:
+    """The methods paragraph, and the references that it cites by number."""
+    cite, settings = References(), contrast.settings
+    scored = len(contrast.class_of)
+    said = [
+        treatment(contrast, scored + len(contrast.left_out), cite),
+        f"Of these, {scored:,} were used, over {spans(contrast.shift)}.",
     ]
+    if settings.controls:
+        said.append(f"Batches were corrected by {correction_described(CONTROLS)}.")
+    models = "; ".join(MODELS[name].described + cite(name) for name in contrast.outcomes)
+    said.append(f"We compared {contrast.title}{cite('sparse')} with {models}.")
+    kept = (
+        "shuffled spectra"
+        if contrast.question.shuffled_tuning
+        else "whole batches, or of whole units where there were fewer than three batches"
+    )
+    said.append(f"λ was tuned on up to 10 folds of {kept}.")
+    if not contrast.declined:
+        said.append(
+            f"Scores come from {len(contrast.folds)} folds that held out each "
+            f"{settings.roles.batch} whole, with PCA and tuning repeated inside each."
+        )
+    if contrast.by_unit:
+        said.append(
+            f"Student's t compared the means of units, with false-discovery control{cite('fdr')}."
+        )
+    return " ".join([*said, f"The seed was {settings.seed}."]), cite.cited

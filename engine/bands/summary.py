@@ -6,9 +6,8 @@ import pandas as pd
 from ..base.wording import count
 from ..data.spectra import spans
 from ..models import MODELS
-from ..models.metrics import mcc
+from ..models.metrics import UNTESTED, mcc
 from ..models.tuning import cross_entropy
-from ..validation.analysis import UNTESTED
 from ..validation.sentences import is_weak
 from .contrast import Contrast
 
@@ -31,15 +30,17 @@ def roc(true: np.ndarray, log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def scores(contrast: Contrast, model: str) -> dict[str, float | None]:
+    """A model's held-out scores by name. They are None unless both classes were tested."""
+    from sklearn.metrics import roc_auc_score
+
     true, log_odds = tested(contrast, model)
     if len(set(true)) < 2:
         return dict.fromkeys(("cross_entropy", "accuracy", "auc", "pooled_mcc"))
     second, called = (1 + np.tanh(log_odds / 2)) / 2, (log_odds > 0).astype(int)
-    false, found = roc(true, log_odds)
     return {
         "cross_entropy": cross_entropy(np.column_stack([1 - second, second]), true),
         "accuracy": float((called == true).mean()),
-        "auc": float(np.trapezoid(found, false)),
+        "auc": float(roc_auc_score(true, log_odds)),
         "pooled_mcc": mcc(true, called),
     }
 

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from ..progress import Progress
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
 THREADS = min(os.cpu_count() or 1, 8)
 # Few enough values for a chunk and its temporaries to stay in a core's cache.
@@ -66,23 +66,23 @@ def _serve(parent: int) -> None:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
 
 
-def results(futures: Sequence[Future[Result]], progress: Progress) -> list[Result]:
+def results(futures: Sequence[Future[Outcome]], progress: Progress) -> list[Outcome]:
     """Wait for them all, but not once the work is cancelled."""
     while wait(futures, timeout=0.05).not_done:
         progress.check()
     return [future.result() for future in futures]
 
 
-def reported(futures: Sequence[Future[Result]], progress: Progress, text: str) -> list[Result]:
+def reported(futures: Sequence[Future[Outcome]], progress: Progress, text: str) -> list[Outcome]:
     """The same, telling how many are done."""
-    found: list[Result] = []
+    found: list[Outcome] = []
     for future in futures:
         progress.update(len(found) / len(futures), text)
         found += results([future], progress)
     return found
 
 
-def fan_out(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+def fan_out(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Outcome]:
     """The result of each task, in order, worked out in threads."""
     if len(tasks) < 2:
         return [work(task) for task in tasks]

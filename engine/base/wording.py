@@ -6,6 +6,17 @@ from datetime import datetime
 _PLURALS = {"spectrum": "spectra", "batch": "batches", "class": "classes"}
 
 
+class Note(str):
+    """A sentence for the user. Its `kind` says what it is about, so that a view can pick notes."""
+
+    kind: str
+
+    def __new__(cls, text: str, kind: str = "") -> "Note":
+        note = super().__new__(cls, text)
+        note.kind = kind
+        return note
+
+
 def count(number: int, noun: str = "spectrum") -> str:
     return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, noun + 's')}"
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
+from ..auditing.section import score_rows
 from ..base.wording import count
-from ..correction import CONTROLS, CORRECTIONS, NONE, TITLES
+from ..correction import CONTROLS, CORRECTIONS, NONE, correction_names
 from ..data.spectra import piece_ends
 from ..models import AUDITED, MODELS
 from ..project.contents import Contents
 from ..project.store import Project
-from ..report.content import score_rows
 from ..validation import sentences
-from ..validation.analysis import Analysis, Cell
 from ..validation.audit import run_audit
+from ..validation.audit_result import Analysis, Cell
 from ..validation.evidence import vote_mcc
 from ..validation.left_out import left_out_records
 from . import options
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path)
     options.add_question_options(parser)
     parser.add_argument("--models", type=options.names, default=AUDITED, metavar=",".join(MODELS))
-    parser.add_argument("--corrections", type=options.names, metavar=",".join(TITLES))
+    parser.add_argument("--corrections", type=options.names, metavar=",".join(correction_names()))
     parser.add_argument("--permutations", type=options.whole, default=999, metavar="N")
     parser.add_argument(
         "--probe",

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..bands import bands, summary
 from ..bands.comparing import run_comparison
-from ..bands.contrast import Contrast, Question
+from ..bands.contrast import Contrast, Pair
 from ..data.spectra import piece_ends
 from ..project.store import Project
 from ..validation.left_out import left_out_records
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    question = Question(**{name: getattr(args, name) for name in Question.model_fields})
+    question = Pair(**{name: getattr(args, name) for name in Pair.model_fields})
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
         options.store_facts(args, project)

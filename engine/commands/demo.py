@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..bands.comparing import run_comparison
-from ..bands.section import latest_contrasts
+from ..bands.contrast import Contrast
 from ..demo import STUDIES, audits_to_run, comparisons_to_run, open_demo
-from ..validation.analysis import Analysis
 from ..validation.audit import run_audit
+from ..validation.audit_result import Analysis
 from ..validation.fingerprint import is_out_of_date
 from ..validation.sentences import headline, remarks
 from . import compare, options
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
         open_demo(args.project, args.seed, progress, args.study) as project,
     ):
         say([*project.notes, f"The demo is in {project.path}. Its numbers are not the paper's."])
-        for analysis in project.contents.analyses:
+        for analysis in Analysis.all_in(project.contents):
             if analysis.complete:
                 stale = "Out of date. " * is_out_of_date(analysis, project.contents)
                 show(f"{stale}{headline(analysis)}\n{details(analysis)}\n")
@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
             run_audit(project, settings, progress, show_outcome)
         for settings, question in comparisons_to_run(project.contents, args.seed, args.study):
             run_comparison(project, settings, question, progress)
-        for contrast in latest_contrasts(project.contents):
+        for contrast in Contrast.latest_in(project.contents):
             show(compare.details(contrast))
     return 0
 

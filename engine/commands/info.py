@@ -7,6 +7,7 @@ from pathlib import Path
 from ..base.wording import count, listing
 from ..data.labels import counts
 from ..project.store import read_project
+from ..questions import unknown_notes
 from .terminal import say, show
 
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     contents = read_project(args.project, say)
+    say(unknown_notes(contents))
     spectra, labels = len(contents.sample_labels), counts(contents.sample_labels)
     if args.json:
         show(json.dumps({"spectra": spectra, "labels": labels, "simulated": contents.simulated}))

@@ -88,7 +88,7 @@ def store_facts(args: Namespace, project: Project) -> None:
     edit = _named_facts(args, project.contents)
     if edit.edits:
         labelled = edit.apply(project.contents)
-        checked(settings(args, labelled), labelled, every_class=False)  # A slip changes nothing.
+        checked(settings(args, labelled), labelled)  # A slip changes nothing.
         added = [name for name in labelled.labels if name not in project.contents.labels]
         project.record(edit)
         say(f'"{name}" is now a label of the project.' for name in added)

@@ -9,7 +9,7 @@ from ..models import MODELS
 from ..models.linear import Linear
 from ..project.contents import Contents
 from ..project.store import read_project
-from ..saved.model import SavedModel, check_target, save_model
+from ..saved.model import SavedModel, check_model_path, save_model
 from ..saved.training import train
 from ..validation.left_out import left_out_records
 from . import options
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_target(args.out)
+    check_model_path(args.out)
     contents = options.with_facts(args, read_project(args.project, say))
     with progress_bar() as progress:
         settings = options.settings(args, contents, models=(args.model,))

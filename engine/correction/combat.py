@@ -11,6 +11,9 @@ _MOST_ROUNDS = 500
 class ComBat(Correction):
     """Parametric empirical Bayes with no covariates. Points that never vary pass through."""
 
+    title = described = "ComBat"
+    about = "Like the mixed model, but steadied by pooling over all wavenumbers."
+
     def _fit(self, moments: Moments) -> None:
         total = moments.sizes.sum()
         self.centre = (moments.sizes * moments.means).sum(axis=0) / total

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class Moments:
 class Correction(ABC):
     """Fitted on construction. A value x of a batch becomes (x - location) * gain + centre."""
 
+    # Its name in tables, a line for a tooltip, and its words in the methods.
+    title: ClassVar[str]
+    about: ClassVar[str]
+    described: ClassVar[str]
     centre: np.ndarray
 
     def __init__(self, intensity: np.ndarray, batches: np.ndarray) -> None:

@@ -16,6 +16,10 @@ class MixedModel(Correction):
     and once profiled only on one ratio of variances. So all points are solved at once.
     """
 
+    title = "mixed model"
+    about = "Gives every batch the same mean and spread at each wavenumber, by a mixed model."
+    described = "a linear mixed model at each wavenumber"
+
     def _fit(self, moments: Moments) -> None:
         sizes, within = moments.sizes, moments.squares.sum(axis=0)
         # One batch says nothing of how batches vary, so a new one is moved all the way onto it.

@@ -55,16 +55,17 @@ def spectra_table(
         if raw is None or correction:
             raise
         # Raw spectra can always be got out, even when the recipe cannot run on them.
-        notes = [f"No quality rules were applied. {error}"]
-        return Table(raw, column(raw.labels, None), notes, _made_from(raw, contents), contents)
+        why = [f"No quality rules were applied. {error}"]
+        return Table(raw, column(raw.labels, None), why, _made_from(raw, contents), contents)
     excluded = processed.excluded(contents.decisions)
+    notes = list[str](processed.notes)
     if correction:
         spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
-        notes = [*processed.notes, _WOULD_LEAK]
+        notes = [*notes, _WOULD_LEAK]
     elif raw is not None:
         spectra, notes = raw, []
     else:
-        spectra, notes = processed.at(stage, progress), processed.notes
+        spectra = processed.at(stage, progress)
     return Table(spectra, excluded, notes, _made_from(spectra, contents), contents)
 
 

@@ -127,7 +127,7 @@ def project_notes(files: Sequence[FilePlan], contents: Contents) -> list[str]:
         if file.repeats:
             total = count(len(other.origin))
             notes.append(f"{name}: {file.repeats:,} of its {total} were imported already.")
-        if other.analyses or other.contrasts:
+        if other.results:
             notes.append(f"The results in {name} stay there, since they are of its spectra alone.")
         if contents.blocks and other.recipe.steps != contents.recipe.steps:
             notes.append(f"{name} has another recipe. This project's is used for all.")

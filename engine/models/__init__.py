@@ -22,3 +22,8 @@ FITTED: dict[str, type[Fitted]] = {
     "support vectors": SupportVectors,
     "trees": Trees,
 }
+
+
+def model_title(name: str) -> str:
+    """For tables and figures. A result may name a model that this installation lacks."""
+    return MODELS[name].title if name in MODELS else name

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..validation.analysis import UNTESTED
+# In place of a class, for a spectrum that no fold tested.
+UNTESTED = -1
 
 
 def confusion(true: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:

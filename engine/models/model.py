@@ -1,14 +1,18 @@
-"""What every classifier offers."""
+"""What every model is given, and what it offers."""
 
 from abc import ABC, abstractmethod
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
 
+from ..base.parallel import processes, threads
 from ..declared import Declared
 from ..progress import Progress
+from .target import Target
 from .tuning import Groups
 
 # An SVM's kernel for this many takes 0.5 GB. More spectra of the same samples teach little more.
@@ -17,13 +21,28 @@ MOST_LEARNED = 8000
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """All that a model is given to learn from. There are two or more classes."""
+    """All that a model is given to learn from. The target has two or more values.
+
+    intensity: (spectra, points). groups: what its tuning keeps whole. batches: (spectra,) numbers.
+    """
 
     intensity: np.ndarray
-    classes: np.ndarray
+    target: Target
     groups: Groups
+    batches: np.ndarray
     seed: int = 0
     progress: Progress = field(default_factory=Progress)
+
+    @classmethod
+    def ungrouped(cls, intensity: np.ndarray, target: Target, seed: int = 0) -> "Lesson":
+        """For spectra that are independent, and of one batch."""
+        groups = Groups.none(len(intensity))
+        return cls(intensity, target, groups, groups.batches, seed)
+
+    @property
+    def classes(self) -> np.ndarray:
+        """(spectra,): the number of each spectrum's class."""
+        return self.target.values
 
     def affordable(self, rows: np.ndarray) -> np.ndarray:
         """These rows or, of too many, a random subset: the same number of each unit."""
@@ -36,8 +55,16 @@ class Lesson:
         return np.sort(rows[np.lexsort((among_class, turn))[:MOST_LEARNED]])
 
     def take(self, rows: np.ndarray) -> "Lesson":
-        taken = self.intensity[rows], self.classes[rows], self.groups.take(rows)
-        return Lesson(*taken, self.seed, self.progress)
+        """The lesson of these spectra alone."""
+        taken = self.intensity[rows], self.target.take(rows), self.groups.take(rows)
+        return Lesson(*taken, self.batches[rows], self.seed, self.progress)
+
+
+class Predictor(Protocol):
+    """A model that has been fitted, to classes or to numbers."""
+
+    def predict(self, intensity: np.ndarray) -> np.ndarray:
+        """(spectra,): a value of the target for each row of (spectra, points)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +82,9 @@ class Fitted(ABC):
         return self.classes[self.scores(intensity).argmax(axis=1)]
 
 
-class Model(Declared):
+class Learner(Declared):
+    """A way to learn a target, declared with its settings. It may tune or average others."""
+
     title: ClassVar[str]
     # One line for a tooltip.
     about: ClassVar[str]
@@ -68,5 +97,17 @@ class Model(Declared):
         """For the methods paragraph."""
 
     @abstractmethod
+    def fit(self, lesson: Lesson) -> Predictor:
+        """Learn from the lesson. Import scikit-learn only here, since that takes a second."""
+
+    def pool(self) -> AbstractContextManager[Executor]:
+        """The workers that suit its fits."""
+        return processes() if self.needs_processes else threads()
+
+
+class Model(Learner):
+    """A classifier that can be audited and saved."""
+
+    @abstractmethod
     def fit(self, lesson: Lesson) -> Fitted:
-        """scikit-learn is imported only here: that takes a second."""
+        """Learn the lesson's classes."""

@@ -85,8 +85,8 @@ def _kernel(new: np.ndarray, known: np.ndarray, gamma: float) -> np.ndarray:
     return rbf_kernel(new - centre, None if new is known else known - centre, gamma=gamma)
 
 
-class Kernels:
-    """Those of one fold, for any labels. A matrix product is far faster than libsvm's loop."""
+class FoldKernels:
+    """The RBF kernels of one fold, computed once and reused for every permutation of the labels."""
 
     def __init__(self, known: np.ndarray, new: np.ndarray) -> None:
         gamma = _gamma(known)

@@ -15,6 +15,7 @@ from ..data.spectra import (
     point_widths,
     rows_by_group,
     spans,
+    stack,
 )
 from .step import Range
 
@@ -78,6 +79,11 @@ def shared_grid(parts: Sequence[Spectra], sources: pd.Series) -> np.ndarray:
     return grid
 
 
+def joined(parts: list[Spectra], sources: pd.Series) -> Spectra:
+    """All the parts on their shared grid. `sources` has each id's file, for an error to name."""
+    return stack(parts, shared_grid(parts, sources))
+
+
 def describe_axis(part: Spectra, sources: pd.Series) -> str:
     name = sources[part.ids[0]].rpartition("/")[2]
     return f"{name} covers {spans(part.shift)}"
@@ -105,9 +111,10 @@ def shared_range_notes(parts: list[Spectra], wanted: Range, sources: pd.Series) 
 
 def with_gaps(spectra: Spectra, lacking: list[Spectra]) -> Spectra:
     """Missing values go back where they were: no bridged value is ever passed off as measured."""
-    if not any(map(len, lacking)):
+    lacking = among(lacking, spectra.ids)
+    if not lacking:
         return spectra
     intensity = spectra.intensity.copy()
-    for gap in filter(len, lacking):
+    for gap in lacking:
         intensity[spectra.labels.index.get_indexer(gap.ids)] += gap.on(spectra.shift).intensity
     return spectra.with_intensity(intensity)

@@ -1,17 +1,18 @@
 """The one blank that is subtracted from every sample."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..base.errors import UserError
 from ..data.labels import column
-from ..data.spectra import FEWEST_POINTS, Spectra, point_widths, rows_by_group, span, spans, stack
+from ..data.spectra import FEWEST_POINTS, Spectra, point_widths, rows_by_group, span, spans
 from . import axes
+from .executor import execute
 from .ranges import Background
 from .recipe import Recipe
-from .step import Context, Range, Transform
+from .step import Context, Range
 
 # A blank that would leave less than this share of the range is refused.
 _TOO_LITTLE = 0.25
@@ -22,8 +23,8 @@ def consensus_blank(
     blanks: list[Spectra], recipe: Recipe, context: Context, sources: pd.Series, notes: list[str]
 ) -> Spectra | None:
     """The mean over plates of each plate's mean blank, treated as the samples are up to then."""
-    steps = [step for _, step in recipe.active]
-    at = next((at for at, step in enumerate(steps) if isinstance(step, Background)), None)
+    steps = recipe.active
+    at = next((at for at, (_, step) in enumerate(steps) if isinstance(step, Background)), None)
     if at is None or not blanks:
         return None
     filled = [part.take(np.isfinite(part.intensity).any(axis=1)) for part in blanks]
@@ -36,19 +37,15 @@ def consensus_blank(
     for part in found:
         if part not in whole:
             notes.append(f"The blank {axes.describe_axis(part, sources)}, and was not used.")
-    parts = []
     for part in whole:
         if context.analysed.holds(part.shift).sum() < FEWEST_POINTS:
             raise UserError(
                 f"The blank {axes.describe_axis(part, sources)}, which does not overlap the "
                 f"spectra ({span(context.analysed.low, context.analysed.high)}). {_REMEDY}"
             )
-        part = axes.bridged(part, axes.gaps(part).ids)
-        alone = replace(context, neighbours=pd.Series(part.ids, part.ids))
-        for step in steps[:at]:
-            part = step.apply(part, alone) if isinstance(step, Transform) else part
-        parts.append(part)
-    joined = stack(parts, axes.shared_grid(parts, sources))
+    parts = [axes.bridged(part, axes.gaps(part).ids) for part in whole]
+    join = partial(axes.joined, sources=sources)
+    joined = execute(steps[:at], parts, context, join, with_neighbours=False).spectra
     plates = rows_by_group(column(joined.labels, "plate").to_numpy())
     mean = np.mean([joined.intensity[rows].mean(axis=0) for rows in plates], axis=0)
     return Spectra(joined.shift, mean[None], joined.labels.iloc[:1])

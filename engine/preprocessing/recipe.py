@@ -6,11 +6,11 @@ import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 import numpy as np
 import tomli_w
-from pydantic import Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, model_validator
 
 from ..base.errors import UserError, explain_invalid, newer_release
 from ..base.files import replacing
@@ -26,27 +26,47 @@ from .quality.rules import Dim, Saturated
 from .ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
 from .recipe_migrations import FORMAT_VERSION, migrated
 from .smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
-from .step import Range, Step, Transform
+from .step import Range, Step, Transform, UnknownStep
 from .whitaker_hayes import WhitakerHayes
 
-AnyTransform = (
-    (Despike | WhitakerHayes | Calibrate | Background | Crop | Cut)
-    | (SavitzkyGolay | Whittaker | Gaussian | Derivative)
-    | (ModPoly | Spline | AsLs | AirPls | ArPls | Snip | RubberBand)
-    | (Area | Vector | Snv | Peak | MinMax)
-)
-AnyRule = Saturated | Dim | Outlier | LowMean | Elbow
-
+# In the order in which the recipe editor offers them.
+STEPS: list[type[Step]] = [
+    *(Despike, WhitakerHayes, Calibrate, Background, Crop, Cut),
+    *(SavitzkyGolay, Whittaker, Gaussian, Derivative),
+    *(ModPoly, Spline, AsLs, AirPls, ArPls, Snip, RubberBand),
+    *(Area, Vector, Snv, Peak, MinMax),
+    *(Saturated, Dim, Outlier, LowMean, Elbow),
+]
 PRESETS = ("standard", "yeast-plates", "yeast-plates-code", "single-cell", "none")
-STEPS: tuple[type[Step], ...] = get_args(AnyTransform | AnyRule)
 _EDITED = ", edited"
 
 
+def parse_step(written: dict) -> Step:
+    """The step that this plain data describes. Raises UserError if there is no such step."""
+    known = {kind.model_fields["step"].default: kind for kind in STEPS}
+    if (name := str(written.get("step"))) not in known:
+        raise UserError(f'there is no step "{name}". The steps are: {", ".join(known)}')
+    try:
+        return known[name].model_validate(written)
+    except ValidationError as error:
+        raise UserError(f"{name} {explain_invalid(error)}") from error
+
+
+def _stored_step(written: object) -> object:
+    """A project may come from an installation that has more steps or settings."""
+    try:
+        return parse_step(written) if isinstance(written, dict) else written
+    except UserError:
+        return UnknownStep.model_validate(written)
+
+
 class Recipe(Declared):
+    """Steps in the order in which they run."""
+
     format_version: int = Field(FORMAT_VERSION, ge=FORMAT_VERSION, le=FORMAT_VERSION)
     name: str
     description: str = ""
-    steps: tuple[Annotated[AnyTransform | AnyRule, Field(discriminator="step")], ...]
+    steps: tuple[Annotated[SerializeAsAny[Step], BeforeValidator(_stored_step)], ...]
 
     @model_validator(mode="before")
     @classmethod
@@ -134,6 +154,10 @@ def load_recipe(name_or_path: str) -> Recipe:
     if isinstance(version := written.get("format_version"), int) and version > FORMAT_VERSION:
         raise newer_release(path, version, FORMAT_VERSION)
     try:
-        return Recipe.model_validate({"name": path.stem, **written})
-    except ValidationError as error:
-        raise UserError(f"{path} is not a valid recipe: {explain_invalid(error)}.") from error
+        recipe = Recipe.model_validate({"name": path.stem, **written})
+        for step in recipe.steps:  # In a file that the user writes, an unknown step is a slip.
+            parse_step(step.model_dump())
+    except (ValidationError, UserError) as error:
+        cause = explain_invalid(error) if isinstance(error, ValidationError) else error
+        raise UserError(f"{path} is not a valid recipe: {cause}.") from error
+    return recipe

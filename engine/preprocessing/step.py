@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+from pydantic import ConfigDict
 
 from ..base.errors import UserError
 from ..base.parallel import by_chunks
@@ -63,8 +64,8 @@ class Context:
     shared_bands: one spectrum, of the bands that the study's spectra have in common.
     """
 
-    neighbours: pd.Series
-    batches: pd.Series
+    neighbours: pd.Series = field(default_factory=pd.Series)
+    batches: pd.Series = field(default_factory=pd.Series)
     analysed: Range = field(default_factory=Range)
     blank: Spectra | None = None
     sharp_bands: np.ndarray = field(default_factory=lambda: np.empty(0))
@@ -101,6 +102,20 @@ class StepFailed(UserError):
 class Transform(Step):
     @abstractmethod
     def apply(self, spectra: Spectra, context: Context) -> Spectra: ...
+
+
+class UnknownStep(Transform):
+    """This installation does not know this step, or one of its settings. It is kept as stored."""
+
+    model_config = ConfigDict(extra="allow")
+    title: ClassVar[str] = "Unknown step"
+    stage: ClassVar[str] = "unknown"
+
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        raise UserError(
+            f'This RamanPlate does not know "{self.step}" with these settings. Update RamanPlate, '
+            "or switch that step off in the recipe."
+        )
 
 
 class Piecewise(Transform):

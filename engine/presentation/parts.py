@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..base.wording import versions_text
+from ..validation.analysis import Result
 from .chart import Chart
 
 _MOST_ROWS = 200
@@ -21,12 +22,6 @@ class Part:
     chart: Chart | None = None
 
 
-STALE = Part(
-    "warning",
-    "Out of date: the spectra, labels, recipe or decisions have changed since this analysis.",
-)
-
-
 def table(frame: pd.DataFrame) -> Part:
     return Part("table", rows=[list(frame), *frame.astype(str).fillna("").to_numpy().tolist()])
 
@@ -40,10 +35,11 @@ def left_out_parts(named: pd.DataFrame) -> list[Part]:
     return [*parts, Part("text", more)] if len(named) > _MOST_ROWS else parts
 
 
-def methods(text: str, references: list[str], versions: dict[str, str], time: str) -> list[Part]:
+def methods(result: Result, text: str, references: list[str]) -> list[Part]:
+    """The end of a section: its methods paragraph, references, versions and date."""
     return [
         Part("heading", "Methods"),
         Part("text", text),
         *(Part("bullet", f"[{n}] {each}") for n, each in enumerate(references, 1)),
-        Part("text", f"Versions: {versions_text(versions)}. Run on {time[:10]}."),
+        Part("text", f"Versions: {versions_text(result.versions)}. Run on {result.time[:10]}."),
     ]

@@ -11,13 +11,11 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ..bands.contrast import Contrast
 from ..data.plan import SAMPLE, Design, Run
 from ..data.spectra import Spectra, ascending
 from ..declared import Declared
 from ..preprocessing.recipe import Recipe, load_recipe
 from ..roles import Roles
-from ..validation.analysis import Analysis
 from .growing import GrowingTable, text_table
 
 SIMULATOR = "simulator"
@@ -72,6 +70,14 @@ def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class StoredResult:
+    """A result as JSON text, which storage never reads. So any kind is kept, known or not."""
+
+    kind: str
+    text: str
+
+
 class Decision(Declared):
     """The user's own keep or reject, which overrules the quality rules."""
 
@@ -115,8 +121,7 @@ class Contents:
     decisions: dict[int, Decision] = field(default_factory=dict)
     decision_log: tuple[LogEntry, ...] = ()
     matches: dict[int, Matches] = field(default_factory=dict)
-    analyses: tuple[Analysis, ...] = ()
-    contrasts: tuple[Contrast, ...] = ()
+    results: tuple[StoredResult, ...] = ()
     design: Design = field(default_factory=Design)
     runs: tuple[Run, ...] = ()
 

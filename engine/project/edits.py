@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    SerializationInfo,
+    ValidationInfo,
+    model_validator,
+)
 
-from ..bands.contrast import Contrast
 from ..base.wording import timestamp
 from ..data.labels import column, find_label
 from ..data.plan import Design, Run, RunState
 from ..declared import Declared
 from ..preprocessing.recipe import Recipe
 from ..roles import Roles
-from ..validation.analysis import Analysis
-from .contents import Block, Contents, Decision, LogEntry, Matches, used_columns
+from .contents import Block, Contents, Decision, LogEntry, Matches, StoredResult, used_columns
 from .growing import GrowingTable
+from .parts import RESERVED
 
 
 def _set_arrays_aside(block: Block, info: SerializationInfo) -> tuple[int, float | None, bool]:
@@ -151,22 +157,21 @@ class SetRoles(Declared):
         return SetRoles(roles=contents.roles)
 
 
-class AddAnalysis(Declared):
+class AddResult(Declared):
     """Has no inverse: the analyses that were tried are part of the record."""
 
-    edit: Literal["analysis"] = "analysis"
-    analysis: Analysis
+    edit: Literal["result"] = "result"
+    kind: str
+    text: str
+
+    @model_validator(mode="after")
+    def _can_name_a_dataset(self) -> Self:
+        if not self.kind.isidentifier() or self.kind in RESERVED:
+            raise ValueError(f'a kind of result cannot be called "{self.kind}"')
+        return self
 
     def apply(self, contents: Contents) -> Contents:
-        return replace(contents, analyses=(*contents.analyses, self.analysis))
-
-
-class AddContrast(Declared):
-    edit: Literal["contrast"] = "contrast"
-    contrast: Contrast
-
-    def apply(self, contents: Contents) -> Contents:
-        return replace(contents, contrasts=(*contents.contrasts, self.contrast))
+        return replace(contents, results=(*contents.results, StoredResult(self.kind, self.text)))
 
 
 class SetDesign(Declared):
@@ -245,6 +250,6 @@ class Several(Declared):
 
 Undoable = AddSpectra | Decide | Setting | Several
 Edit = Annotated[
-    Undoable | RemoveSpectra | AddAnalysis | AddContrast | StartRun | AdvanceRun,
+    Undoable | RemoveSpectra | AddResult | StartRun | AdvanceRun,
     Field(discriminator="edit"),
 ]

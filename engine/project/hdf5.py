@@ -12,7 +12,7 @@ from ..base.hdf5_files import Format, Opened, reserve
 from ..base.hdf5_seal import Seal, checksum_of
 from ..base.wording import count
 from .contents import ORIGIN_COLUMNS
-from .migrations import FORMAT_VERSION, migrated_parts
+from .migrations import FORMAT_VERSION, migrated_parts, result_kinds
 from .parts import NAMES, RAW_NAMES, Parts, from_parts, raw_groups, to_parts, whole_rows
 from .snapshot import Snapshot
 from .spare import Spare, read_spare
@@ -69,6 +69,7 @@ def read(path: Path) -> Saved:
         groups = (f"raw/{number}" for number in range(len(file["raw"])))
         names = [*NAMES, *(group + name for group in groups for name in RAW_NAMES)]
         parts = {name: read_part(file, name) for name in names if _has_part(file, name)}
+        parts |= {kind: read_part(file, kind) for kind in result_kinds(parts)}
         if opened.altered:
             _check_against_spare(parts, opened.stream)
         elif opened.seal is None:

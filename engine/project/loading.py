@@ -1,13 +1,12 @@
 """A project's file with its journal replayed, and all that can be saved of a damaged journal."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from ..base.errors import UserError
 from ..base.wording import count
-from ..validation.fingerprint import with_renewed_fingerprints
 from . import hdf5, journal
 from .contents import Contents
 from .edits import (
@@ -130,7 +129,7 @@ def replayed(
         if tally and not state.holds(tally.writer, tally.sequence):
             missed = tally.sequence - state.sequence
             unread.setdefault(segment, _cut_short(missed) if missed > 0 else _FOREIGN)
-    return replace(state, contents=with_renewed_fingerprints(state.contents)), unread
+    return state, unread
 
 
 def _applied(record: journal.Record, state: Snapshot, after_loss: bool) -> Snapshot:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..base.hdf5_files import DAMAGE_ERRORS
 from ..data.plan import SAMPLE
 from .contents import ORIGIN_COLUMNS, Contents
 from .mending_spectra import HIGHEST_ID, listed_ids, mended_spectra
-from .migrations import FORMAT_VERSION, migrated_parts
+from .migrations import FORMAT_VERSION, migrated_parts, result_kinds
 from .parts import DECISION_COLUMNS, Parts, from_parts, raw_groups, texts, to_parts
 from .snapshot import Snapshot
 
@@ -22,12 +23,6 @@ _TOGETHER = {
     "the corrections to calibration": ("matches",),
     "the plate designs": ("design",),
     "the plans of the runs": ("runs",),
-}
-# Lists whose entries are kept or lost one by one.
-_ONE_BY_ONE = {
-    "analyses": "audits",
-    "contrasts": "comparisons",
-    "decisions/log": "entries of the log of decisions",
 }
 
 
@@ -57,19 +52,26 @@ def mended(found: Parts, path: Path) -> tuple[Parts, list[str]]:
             lost.append(title)
     if "writers" in found and works({"writers": found["writers"]}):
         parts["writers"] = found["writers"]
-    for name, title in _ONE_BY_ONE.items():
-        entries = np.ravel(found.get(name, ())).tolist()
-        parts[name] = texts([entry for entry in entries if works({name: texts([entry])})])
-        if name not in found:
-            lost.append(f"any {title}")
-        elif len(parts[name]) < len(entries):
-            lost.append(f"{len(entries) - len(parts[name])} of the {title}")
+    log = np.ravel(found.get("decisions/log", ())).tolist()
+    parts["decisions/log"] = texts(
+        [each for each in log if works({"decisions/log": texts([each])})]
+    )
+    if "decisions/log" not in found or len(parts["decisions/log"]) < len(log):
+        lost.append("entries of the log of decisions")
+    kinds = [kind for kind in result_kinds(found) if _is_list_of_texts(found.get(kind))]
+    parts |= {"kinds": texts(kinds)} | {kind: found[kind] for kind in kinds}
+    lost += [f"any {kind}" for kind in result_kinds(found) if kind not in kinds]
     spectra, notes = mended_spectra(found, path)
     parts |= spectra
     lost += _add_tables(parts, found)
     if lost:
         notes.append(f"Also lost, and left empty or at the default: {'; '.join(lost)}.")
     return parts, notes
+
+
+def _is_list_of_texts(part: Any) -> bool:
+    is_list = isinstance(part, np.ndarray) and part.ndim == 1
+    return is_list and all(isinstance(each, str) for each in part)
 
 
 def _add_tables(parts: Parts, found: Parts) -> Iterator[str]:

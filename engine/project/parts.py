@@ -14,14 +14,12 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
-from ..bands.contrast import Contrast
 from ..base.hdf5_files import Rows
 from ..data.plan import Design, Run
 from ..declared import Declared
 from ..preprocessing.recipe import Recipe
 from ..roles import Roles
-from ..validation.analysis import Analysis
-from .contents import Block, Contents, Decision, LogEntry, Matches, by_axis
+from .contents import Block, Contents, Decision, LogEntry, Matches, StoredResult, by_axis
 from .growing import GrowingTable, text_table
 from .snapshot import Snapshot
 
@@ -29,14 +27,17 @@ Parts = dict[str, Any]
 
 TABLE_COLUMNS = ("id", "names", "values")
 DECISION_COLUMNS = ("id", "keep", "blind", "reason")
-# Every part that a file of any format may have. Those of each axis follow "raw/N".
+# Every part that a file of any format may have. Those of each axis follow "raw/N", and
+# "kinds" names one more for each kind of result.
 NAMES = (
     *("@format_version", "@project", "@sequence", "@next_id", "writers"),
     *(f"{table}/{name}" for table in ("origin", "labels") for name in TABLE_COLUMNS),
     *(f"decisions/{name}" for name in DECISION_COLUMNS),
-    *("decisions/log", "recipe", "roles", "matches", "design", "runs", "analyses", "contrasts"),
+    *("decisions/log", "recipe", "roles", "matches", "design", "runs", "kinds"),
 )
 RAW_NAMES = ("/id", "/axis", "/axis@unit", "@laser_nm", "/crc32", "/intensity")
+# A kind of result names a dataset, so it cannot be one of these.
+RESERVED = {"raw", "spare", "journal", *(name.partition("/")[0] for name in NAMES)}
 _MATCHES = TypeAdapter(dict[int, Matches])
 
 
@@ -60,9 +61,10 @@ def to_parts(snapshot: Snapshot) -> tuple[Parts, dict[str, Rows]]:
         "matches": _MATCHES.dump_json(contents.matches).decode(),
         "design": contents.design.model_dump_json(),
         "runs": _as_json(contents.runs),
-        "analyses": _as_json(contents.analyses),
-        "contrasts": _as_json(contents.contrasts),
+        "kinds": texts(list(dict.fromkeys(result.kind for result in contents.results))),
     }
+    for kind in parts["kinds"]:
+        parts[kind] = texts([result.text for result in contents.results if result.kind == kind])
     intensities = {}
     for number, blocks in enumerate(by_axis(contents.blocks)):
         dtype = np.result_type(*{block.intensity.dtype for block in blocks})
@@ -90,8 +92,7 @@ def from_parts(parts: Parts) -> Snapshot:
             for key, keep, blind, reason in decisions
         },
         decision_log=tuple(map(LogEntry.model_validate_json, parts["decisions/log"])),
-        analyses=tuple(map(Analysis.model_validate_json, parts["analyses"])),
-        contrasts=tuple(map(Contrast.model_validate_json, parts["contrasts"])),
+        results=tuple(StoredResult(kind, text) for kind in parts["kinds"] for text in parts[kind]),
     )
     writers = json.loads(parts["writers"])
     return Snapshot(parts["@project"], int(parts["@sequence"]), contents, writers)

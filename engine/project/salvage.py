@@ -18,7 +18,7 @@ from .hdf5 import read_part
 from .mending import mended
 from .mending_spectra import listed_ids
 from .migrations import FORMAT_VERSION, migrated_parts
-from .parts import NAMES, Parts, from_parts, raw_groups, whole_rows
+from .parts import Parts, from_parts, raw_groups, whole_rows
 from .snapshot import Snapshot
 from .spare import read_by_spare
 
@@ -81,7 +81,7 @@ def _read_by_hdf5(path: Path) -> Parts:
     """The parts that HDF5 can read, as the file is or under a new superblock."""
     for mend in (True, False):
         readable = try_reading(path, thorough=True, mended=mend).readable
-        names = [name for name in readable if name in NAMES or name.startswith("raw/")]
+        names = [name for name in readable if not name.startswith("spare")]
         parts = {}
         if names:
             with bytes_of(path, mend) as stream, h5py.File(stream, "r") as file:

@@ -13,9 +13,10 @@ from ..base.hdf5_files import Format
 from ..base.wording import count, listing
 from ..data.spectra import Spectra, spans
 from ..declared import Declared
-from ..models import FITTED, MODELS
+from ..models import FITTED, model_title
 from ..models.model import Fitted
 from ..preprocessing.recipe import Recipe
+from ..preprocessing.step import Context, Range
 from ..validation.analysis import Settings
 from ..validation.sentences import grade, is_weak, score_text
 from .familiarity import Familiarity
@@ -83,13 +84,13 @@ class SavedModel:
         )
         empty = " It is empty: it found no signal." * (getattr(self.fitted, "variables", 1) == 0)
         return (
-            f"{'Simulated data. ' * about.simulated}{MODELS[about.model].title} for {roles.target} "
+            f"{'Simulated data. ' * about.simulated}{model_title(about.model)} for {roles.target} "
             f"({listing(about.classes)}), from {count(len(about.checksums))} over "
             f"{spans(self.shift)}. {trust}{empty}"
         )
 
 
-def check_target(path: Path) -> None:
+def check_model_path(path: Path) -> None:
     """Projects end in .h5 too, and one must never be saved over."""
     check_writable(path)
     if path.is_file() and path.stat().st_size:
@@ -97,20 +98,21 @@ def check_target(path: Path) -> None:
 
 
 def save_model(model: SavedModel, path: Path) -> None:
-    check_target(path)
-    preparation = model.preparation
+    check_model_path(path)
+    preparation, analysed = model.preparation, model.preparation.context.analysed
+    context = preparation.context
     with FORMAT.writing(path) as file:
-        kind = next(name for name, kind in FITTED.items() if isinstance(model.fitted, kind))
-        file.attrs["fitted"] = kind
+        file.attrs["fitted"] = {kind: name for name, kind in FITTED.items()}[type(model.fitted)]
         texts = {"about": model.about, "recipe": preparation.recipe}
         arrays = {
             name: np.frombuffer(each.model_dump_json().encode(), "u1")
             for name, each in texts.items()
         }
-        arrays |= {"grid": preparation.grid, "cuts": np.reshape(preparation.cuts, (-1, 2))}
+        arrays |= {"grid": preparation.grid, "range": np.array([analysed.low, analysed.high])}
+        arrays["cuts"] = np.reshape(analysed.cuts, (-1, 2))
         arrays |= {"shift": model.shift, "control_level": model.control_level}
-        arrays["sharp_bands"] = preparation.sharp_bands
-        for name, one in (("blank", preparation.blank), ("shared_bands", preparation.shared_bands)):
+        arrays["sharp_bands"] = context.sharp_bands
+        for name, one in (("blank", context.blank), ("shared_bands", context.shared_bands)):
             if one:
                 arrays[name] = np.vstack([one.shift, one.intensity])
         arrays |= {f"references/{name}": peaks for name, peaks in preparation.references.items()}
@@ -138,17 +140,18 @@ def _model(file: h5py.File) -> SavedModel:
             return None
         return Spectra(file[name][0], file[name][1:], pd.DataFrame(index=[0]))
 
+    # A model of format 1 has no range, since it analysed its whole grid.
+    low, high = file.get("range", file["grid"])[:][[0, -1]]
+    context = Context(
+        analysed=Range(low, high, tuple(map(tuple, file["cuts"][:]))),
+        blank=spectrum("blank"),
+        sharp_bands=file["sharp_bands"][:] if "sharp_bands" in file else np.empty(0),
+        shared_bands=spectrum("shared_bands"),
+    )
+    recipe = Recipe.model_validate_json(file["recipe"][:].tobytes())
     return SavedModel(
         about=About.model_validate_json(file["about"][:].tobytes()),
-        preparation=Preparation(
-            recipe=Recipe.model_validate_json(file["recipe"][:].tobytes()),
-            grid=file["grid"][:],
-            cuts=tuple(map(tuple, file["cuts"][:])),
-            blank=spectrum("blank"),
-            sharp_bands=file["sharp_bands"][:] if "sharp_bands" in file else np.empty(0),
-            shared_bands=spectrum("shared_bands"),
-            references=group("references"),
-        ),
+        preparation=Preparation(recipe, file["grid"][:], context, group("references")),
         shift=file["shift"][:],
         control_level=file["control_level"][:],
         familiarity=Familiarity(**group("familiarity")),

@@ -9,10 +9,12 @@ from natsort import natsorted
 from ..base.errors import UserError
 from ..base.wording import count, listing
 from ..calibration.standards import STANDARDS
+from ..correction.controls import control_levels
 from ..data.labels import EXCLUDED, column, distinct
 from ..data.spectra import Spectra, spans
 from ..metadata.provenance import facts_as_labels, origin_table
 from ..models.metrics import mcc
+from ..models.target import vote
 from ..preprocessing.quality.outliers import Outlier
 from ..preprocessing.quality.summary import tally
 from ..preprocessing.step import Context
@@ -20,7 +22,6 @@ from ..processing import chosen_ids
 from ..progress import Progress
 from ..project.contents import Contents
 from ..roles import batch_names, batch_numbers, neighbours
-from ..validation.design import control_levels
 from ..validation.sentences import score_text
 from .model import SavedModel
 
@@ -60,7 +61,7 @@ class Predictions:
         rows, members, ranks = [], [], []
         for key, calls in self.predicted.groupby(list(keys.values()), sort=False):
             made = calls[calls != ""].value_counts()
-            winner, total = vote(calls.to_numpy()), int(made.sum())
+            winner, total = majority(calls.to_numpy()), int(made.sum())
             if seen := bool(self.seen[calls.index].any()):
                 outcome = "trained on it"
             elif winner and (truth := true[calls.index[0]]) in classes:
@@ -68,7 +69,8 @@ class Predictions:
             else:
                 outcome = ""
             agree = f"{made.max() / total:.0%}" if total else ""
-            winner = winner or "tie" * bool(total)
+            if total and not winner:
+                winner = "tie"
             rows.append((*key, winner, outcome, agree, total, len(calls) - total))
             members.append(calls.index.to_numpy())
             ranks.append((seen, key))
@@ -110,10 +112,10 @@ class Predictions:
         return " ".join(said)
 
 
-def vote(calls: np.ndarray) -> str:
-    """The commonest call, or "" if there is none or a tie."""
-    names, votes = np.unique(calls[calls != ""], return_counts=True)
-    return names[votes.argmax()] if (votes == votes.max(initial=0)).sum() == 1 else ""
+def majority(calls: np.ndarray) -> str:
+    """The name that wins the vote among these calls, or "" if there is none or a tie."""
+    names, codes = np.unique(calls[calls != ""], return_inverse=True)
+    return names[voted.winner] if len(codes) and not (voted := vote(codes)).is_tie else ""
 
 
 def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predictions:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,10 @@ from ..base.errors import UserError
 from ..calibration.plates import Calibration
 from ..data.spectra import Spectra, piece_ends, spans, stack
 from ..preprocessing import axes
+from ..preprocessing.executor import execute
 from ..preprocessing.quality.rules import INVALID, SHORT, is_invalid
 from ..preprocessing.recipe import Recipe
-from ..preprocessing.step import Context, Range, Rule, Step, Transform
+from ..preprocessing.step import Context
 from ..processing import REJECTED, UNUSABLE
 from ..progress import Progress
 from ..project.contents import Contents
@@ -24,24 +25,21 @@ _SLACK = 8
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """grid: where spectra are put once the steps on their own axis are done.
+    """A recipe with all that it learned of the training spectra, ready for new ones.
 
-    cuts: what is not analysed between its ends. references: the peaks that standards are aligned
-    on. The blank and the bands are those of the training spectra, as in `Context`.
+    grid: where spectra are put once the steps on their own axis are done, in cm⁻¹.
+    context: the range, the blank and the bands. references: the peaks that standards align on.
     """
 
     recipe: Recipe
     grid: np.ndarray
-    cuts: tuple[tuple[float, float], ...]
-    blank: Spectra | None
+    context: Context
     references: dict[str, np.ndarray]
-    sharp_bands: np.ndarray
-    shared_bands: Spectra | None
 
     def apply(
         self, contents: Contents, ids: np.ndarray, progress: Progress, notes: list[str]
     ) -> tuple[Spectra, pd.Series]:
-        """The values, and why each spectrum cannot be used, or ""."""
+        """These spectra, each treated alone, and by id why one cannot be used, or ""."""
         calibration, raw = Calibration(contents, self.references), contents.raw(ids)
         raw = (
             calibration.apply(raw, notes)
@@ -56,46 +54,33 @@ class Preparation:
                 f"{axes.describe_axis(raw[0], contents.origin['source'])}. Train one on that range."
             )
         reasons = pd.Series(SHORT, np.sort(ids), object)
-        done = [self._prepared(part, reasons, progress) for part in covering]
+        for part in covering:
+            reasons[part.ids] = np.where(is_invalid(self.context.inside(part)), INVALID, "")
+        done = execute(
+            self.recipe.active,
+            [axes.bridged(part, axes.gaps(part).ids) for part in covering],
+            replace(self.context, progress=progress),
+            self._on_grid,
+            with_neighbours=False,
+            flags=reasons,
+        )
+        reasons = done.flags.copy()
+        reasons[done.spectra.ids[is_invalid(done.spectra)]] = INVALID
         for key, made in contents.decisions.items():
             if key in reasons.index and reasons[key] not in UNUSABLE:
                 reasons[key] = "" if made.keep else REJECTED
-        return stack(done, done[0].shift), reasons
+        return done.spectra, reasons
 
     def _covers(self, shift: np.ndarray) -> bool:
         covered = np.zeros(len(self.grid), bool)
-        for low, high in (*self.cuts, *piece_ends(shift)):
+        for low, high in (*self.context.analysed.cuts, *piece_ends(shift)):
             covered |= (self.grid >= low - _SLACK) & (self.grid <= high + _SLACK)
         return bool(covered.all())
 
-    def _prepared(self, part: Spectra, reasons: pd.Series, progress: Progress) -> Spectra:
-        """Writes the reasons of this part's spectra."""
-        alone = pd.Series(part.ids, part.ids)
-        context = Context(
-            neighbours=alone,
-            batches=alone,
-            analysed=Range(self.grid[0], self.grid[-1], self.cuts),
-            blank=self.blank,
-            sharp_bands=self.sharp_bands,
-            shared_bands=self.shared_bands,
-            progress=progress,
-        )
-        found = np.where(is_invalid(context.inside(part)), INVALID, "").astype(object)
-        part = axes.bridged(part, axes.gaps(part).ids)
-        steps = [step for _, step in self.recipe.active]
-        own = next((at for at, step in enumerate(steps) if not step.on_own_axis), len(steps))
-
-        def run(part: Spectra, steps: list[Step]) -> Spectra:
-            for step in steps:
-                if isinstance(step, Transform):
-                    part = step.apply(part, context)
-                elif isinstance(step, Rule) and step.works_alone and (found == "").any():
-                    rows = np.flatnonzero(found == "")
-                    found[rows[step.judge(part.take(rows), context)[0]]] = step.stage
-            return part
-
-        part = run(part, steps[:own])
-        values = [np.interp(self.grid, part.shift, row) for row in part.intensity]
-        part = run(Spectra(self.grid, np.array(values), part.labels), steps[own:])
-        reasons[part.ids] = np.where(is_invalid(part), INVALID, found)
-        return part
+    def _on_grid(self, parts: list[Spectra]) -> Spectra:
+        """Where an axis ends a little early, its last value is held."""
+        moved = []
+        for part in parts:
+            values = [np.interp(self.grid, part.shift, row) for row in part.intensity]
+            moved.append(Spectra(self.grid, np.array(values), part.labels))
+        return stack(moved, self.grid)

@@ -1,32 +1,29 @@
-"""An audit as it is stored: its settings, its inputs and its results."""
+"""What every analysis is asked, and what every result records of how it came about."""
 
-from typing import Literal
+import json
+from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
-import numpy as np
 from pydantic import Field
 
 from ..correction import CORRECTIONS, NONE
 from ..declared import Declared
 from ..models import AUDITED
 from ..preprocessing.recipe import Recipe
+from ..project.contents import Contents, StoredResult
+from ..project.edits import AddResult
 from ..roles import Roles
-
-Scheme = Literal["held_out", "shuffled", "batch_probe"]
-Code = Literal["confounded", "too_few_replicates", "generalises", "no_evidence"]
-SCHEMES: tuple[Scheme, ...] = ("held_out", "shuffled", "batch_probe")
-# The analysis that speaks for the audit is fixed before any score is seen.
-HEADLINE_MODEL = "svm"
-UNTESTED = -1
+from .result_migrations import VERSION, migrated
 
 
 class Settings(Declared):
-    """`recipe` is None where the project's own is used."""
+    """The settings of any analysis. `recipe` is None where the project's own is used."""
 
     roles: Roles
     recipe: Recipe | None = None
-    where: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies it)
+    where: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     models: tuple[str, ...] = AUDITED
-    corrections: tuple[str, ...] = (NONE, *CORRECTIONS)
+    corrections: tuple[str, ...] = Field(default_factory=lambda: (NONE, *CORRECTIONS))
     as_published: bool = False
     seed: int = 0
     permutations: int = 999
@@ -35,124 +32,61 @@ class Settings(Declared):
     probes: tuple[str, ...] = ()
 
 
-class Cell(Declared):
-    """One model, correction and scheme: its scores, or the reason why it has none.
+# A result is parsed once, and views can then tell by identity whether it has changed.
+_PARSED: WeakKeyDictionary[StoredResult, dict[type, Any]] = WeakKeyDictionary()
 
-    predicted: for each spectrum of the analysis, the number of a class (of a batch, for the
-    probe), or UNTESTED. importances: the forest's, by point, averaged over the folds.
+
+class Result(Declared):
+    """The provenance of a result. Each question adds its own fields, and names its `kind`.
+
+    idle_steps: those that had nothing to do, for want of a blank or a standard.
+    shift: the axis that was analysed, in cm⁻¹. left_out: by id, why a spectrum was not scored.
+    unjudged: by step, how many spectra a rule could not judge, and how many it was given.
     """
 
-    model: str
-    correction: str
-    scheme: Scheme
-    descriptive: bool = False
-    declined: str | None = None
-    folds: tuple[float | None, ...] = ()
-    pooled_mcc: float | None = None
-    predicted: tuple[int, ...] = ()
-    importances: tuple[float, ...] = ()
+    kind: ClassVar[str]
 
-    @property
-    def fold_scores(self) -> list[float]:
-        return [score for score in self.folds if score is not None]
-
-    @property
-    def median_mcc(self) -> float | None:
-        return float(np.median(self.fold_scores)) if self.fold_scores else None
-
-
-class Test(Declared):
-    """The permutation test. level: what it treated as a spectrum. exact: all arrangements ran.
-
-    learned_from: the size of the subset that each fold was fitted on, if it was one.
-    """
-
-    level: str
-    observed: float
-    null: tuple[float, ...]
-    exact: bool
-    p: float
-    smallest_p: float
-    learned_from: int | None = None
-
-    @property
-    def basis(self) -> str:
-        """Such as " on the mean of each well", or "" where it ran on the spectra themselves."""
-        subset = f", learning from {self.learned_from:,} at a time" if self.learned_from else ""
-        return "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
-
-
-class Rival(Declared):
-    """A label, date or setting that is constant within batches, and its held-out MCC by itself.
-
-    is_tied: each of its values has one class, or each class one value.
-    """
-
-    name: str
-    mcc: float
-    is_label: bool
-    can_be_held_out: bool
-    is_tied: bool
-
-
-class Verdict(Declared):
-    code: Code
-    text: str
-    next_step: str
-    caveats: tuple[str, ...] = ()
-    test: Test | None = None
-    rival: Rival | None = None
-
-
-class Analysis(Declared):
-    """`ids` and the fields that end in `_of` have one entry for each spectrum that was scored."""
-
+    version: int = Field(VERSION, le=VERSION)
     settings: Settings
     recipe: Recipe
-    # Steps that had nothing to do, for want of a blank or a standard.
     idle_steps: tuple[str, ...]
-    model_texts: dict[str, str]
     time: str
     versions: dict[str, str]
     fingerprint: str
     simulated: bool
-    spectra: int
-    kept: int
     notes: tuple[str, ...]
-    classes: tuple[str, ...]
-    batches: tuple[str, ...]
-    ids: tuple[int, ...]
-    class_of: tuple[int, ...]
-    batch_of: tuple[int, ...]
-    unit_of: tuple[int, ...]
-    # Each well has one vote or, where there are no wells, each unit.
-    voter: str
-    voter_of: tuple[int, ...]
-    losses: tuple[tuple[str, ...], ...]
     shift: tuple[float, ...]
-    class_means: tuple[tuple[float, ...], ...]
-    variance: tuple[tuple[float, ...], ...]
-    cells: tuple[Cell, ...] = ()
-    verdict: Verdict | None = None
-    probes: dict[str, float | None] = {}  # noqa: RUF012 (pydantic copies it)
-    complete: bool = False
-    # By id, why a chosen spectrum was not scored. By step, as `Processed` has it.
     left_out: dict[int, str] = Field(default_factory=dict)
     unjudged: dict[str, tuple[int, int]] = Field(default_factory=dict)
 
     @property
-    def methods(self) -> list[tuple[str, str]]:
-        """The pairs of model and correction that have cells."""
-        return list(dict.fromkeys((cell.model, cell.correction) for cell in self.cells))
+    def topic(self) -> object:
+        """A report has the latest result on each topic. None keeps this one out of reports."""
+        return self.settings.roles.target
 
-    def cell(
-        self, scheme: Scheme, model: str = HEADLINE_MODEL, correction: str = NONE
-    ) -> Cell | None:
-        wanted = (scheme, model, correction)
-        return next((c for c in self.cells if (c.scheme, c.model, c.correction) == wanted), None)
+    def as_edit(self) -> AddResult:
+        """The edit that stores it in a project."""
+        return AddResult(kind=self.kind, text=self.model_dump_json())
 
-    def truth(self, scheme: Scheme) -> tuple[tuple[str, ...], np.ndarray]:
-        """The names of what this scheme predicts, and each spectrum's number among them."""
-        if scheme == "batch_probe":
-            return self.batches, np.array(self.batch_of)
-        return self.classes, np.array(self.class_of)
+    @classmethod
+    def all_in(cls, contents: Contents) -> list[Self]:
+        """The project's results of this kind, oldest first, as far as they can be read."""
+        found = (cls.read(stored) for stored in contents.results if stored.kind == cls.kind)
+        return [result for result in found if result]
+
+    @classmethod
+    def latest_in(cls, contents: Contents) -> list[Self]:
+        """The project's last result of this kind on each topic."""
+        latest = {result.topic: result for result in cls.all_in(contents)}
+        return [result for topic, result in latest.items() if topic is not None]
+
+    @classmethod
+    def read(cls, stored: StoredResult) -> Self | None:
+        """None if this release cannot read it. It stays in the project all the same."""
+        parsed = _PARSED.setdefault(stored, {})
+        if cls not in parsed:
+            try:
+                parsed[cls] = cls.model_validate(migrated(json.loads(stored.text)))
+            except (ValueError, LookupError, TypeError, AttributeError):
+                parsed[cls] = None
+        return parsed[cls]

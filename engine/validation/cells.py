@@ -1,84 +1,97 @@
 """One cell of the audit's grid: starting its folds, and scoring what they give back."""
 
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from ..base.errors import UserError
+from ..base.parallel import threads
 from ..correction import CONTROLS, CORRECTIONS, Fit
-from ..correction.controls import Controls
+from ..correction.balance import reason_to_decline
 from ..models import MODELS
-from ..models.metrics import mcc
-from ..models.model import Lesson
+from ..models.forest import Trees
+from ..models.model import Fitted, Lesson
+from ..models.target import Classes
 from ..models.tuning import Groups
+from ..progress import Progress
 from . import splits
-from .analysis import HEADLINE_MODEL, UNTESTED, Cell, Scheme, Settings
-from .design import Design
-from .folds import run_fold
-
-Outcome = tuple[np.ndarray, np.ndarray | None]
+from .audit_result import HEADLINE_MODEL, Cell, Scheme
+from .cross_validation import OutOfFold, Running, cross_validate
+from .splits import Fold
+from .study import Study
 
 
 def start_cell(
-    pool: Executor, design: Design, settings: Settings, model: str, correction: str, scheme: Scheme
-) -> tuple[Cell, list[Future[Outcome]]]:
-    """The cell without its scores, and a future for each fold unless it is declined."""
-    fit: Fit | None = CORRECTIONS.get(correction)
-    declined = design.correction_declined if fit else None
-    if correction == CONTROLS:
-        levels, declined = design.control_levels, design.controls_declined
-        fit = partial(Controls, levels)
-    cell = Cell(
-        model=model,
-        correction=correction,
-        scheme=scheme,
-        descriptive=settings.as_published and correction in CORRECTIONS,
-        declined=design.declined.get(scheme) or declined,
-    )
-    if cell.declined:
-        return cell, []
-    intensity, batches = design.spectra.intensity, design.batch_of
-    if fit and cell.descriptive:
-        intensity, fit = fit(intensity, batches).transform(intensity, batches), None
-    folds, lesson = (
-        design.folds[scheme],
-        Lesson(intensity, design.truth(scheme), design.groups(scheme)),
-    )
-    seeds = np.random.SeedSequence(settings.seed).generate_state(len(folds)).tolist()
-    return cell, [
-        pool.submit(run_fold, MODELS[model], fit, replace(lesson, seed=seed), batches, fold)
-        for fold, seed in zip(folds, seeds, strict=True)
-    ]
+    pool: Executor, study: Study, model: str, correction: str, scheme: Scheme
+) -> tuple[Cell, Running | None]:
+    """The cell without its scores, and its cross-validation unless it is declined."""
+    descriptive = study.settings.as_published and correction in CORRECTIONS
+    cell = Cell(model=model, correction=correction, scheme=scheme, descriptive=descriptive)
+    try:
+        lesson, folds = _lesson_and_folds(study, scheme)
+        fit = _correction(study, correction)
+    except UserError as error:
+        return cell.model_copy(update={"declined": str(error)}), None
+    if fit and descriptive:
+        everything = lesson.intensity, lesson.batches
+        lesson, fit = replace(lesson, intensity=fit(*everything).transform(*everything)), None
+    return cell, cross_validate(pool, MODELS[model], lesson, folds, fit, _importances)
 
 
-def scored(cell: Cell, design: Design, outcomes: list[Outcome]) -> Cell:
-    if cell.declined:
-        return cell
-    folds, true = design.folds[cell.scheme], design.truth(cell.scheme)
-    predicted = np.full(len(true), UNTESTED)
-    for fold, (called, _) in zip(folds, outcomes, strict=True):
-        predicted[fold.test] = called
-    pooled = mcc(true, predicted)
-    if pooled is None:
+def scored(cell: Cell, outcome: OutOfFold) -> Cell:
+    """The cell with its scores, or declined if too few of its folds could run."""
+    if outcome.score is None:
         return cell.model_copy(update={"declined": "Too few folds have two classes to learn from."})
-    importances = [each for _, each in outcomes if each is not None]
+    importances = [each for each in outcome.details if each is not None]
     return cell.model_copy(
         update={
-            "folds": tuple(mcc(true[fold.test], predicted[fold.test]) for fold in folds),
-            "pooled_mcc": pooled,
-            "predicted": tuple(predicted.tolist()),
+            "folds": outcome.fold_scores,
+            "pooled_mcc": outcome.score,
+            "predicted": tuple(outcome.predicted.tolist()),
             "importances": tuple(np.mean(importances, axis=0).tolist()) if importances else (),
         }
     )
 
 
-def probe(design: Design, values: pd.Series) -> float | None:
-    """How well the SVM predicts any label, with one class left out as in the batch probe."""
+def probe(study: Study, values: pd.Series, progress: Progress) -> float | None:
+    """The SVM's MCC for any label, with one class left out as in the batch probe."""
     rows = np.flatnonzero(values != "")
-    true, predicted = pd.factorize(values.iloc[rows])[0], np.full(len(rows), UNTESTED)
-    lesson = Lesson(design.spectra.intensity[rows], true, Groups.none(len(rows)))
-    for fold in splits.batch_probe(design.class_of[rows], true) if len(rows) else ():
-        predicted[fold.test] = run_fold(MODELS[HEADLINE_MODEL], None, lesson, true, fold)[0]
-    return mcc(true, predicted)
+    true = pd.factorize(values.iloc[rows])[0]
+    lesson = Lesson.ungrouped(study.spectra.intensity[rows], Classes(true))
+    folds = splits.batch_probe(study.class_of[rows], true) if len(rows) else []
+    with threads() as pool:
+        running = cross_validate(pool, MODELS[HEADLINE_MODEL], lesson, folds, one_seed=True)
+        return running.wait(progress).score
+
+
+def _lesson_and_folds(study: Study, scheme: Scheme) -> tuple[Lesson, list[Fold]]:
+    """A model is tuned on the same kind of split as it is tested on."""
+    lesson = study.lesson(Progress())
+    if scheme == "shuffled":
+        folds = splits.shuffled(study.class_of, lesson.seed)
+        return replace(lesson, groups=Groups.none(len(study.spectra))), folds
+    if scheme == "held_out":
+        if study.untestable:
+            raise UserError(study.untestable)
+        return lesson, study.folds
+    folds = splits.batch_probe(study.class_of, study.batch_of)
+    if not any(len(set(study.batch_of[fold.test])) > 1 for fold in folds):
+        raise UserError(study.untestable or "No class shares two batches with other classes.")
+    groups = Groups(study.class_of, study.unit_of)
+    return replace(lesson, target=Classes(study.batch_of), groups=groups), folds
+
+
+def _correction(study: Study, name: str) -> Fit | None:
+    """Raises UserError where it would remove real differences, or lacks controls."""
+    if name not in CORRECTIONS:
+        return study.by_controls() if name == CONTROLS else None
+    batches = np.array(study.batches)[study.batch_of]
+    if reason := reason_to_decline(batches, np.array(study.classes)[study.class_of], study.unit_of):
+        raise UserError(reason)
+    return CORRECTIONS[name]
+
+
+def _importances(fitted: Fitted, tested: np.ndarray) -> np.ndarray | None:
+    return fitted.importances if isinstance(fitted, Trees) else None

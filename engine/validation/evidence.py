@@ -6,8 +6,9 @@ import pandas as pd
 from ..base.wording import count
 from ..data.labels import distinct
 from ..data.spectra import rows_by_group
-from ..models.metrics import mcc, row_shares
-from .analysis import UNTESTED, Analysis, Cell
+from ..models.metrics import row_shares
+from ..models.target import Classes
+from .audit_result import Analysis, Cell
 
 SOURCES = ("class", "batch", "unit", "noise")
 
@@ -16,14 +17,8 @@ def vote_mcc(analysis: Analysis, cell: Cell) -> float | None:
     """The pooled MCC when each well, or else each unit, has one vote: its commonest prediction."""
     if cell.declined or cell.scheme == "batch_probe":
         return None
-    true, predicted = np.array(analysis.class_of), np.array(cell.predicted)
-    voters = [
-        rows
-        for rows in rows_by_group(np.array(analysis.voter_of))
-        if predicted[rows[0]] != UNTESTED
-    ]
-    votes = [np.bincount(predicted[rows][predicted[rows] != UNTESTED]).argmax() for rows in voters]
-    return mcc(true[[rows[0] for rows in voters]], np.array(votes, int))
+    target = Classes(np.array(analysis.class_of))
+    return target.score_by_group(np.array(cell.predicted), np.array(analysis.voter_of))
 
 
 def confused_shares(counts: np.ndarray) -> np.ndarray:

@@ -1,22 +1,16 @@
 """Telling whether a stored result still describes the project."""
 
 import hashlib
-from dataclasses import replace
 from itertools import islice, product
-from typing import TypeVar
 
-from ..bands.contrast import Contrast
 from ..calibration.plates import calibration_inputs
 from ..data.labels import column
 from ..preprocessing.recipe import Recipe
 from ..preprocessing.step import Step
 from ..project.contents import Contents
-from .analysis import Analysis, Settings
+from .analysis import Result, Settings
+from .result_migrations import OPTIONAL_DECIMAL
 
-Result = TypeVar("Result", Analysis, Contrast)
-
-# In the text of a format 1 recipe, this follows a number that may or may not have ended in ".0".
-OPTIONAL_DECIMAL = "?"
 _MOST_SPELLINGS = 4096
 
 
@@ -25,43 +19,22 @@ def fingerprint(contents: Contents, settings: Settings) -> str:
     return hashlib.sha256(_data(contents, settings)).hexdigest()
 
 
-def is_out_of_date(result: Analysis | Contrast, contents: Contents) -> bool:
+def is_out_of_date(result: Result, contents: Contents) -> bool:
     """Whether the data, or the steps of the recipe in force, differ from the result's own."""
     in_force = result.settings.recipe or contents.recipe
     return _steps(result.recipe) != _steps(in_force) or not _is_of_this_data(result, contents)
-
-
-def format_1_fingerprint(digest: str, steps: str) -> str:
-    """The fingerprint for a result of format 1, whose digest was of this text and then the data."""
-    return f"{digest} {steps}"
-
-
-def with_renewed_fingerprints(contents: Contents) -> Contents:
-    """Results of format 1 that are of this very data get the fingerprint that a new one would."""
-
-    def renewed(result: Result) -> Result:
-        is_of_format_1 = " " in result.fingerprint
-        if is_of_format_1 and _is_of_this_data(result, contents):
-            return result.model_copy(update={"fingerprint": fingerprint(contents, result.settings)})
-        return result
-
-    return replace(
-        contents,
-        analyses=tuple(renewed(analysis) for analysis in contents.analyses),
-        contrasts=tuple(renewed(contrast) for contrast in contents.contrasts),
-    )
 
 
 def _steps(recipe: Recipe) -> list[Step]:
     return [step for _, step in recipe.active]
 
 
-def _is_of_this_data(result: Analysis | Contrast, contents: Contents) -> bool:
-    digest, _, format_1_steps = result.fingerprint.partition(" ")
-    if not format_1_steps:
+def _is_of_this_data(result: Result, contents: Contents) -> bool:
+    digest, _, version_1_steps = result.fingerprint.partition(" ")
+    if not version_1_steps:
         return digest == fingerprint(contents, result.settings)
     data = _data(contents, result.settings)
-    *before_numbers, rest = format_1_steps.split(OPTIONAL_DECIMAL)
+    *before_numbers, rest = version_1_steps.split(OPTIONAL_DECIMAL)
     spellings = product(*((text + ".0", text) for text in before_numbers), [rest])
     return any(
         hashlib.sha256("".join(spelling).encode() + data).hexdigest() == digest

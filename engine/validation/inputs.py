@@ -1,39 +1,35 @@
 """What goes into any analysis, checked before the work starts."""
 
-from importlib.metadata import version
+from collections.abc import Sequence
 
 import pandas as pd
 
 from ..base.errors import UserError
 from ..base.limits import MOST_CLASSES
-from ..base.wording import listing
-from ..calibration.standards import STANDARDS
-from ..correction import CONTROLS, TITLES
-from ..data.labels import clean_value, distinct, is_amount, matching
-from ..data.plan import BLANK
-from ..data.spectra import Spectra
+from ..base.wording import count, listing
+from ..correction import CONTROLS, correction_names
+from ..data.labels import as_numbers, clean_value, distinct, is_amount, matching
 from ..models import MODELS
 from ..preprocessing.quality.summary import tally
 from ..preprocessing.recipe import Recipe
 from ..processing import chosen_ids
 from ..project.contents import Contents
-from ..roles import batch_names
+from ..roles import Roles, batch_names
 from .analysis import Settings
 
-_LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 
-
-def checked(settings: Settings, contents: Contents, every_class: bool = True) -> Settings:
-    """The settings in the project's spelling. `every_class` is off where only two are compared."""
+def checked(settings: Settings, contents: Contents) -> Settings:
+    """The settings in the project's spelling. Raises UserError for a name that it lacks."""
     for what, asked, known in (
         ("model", settings.models, list(MODELS)),
-        ("correction", settings.corrections, list(TITLES)),
+        ("correction", settings.corrections, correction_names()),
     ):
         if unknown := set(asked) - set(known):
             raise UserError(
                 f'There is no {what} "{min(unknown)}". Choose from: {", ".join(known)}.'
             )
-    labels, ids = contents.sample_labels, chosen_ids(contents, settings.where)
+    chosen_ids(contents, settings.where)
+    labels = contents.sample_labels
     roles = settings.roles.resolved(labels)
     if roles.target is None:
         raise UserError("Choose the label to predict.")
@@ -41,21 +37,6 @@ def checked(settings: Settings, contents: Contents, every_class: bool = True) ->
         raise UserError(
             f"{roles.target} cannot be both what is predicted and the batch. The audit reports "
             "how well the batch can be predicted in any case."
-        )
-    targets = labels.loc[ids, roles.target]
-    classes = len(distinct(targets))
-    if every_class and is_amount(targets, batch_names(labels.loc[ids], roles.batch)):
-        raise UserError(
-            f"{roles.target} is a number with {classes:,} different values "
-            f"({listing(distinct(targets), 3)}). This analysis tells classes apart: it would take "
-            "each value for a class of its own, and call a near miss as wrong as a far one. More "
-            "replicates would not help. Merge the values into a few groups, such as low and high, "
-            "under Labels. If they are only names, put a letter before them."
-        )
-    if classes > MOST_CLASSES:
-        raise UserError(
-            f"{roles.target} has {classes:,} values, and an analysis takes up to {MOST_CLASSES} "
-            "classes. Merge some, or choose another label."
         )
     controls = settings.controls
     if controls:
@@ -66,19 +47,60 @@ def checked(settings: Settings, contents: Contents, every_class: bool = True) ->
     return settings.model_copy(update={"roles": roles, "controls": controls})
 
 
-def kept_of(spectra: Spectra, excluded: pd.Series, recipe: Recipe) -> Spectra:
+def check_target(
+    settings: Settings, contents: Contents, numeric: bool, only: Sequence[str]
+) -> None:
+    """Raises UserError if the target's values are not of the kind that the question needs."""
+    name = settings.roles.target or ""
+    labels = contents.labels.loc[chosen_ids(contents, settings.where)]
+    values = distinct(labels[name])
+    if only:
+        if len(set(only)) < 2:
+            raise UserError("Choose two different classes to compare.")
+        matching(contents.sample_labels, {name: only})
+    elif numeric:
+        if as_numbers(labels[name]) is None:
+            raise UserError(f"{name} does not hold numbers. Its values are: {listing(values)}.")
+    elif is_amount(labels[name], batch_names(labels, settings.roles.batch)):
+        raise UserError(
+            f"{name} is a number with {len(values):,} different values ({listing(values, 3)}). "
+            "This analysis tells classes apart: it would take each value for a class of its own, "
+            "and call a near miss as wrong as a far one. More replicates would not help. Merge the "
+            "values into a few groups, such as low and high, under Labels. If they are only names, "
+            "put a letter before them."
+        )
+    elif len(values) > MOST_CLASSES:
+        raise UserError(
+            f"{name} has {len(values):,} values, and an analysis takes up to {MOST_CLASSES} "
+            "classes. Merge some, or choose another label."
+        )
+
+
+def check_some_are_kept(
+    excluded: pd.Series, targets: pd.Series, only: Sequence[str], recipe: Recipe
+) -> None:
+    """Raises UserError if no spectrum is kept, or none of a class in `only`. Both are by id."""
+    targets = targets[excluded.index]
+    if lacking := set(only) - set(targets[excluded == ""]):
+        lost = tally(excluded[targets.isin(lacking)]) or "none was chosen"
+        raise UserError(f"No spectrum of {listing(sorted(lacking))} is kept ({lost}).")
     if (excluded != "").all():
         raise UserError(
             f"Every spectrum was rejected ({tally(excluded)}), so there is nothing to analyse. "
             f"Check that the recipe {recipe.name} and its range suit these spectra."
         )
-    return spectra.take((excluded[spectra.ids] == "").to_numpy())
 
 
-def idle_steps(contents: Contents) -> tuple[str, ...]:
-    roles = set(contents.origin["role"])
-    return (*["background"] * (BLANK not in roles), *["calibrate"] * roles.isdisjoint(STANDARDS))
-
-
-def versions() -> dict[str, str]:
-    return {name: version(name) for name in _LIBRARIES}
+def check_varies(targets: pd.Series, roles: Roles, numeric: bool) -> None:
+    """Raises UserError if the spectra that are scored have one value, or too few of each class."""
+    values = distinct(targets)
+    if len(values) < 2:
+        raise UserError(
+            f"There is only one class among the kept spectra ({roles.target} = {values[0]}), so "
+            "there is nothing to tell apart. Choose a label with two or more values."
+        )
+    if not numeric and len(values) > len(targets) / 2:
+        raise UserError(
+            f"{roles.target} has {len(values)} values among {count(len(targets))}. An audit needs "
+            "several spectra of each class."
+        )

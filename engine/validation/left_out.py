@@ -6,21 +6,50 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
+from ..base.errors import UserError
 from ..base.wording import count, listing
-from ..data.labels import column, distinct
-from ..preprocessing.quality.summary import REASONS
+from ..data.labels import as_numbers, column, distinct
+from ..preprocessing.quality.summary import REASONS, tally
 from ..project.contents import Contents, used_columns
-from ..roles import batch_names
+from ..roles import Roles, batch_names
 
 # By id: a quality rule's reason, or words such as "with no strain".
 LeftOut = Mapping[int, str]
+
+
+def unscorable(labels: pd.DataFrame, checksums: pd.Series, roles: Roles, numeric: bool) -> LeftOut:
+    """The kept spectra that lack a role, repeat another batch's, or have a class of one batch.
+
+    `checksums`, by id, are equal for spectra whose raw values are.
+    """
+    targets, names = column(labels, roles.target), batch_names(labels, roles.batch)
+    keep, left_out = pd.Series(True, index=targets.index), dict[int, str]()
+
+    def leave_out(which: pd.Series, why: str) -> None:
+        left_out.update(dict.fromkeys(keep.index[keep & which].tolist(), why))
+        keep[which] = False
+
+    numbers = as_numbers(targets) if numeric else None
+    leave_out(targets == "" if numbers is None else numbers.isna(), f"with no {roles.target}")
+    if roles.batch:
+        leave_out(names == "", f"with no {roles.batch}")
+    if not keep.any():
+        lacking = tally(pd.Series(left_out))
+        raise UserError(f"No kept spectrum has all the labels needed. There are {lacking}.")
+    first_batch = names.where(keep).groupby(checksums[labels.index]).transform("first")
+    leave_out(names != first_batch, f"copied exactly from another {roles.batch}")
+    spread = names[keep].groupby(targets[keep]).nunique()
+    if not numeric and (spread > 1).sum() >= 2:
+        lone = distinct(spread.index[spread == 1])
+        leave_out(targets.isin(lone), f"of {listing(lone)}, found in one {roles.batch} only")
+    return left_out
 
 
 def left_out_notes(contents: Contents, left_out: LeftOut, batch: str | None) -> list[str]:
     """A sentence for each reason."""
     notes = []
     for reason, ids in _by_reason(left_out).items():
-        why = f"({reason})" if reason in REASONS else reason
+        why = f"({reason})" if reason in REASONS or " " not in reason else reason
         batches = distinct(batch_names(contents.labels.loc[ids], batch))
         where = f"In {batch} {listing(batches, 3)}: " if batches else "They are: "
         notes.append(f"Left out: {count(len(ids))} {why}. {where}{listing(_names(contents, ids))}.")

@@ -9,9 +9,12 @@ from ..base.errors import UserError
 from ..base.wording import count, listing
 from ..data.labels import column, distinct, find_label, require_label
 from ..metadata.circumstances import SETTINGS, axis_numbers, times
+from ..models.metrics import UNTESTED
 from ..project.contents import Contents
-from ..roles import Roles, batch_names
-from .design import Design
+from ..roles import batch_names
+from .cross_validation import OutOfFold
+from .rivals import rival_text, rivals
+from .splits import Fold
 from .study import Study
 
 ROW, COLUMN, ORDER = "well row", "well column", "run order"
@@ -25,11 +28,20 @@ _SETTING_LABEL = re.compile(
 )
 
 
-def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
+def cautions(study: Study, score: float | None) -> list[str]:
+    """The rivals and the caveats as notes, if there is a held-out MCC for them to qualify."""
+    if score is None:
+        return []
+    found = [rival_text(rival, study.settings.roles.target or "") for rival in rivals(study, score)]
+    return [f"Caution: {each}." for each in found + caveats(study)]
+
+
+def caveats(study: Study) -> list[str]:
     """What could explain a held-out score, apart from the classes and from rivals."""
-    design, target, found = study.design, roles.target, []
-    labels, origin = design.spectra.labels, contents.origin.loc[design.spectra.ids]
-    wells, axes = column(labels, "well"), axis_numbers(contents, design.spectra.ids)
+    contents, roles = study.contents, study.settings.roles
+    target, found = roles.target, []
+    labels, origin = study.spectra.labels, contents.origin.loc[study.spectra.ids]
+    wells, axes = column(labels, "well"), axis_numbers(contents, study.spectra.ids)
     settings = _settings(origin, labels.drop(columns=[target, roles.batch], errors="ignore"))
     together = sum((values + " " for values in settings.values()), column(origin, None))
     for candidates, what in (
@@ -38,21 +50,21 @@ def caveats(contents: Contents, study: Study, roles: Roles) -> list[str]:
             "kept the same wells in every batch, so position on the plate",
         ),
         (
-            [_order(origin, design.batch_of, len(design.classes))],
+            [_order(origin, study.batch_of, len(study.classes))],
             "kept the same place in every run, so drift",
         ),
         ([axes], "came with its own Raman-shift axis in every batch, so the axis"),
         ([together.str.strip()], "had instrument settings of its own in every batch, so those"),
     ):
-        if names := next(filter(None, (_followed(values, design) for values in candidates)), None):
-            who = f"each {target}" if len(names) == len(design.classes) else listing(names)
+        if names := next(filter(None, (_followed(values, study) for values in candidates)), None):
+            who = f"each {target}" if len(names) == len(study.classes) else listing(names)
             found.append(f"{who} {what} could explain the score")
     lost = distinct(column(contents.labels, target)[list(study.left_out)])
-    if untested := [name for name in lost if name not in design.classes]:
+    if untested := [name for name in lost if name not in study.classes]:
         found.append(f"{target} {listing(untested)} could not be tested, and had no part in this")
     by_batch = _differing_settings(settings, batch_names(labels, roles.batch), roles.batch or "")
     found += by_batch or _differing_settings(settings, column(labels, "plate"), "plate")
-    if seen := study.overruled_in_view:
+    if seen := sum(not made.blind for made in study.overruled):
         found.append(f"{count(seen)} kept or rejected by hand with the class in view")
     return found
 
@@ -92,12 +104,13 @@ def probe_choices(contents: Contents) -> list[str]:
     return [*places, *timed, *labels.columns]
 
 
-def probe_values(contents: Contents, design: Design, name: str) -> pd.Series:
-    labels = design.spectra.labels
+def probe_values(study: Study, name: str) -> pd.Series:
+    """For each spectrum of the study, its value of one of the `probe_choices`."""
+    contents, labels = study.contents, study.spectra.labels
     if name in (ROW, COLUMN):
         return _row_and_column(labels[require_label(labels.columns, "well")])[name == COLUMN]
     if name == ORDER:
-        values = _order(contents.origin.loc[design.spectra.ids], design.batch_of, 3)
+        values = _order(contents.origin.loc[study.spectra.ids], study.batch_of, 3)
         if (values == "").all():
             raise UserError("These spectra have no times, so their order is not known.")
         return values
@@ -118,19 +131,22 @@ def _order(origin: pd.DataFrame, batches: np.ndarray, parts: int) -> pd.Series:
     return place.astype("Int64").astype(str).where(place.notna(), "")
 
 
-def _followed(values: pd.Series, design: Design) -> list[str]:
+def _followed(values: pd.Series, study: Study) -> list[str]:
     codes, names = pd.factorize(values.to_numpy())
     if len(names) < 2:
         return []
-    classes, guessed = design.class_of, np.full(len(codes), -1)
-    for fold in design.folds["held_out"]:
-        tally = np.zeros((len(names), len(design.classes)), int)
+    classes = study.class_of
+
+    def guess(fold: Fold) -> np.ndarray:
+        tally = np.zeros((len(names), len(study.classes)), int)
         np.add.at(tally, (codes[fold.train], classes[fold.train]), 1)
         sure = (tally.max(axis=1) > tally.sum(axis=1) / 2) & (names != "")
-        guessed[fold.test] = np.where(sure, tally.argmax(axis=1), -1)[codes[fold.test]]
+        return np.where(sure, tally.argmax(axis=1), UNTESTED)[codes[fold.test]]
+
+    guessed = OutOfFold.gather(study.target, study.folds, map(guess, study.folds)).predicted
     return [
         name
-        for number, name in enumerate(design.classes)
+        for number, name in enumerate(study.classes)
         if ((guessed == number) & (classes == number)).sum()
         >= _FOLLOWS * max((classes == number).sum(), (guessed == number).sum())
         and (guessed == number).mean() < 0.98

@@ -1,5 +1,6 @@
-"""The permutation test of the headline score, on fixed folds."""
+"""The permutation test of a held-out score, on fixed folds."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from math import isqrt
@@ -9,13 +10,15 @@ import pandas as pd
 
 from ..base.parallel import reported, threads
 from ..data.spectra import rows_by_group
-from ..models.metrics import mcc
-from ..models.svm import Kernels, Svm
+from ..models.model import Learner, Lesson
+from ..models.svm import FoldKernels, Svm
+from ..models.target import Classes, Numbers
 from ..progress import Progress
-from .analysis import UNTESTED, Test
 from .arrangements import Arrangements, smallest_p
-from .design import Design
+from .audit_result import Test
+from .cross_validation import OutOfFold, cross_validate
 from .splits import Fold
+from .study import Study
 
 FEWEST_PERMUTATIONS = 19
 # The work of 1,000 spectra on three plates. Beyond it, the test runs on mean spectra.
@@ -25,28 +28,38 @@ _MOST_UNIT_WORK = 10 * 600**2
 _FEWEST_A_CLASS = 5
 _AT_A_TIME = 25
 _TIED = 1e-9
+_TESTING = "Testing against chance"
 
 
-class Scorer:
-    """The pooled held-out MCC of the SVM for any labels. Each fold's kernel is worked out once."""
+class SvmScorer:
+    """The held-out MCC that `cross_validate` gives an SVM, for any labels, but far faster.
 
-    def __init__(self, intensity: np.ndarray, folds: list[Fold]) -> None:
-        self._folds = [(f, Kernels(intensity[f.train], intensity[f.test])) for f in folds]
+    The kernel of each fold is computed once, and reused for every permutation of the labels.
+    """
+
+    def __init__(self, svm: Svm, intensity: np.ndarray, folds: list[Fold]) -> None:
+        self._cost, self._folds = svm.cost, folds
+        self._kernels = [FoldKernels(intensity[f.train], intensity[f.test]) for f in folds]
         self._known: dict[bytes, float] = {}
 
-    def expect(self, labellings: list[np.ndarray]) -> None:
-        for fold, kernels in self._folds:
+    def scores(self, labellings: list[np.ndarray], progress: Progress) -> list[float]:
+        """The score of each labelling, which gives a class for each spectrum."""
+        for fold, kernels in zip(self._folds, self._kernels, strict=True):
             kernels.expect([each[fold.train] for each in labellings])
+        parts = [labellings[at : at + _AT_A_TIME] for at in range(0, len(labellings), _AT_A_TIME)]
+        with threads() as pool:
+            futures: list[Future[list[float]]] = [pool.submit(list, map(self, p)) for p in parts]
+            return [score for part in reported(futures, progress, _TESTING) for score in part]
 
     def __call__(self, classes: np.ndarray) -> float:
         # Labels that differ only in their names are one arrangement, with one score.
         key = pd.factorize(classes)[0].astype(np.uint8).tobytes()
         if key not in self._known:
-            predicted = np.full(len(classes), UNTESTED)
-            for fold, kernels in self._folds:
-                if np.ptp(classes[fold.train]):
-                    predicted[fold.test] = kernels.predict(classes[fold.train], Svm().cost)
-            self._known[key] = mcc(classes, predicted) or 0.0
+            calls = (
+                kernels.predict(classes[f.train], self._cost) if np.ptp(classes[f.train]) else None
+                for f, kernels in zip(self._folds, self._kernels, strict=True)
+            )
+            self._known[key] = OutOfFold.gather(Classes(classes), self._folds, calls).score or 0.0
         return self._known[key]
 
 
@@ -61,28 +74,28 @@ class _Rows:
     learned_from: int | None = None
 
 
-def permutation_test(design: Design, permutations: int, seed: int, progress: Progress) -> Test:
-    rows, permutations = _affordable(design, seed), max(permutations, FEWEST_PERMUTATIONS)
-    classes, batches, units = (
-        each[rows.firsts] for each in (design.class_of, design.batch_of, design.unit_of)
-    )
-    arrangements, score = Arrangements(classes, batches, units), Scorer(rows.intensity, rows.folds)
-    observed, exact = score(classes), arrangements.total <= permutations + 1
-    rng = np.random.default_rng(seed)
+def permutation_test(study: Study, learner: Learner, progress: Progress) -> Test:
+    """How often the target, moved among whole units, scores as well on held-out batches."""
+    seed, permutations = study.settings.seed, max(study.settings.permutations, FEWEST_PERMUTATIONS)
+    rows = _affordable(study, seed)
+    lesson = replace(study.lesson(Progress()).take(rows.firsts), intensity=rows.intensity)
+    values, codes = np.unique(lesson.target.values, return_inverse=True)
+    arrangements = Arrangements(codes, lesson.batches, lesson.groups.units)
+    exact, rng = arrangements.total <= permutations + 1, np.random.default_rng(seed)
     drawn = (
-        list(arrangements.every())
-        if exact
-        else [arrangements.random(rng) for _ in range(permutations)]
+        arrangements.every() if exact else (arrangements.random(rng) for _ in range(permutations))
     )
-    score.expect(drawn)
-    null: list[float] = []
-    with threads() as pool:
-        parts = [drawn[at : at + _AT_A_TIME] for at in range(0, len(drawn), _AT_A_TIME)]
-        futures: list[Future[list[float]]] = [pool.submit(list, map(score, part)) for part in parts]
-        for scores in reported(futures, progress, "Testing against chance"):
-            null += scores
+    labellings = [values[each] for each in (codes, *drawn)]
+    if type(learner) is Svm:
+        observed, *null = SvmScorer(learner, rows.intensity, rows.folds).scores(
+            labellings, progress
+        )
+    else:
+        observed, *null = _scores(learner, lesson, rows.folds, labellings, progress)
     as_good = sum(each >= observed - _TIED for each in null)
-    least = smallest_p(arrangements.counts)
+    # Swapping the names of two classes changes no score, but swapping two amounts does.
+    is_numeric = isinstance(study.target, Numbers)
+    least = 1 / arrangements.total if is_numeric else smallest_p(arrangements.counts)
     return Test(
         level=rows.level,
         learned_from=rows.learned_from,
@@ -94,15 +107,29 @@ def permutation_test(design: Design, permutations: int, seed: int, progress: Pro
     )
 
 
-def _affordable(design: Design, seed: int) -> _Rows:
+def _scores(
+    learner: Learner,
+    lesson: Lesson,
+    folds: list[Fold],
+    labellings: list[np.ndarray],
+    progress: Progress,
+) -> Iterator[float]:
+    with learner.pool() as pool:
+        for done, values in enumerate(labellings):
+            progress.update(done / len(labellings), _TESTING)
+            relabelled = replace(lesson, target=replace(lesson.target, values=values))
+            yield cross_validate(pool, learner, relabelled, folds).wait(progress).score or 0.0
+
+
+def _affordable(study: Study, seed: int) -> _Rows:
     """Spectra if there are few enough, else the means of wells, else those of units.
 
     If even those are too many, each fold learns from a subset. It is drawn with no regard to the
     labels and serves every arrangement, so the test stays exact.
     """
-    intensity, folds = design.spectra.intensity, design.folds["held_out"]
+    intensity, folds = study.spectra.intensity, study.folds
     rows = _Rows("spectrum", intensity, np.arange(len(intensity)), folds)
-    for level, groups in (("well", design.well_of), ("unit", design.unit_of)):
+    for level, groups in (("well", study.well_of), ("unit", study.unit_of)):
         if sum(len(fold.train) ** 2 for fold in rows.folds) > _MOST_WORK and groups is not None:
             members = rows_by_group(groups)
             firsts = np.array([each[0] for each in members])
@@ -111,7 +138,7 @@ def _affordable(design: Design, seed: int) -> _Rows:
             rows = _Rows(
                 level, means, firsts, [Fold(np.flatnonzero(~t), np.flatnonzero(t)) for t in tested]
             )
-    most = max(isqrt(_MOST_UNIT_WORK // len(folds)), _FEWEST_A_CLASS * len(design.classes))
+    most = max(isqrt(_MOST_UNIT_WORK // len(folds)), _FEWEST_A_CLASS * len(study.classes))
     if rows.level != "unit" or all(len(fold.train) <= most for fold in rows.folds):
         return rows
     rng = np.random.default_rng(seed)

@@ -9,13 +9,13 @@ import pandas as pd
 
 from ..data.labels import as_dates, as_numbers, column, find_label
 from ..metadata.circumstances import circumstances
-from ..models.metrics import mcc
 from ..project.contents import Contents
 from ..project.edits import SetLabel, SetRoles, Several
-from ..roles import Roles
-from .analysis import UNTESTED, Analysis, Rival
-from .design import Design
+from .audit_result import Analysis, Rival
+from .cross_validation import OutOfFold
 from .sentences import score_text
+from .splits import Fold
+from .study import Study
 
 # The share of batches in which it must have one value. A slip in a few should not hide it.
 _CONSTANT = 0.9
@@ -27,23 +27,23 @@ _STANDARD_ERRORS, _STRONG = 2, 0.8
 _MOST_NAMED = 3
 
 
-def rivals(contents: Contents, design: Design, roles: Roles, score: float) -> list[Rival]:
+def rivals(study: Study, score: float) -> list[Rival]:
     """Those that do about as well as the spectra's `score`. First come any that can be held out."""
-    labels, found = design.spectra.labels, list[Rival]()
+    labels, roles, found = study.spectra.labels, study.settings.roles, list[Rival]()
     own = (roles.target, roles.batch)
     candidates = [(name, labels[name], True) for name in labels if name not in own]
-    facts = _facts(contents, design.spectra.ids)
+    facts = _facts(study.contents, study.spectra.ids)
     candidates += [(name, values, False) for name, values in facts.items()]
-    by_chance = min(_STANDARD_ERRORS / np.sqrt(len(design.batches)), _STRONG)
+    by_chance = min(_STANDARD_ERRORS / np.sqrt(len(study.batches)), _STRONG)
     groupings: set[bytes] = set()
     for name, values, is_label in candidates:
         codes, distinct = pd.factorize(values)
-        if len(distinct) < 2 or codes.tobytes() in groupings or not _is_constant(values, design):
+        if len(distinct) < 2 or codes.tobytes() in groupings or not _is_constant(values, study):
             continue
-        reached = mcc(design.class_of, _held_out_guesses(values, design)) or 0
+        reached = _held_out_guesses(values, study).score or 0
         if reached >= max(_AS_WELL * score, by_chance):
             groupings.add(codes.tobytes())
-            found.append(_rival(name, values, is_label, reached, design))
+            found.append(_rival(name, values, is_label, reached, study))
     return sorted(found, key=lambda rival: (not rival.can_be_held_out, -rival.mcc))[:_MOST_NAMED]
 
 
@@ -56,22 +56,22 @@ def _facts(contents: Contents, ids: np.ndarray) -> dict[str, pd.Series]:
     return facts
 
 
-def _is_constant(values: pd.Series, design: Design) -> bool:
+def _is_constant(values: pd.Series, study: Study) -> bool:
     known = (values != "").to_numpy()
-    per_batch = values[known].groupby(design.batch_of[known]).nunique()
+    per_batch = values[known].groupby(study.batch_of[known]).nunique()
     return bool((per_batch == 1).mean() >= _CONSTANT)
 
 
-def _held_out_guesses(values: pd.Series, design: Design) -> np.ndarray:
+def _held_out_guesses(values: pd.Series, study: Study) -> OutOfFold:
     """Each spectrum's class, guessed from the batches with its value, on the audit's own folds.
 
     A number or a date that no other batch has takes the nearest one that they do have.
     """
     codes, names = pd.factorize(values)
-    places, classes = _places(pd.Series(names)), design.class_of
-    guessed = np.full(len(codes), UNTESTED)
-    for fold in design.folds["held_out"]:
-        tally = np.zeros((len(names), len(design.classes)))
+    places, classes = _places(pd.Series(names)), study.class_of
+
+    def guess(fold: Fold) -> np.ndarray:
+        tally = np.zeros((len(names), len(study.classes)))
         np.add.at(tally, (codes[fold.train], classes[fold.train]), 1)
         seen = tally.any(axis=1)
         # Classes weigh the same, as they do for the models.
@@ -79,8 +79,9 @@ def _held_out_guesses(values: pd.Series, design: Design) -> np.ndarray:
         if len(known := np.flatnonzero(seen & np.isfinite(places))):
             for new in np.flatnonzero(~seen & np.isfinite(places)):
                 best[new] = best[known[np.abs(places[known] - places[new]).argmin()]]
-        guessed[fold.test] = best[codes[fold.test]]
-    return guessed
+        return best[codes[fold.test]]
+
+    return OutOfFold.gather(study.target, study.folds, map(guess, study.folds))
 
 
 def _places(names: pd.Series) -> np.ndarray:
@@ -91,13 +92,13 @@ def _places(names: pd.Series) -> np.ndarray:
     return (dates - dates.min()).dt.total_seconds().to_numpy()
 
 
-def _rival(name: str, values: pd.Series, is_label: bool, reached: float, design: Design) -> Rival:
-    together = pd.crosstab(values.to_numpy(), design.class_of) > 0
+def _rival(name: str, values: pd.Series, is_label: bool, reached: float, study: Study) -> Rival:
+    together = pd.crosstab(values.to_numpy(), study.class_of) > 0
     return Rival(
         name=name,
         mcc=reached,
         is_label=is_label,
-        can_be_held_out=len(together) < len(design.batches),
+        can_be_held_out=len(together) < len(study.batches),
         is_tied=bool((together.sum(axis=1) == 1).all() or (together.sum(axis=0) == 1).all()),
     )
 

@@ -1,10 +1,10 @@
 """An analysis in plain words. They rest on the headline cell, never on the best one."""
 
 from ..base.wording import count
-from ..correction import TITLES
+from ..correction import correction_title
 from ..data.spectra import spans
-from ..models import MODELS
-from .analysis import Analysis, Cell, Scheme
+from ..models import model_title
+from .audit_result import Analysis, Cell, Scheme
 from .evidence import vote_mcc
 
 SCHEME_TITLES: dict[Scheme, str] = {
@@ -19,7 +19,7 @@ _VISIBLE = 0.5
 
 
 def method_title(model: str, correction: str) -> str:
-    return f"{MODELS[model].title}, {TITLES[correction]}"
+    return f"{model_title(model)}, {correction_title(correction)}"
 
 
 def score_text(score: float | None) -> str:

@@ -1,23 +1,42 @@
 """How often a question was asked before in another way. The best of several tries flatters."""
 
-from ..bands.contrast import Contrast
+from typing import Any
+
+from pydantic import ConfigDict
+
 from ..base.wording import count
 from ..project.contents import Contents
-from .analysis import Analysis
+from .analysis import Result
+from .audit_result import Analysis
+
+
+class _OtherResult(Result):
+    """What is read of a result of any other kind. `declined` says why it has no held-out score."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    question: Any = None
+    declined: str | None = None
 
 
 def earlier_tries(contents: Contents, analysis: Analysis) -> list[str]:
-    """The caveat, if other audits or comparisons of this target showed a held-out score."""
+    """The caveat, if other analyses of this target showed a held-out score."""
     target = analysis.settings.roles.target
     audits = {
-        _audit_try(each) for each in contents.analyses if each.settings.roles.target == target
+        _audit_try(each)
+        for each in Analysis.all_in(contents)
+        if each.settings.roles.target == target
     }
-    comparisons = {
-        _comparison_try(each)
-        for each in contents.contrasts
-        if each.settings.roles.target == target and each.folds
+    others = {
+        (
+            stored.kind,
+            each.model_dump_json(include={"question", "settings", "recipe", "fingerprint"}),
+        )
+        for stored in contents.results
+        if stored.kind != Analysis.kind and (each := _OtherResult.read(stored))
+        if each.settings.roles.target == target and not each.declined
     }
-    tries = len(audits - {None, _audit_try(analysis)}) + len(comparisons)
+    tries = len(audits - {None, _audit_try(analysis)}) + len(others)
     said = (
         f"{target} was analysed {count(tries, 'time')} before in another way, by audit or "
         "comparison, and the best of several tries flatters"
@@ -32,9 +51,3 @@ def _audit_try(analysis: Analysis) -> tuple[object, ...] | None:
         return None
     design = analysis.ids, analysis.class_of, analysis.batch_of, analysis.unit_of
     return *design, analysis.shift, cell.predicted, settings.seed, settings.permutations
-
-
-def _comparison_try(contrast: Contrast) -> tuple[object, ...]:
-    steps = tuple(step for _, step in contrast.recipe.active)
-    how = steps, contrast.settings.seed, contrast.question.shuffled_tuning
-    return frozenset(contrast.question.classes), contrast.fold_of, contrast.shift, *how

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..base.wording import count
-from .analysis import Analysis, Code, Rival, Test, Verdict
 from .arrangements import LEVEL, Counts, replicates_needed
+from .audit_result import Analysis, Code, Rival, Test, Verdict
 from .rivals import remedy, rival_text
 from .sentences import grade, p_text, score_text
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ...engine.auditing import history
+from ...engine.validation.audit_result import Analysis
 from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
 from ..state.document import Document
@@ -27,7 +28,7 @@ class HistoryTab(QWidget):
         self._buttons = [
             button(
                 "Show its results",
-                lambda: self.shown.emit(document.contents.analyses[self._chosen[0]]),
+                lambda: self.shown.emit(Analysis.all_in(document.contents)[self._chosen[0]]),
             ),
             button("Restore its settings", self._restore),
         ]
@@ -43,13 +44,13 @@ class HistoryTab(QWidget):
         rows = [
             {"state": "out of date" if is_out_of_date(each, contents) else "current"}
             | dict(list(history.facts(each).items())[:11])
-            for each in contents.analyses
+            for each in Analysis.all_in(contents)
         ]
         self.table.show_frame(pd.DataFrame(rows)[::-1])
         self._picked(np.array(self._chosen, int))
 
     def _picked(self, rows: np.ndarray) -> None:
-        analyses, self._chosen = self._document.contents.analyses, sorted(rows.tolist())
+        analyses, self._chosen = Analysis.all_in(self._document.contents), sorted(rows.tolist())
         chosen = pd.DataFrame(
             {f"analysis {n + 1}": history.facts(analyses[n]) for n in self._chosen[:2]}
         )
@@ -66,7 +67,7 @@ class HistoryTab(QWidget):
             enable(widget, "" if len(self._chosen) == 1 else "Select one analysis.")
 
     def _restore(self) -> None:
-        analysis = self._document.contents.analyses[self._chosen[0]]
+        analysis = Analysis.all_in(self._document.contents)[self._chosen[0]]
         roles = self._document.contents.roles
         self._document.edit("restore settings", history.restoring(analysis, roles))
         self.restored.emit(analysis.settings)

@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from ...engine.base.wording import count
-from ...engine.correction import CONTROLS, CORRECTIONS, NONE, TITLES
+from ...engine.correction import CONTROLS, CORRECTIONS, NONE
 from ...engine.data.labels import distinct, find_label
 from ...engine.declared import changed
 from ...engine.models import AUDITED, MODELS
 from ...engine.project.edits import SetRoles
 from ...engine.roles import Roles
-from ...engine.validation.analysis import HEADLINE_MODEL, Settings
+from ...engine.validation.analysis import Settings
+from ...engine.validation.audit_result import HEADLINE_MODEL
 from ...engine.validation.nuisances import probe_choices
 from ..base.following import follow
 from ..base.terms import TERMS
@@ -35,7 +36,9 @@ class AnalysePanel(Panel):
         del self.models[HEADLINE_MODEL]
         for name, box in self.models.items():
             box.setChecked(name in AUDITED)
-        self.corrections = {name: _option(TITLES[name], TERMS[name]) for name in CORRECTIONS}
+        self.corrections = {
+            name: _option(each.title, each.about) for name, each in CORRECTIONS.items()
+        }
         self.as_published = QCheckBox("Correct all at once, as published")
         self.as_published.setToolTip(
             tip("Test spectra then shape the correction, so the scores are only descriptive.")

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
 
 from ...engine.auditing import audit_charts, evidence_charts
+from ...engine.auditing.methods import methods_text
 from ...engine.declared import changed
-from ...engine.presentation.methods import methods_text
 from ...engine.validation import sentences
-from ...engine.validation.analysis import SCHEMES, Analysis, Rival
+from ...engine.validation.audit_result import SCHEMES, Analysis, Rival
 from ...engine.validation.fingerprint import is_out_of_date
 from ...engine.validation.rivals import holding_out
 from ..base.terms import TERMS

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QVBoxLa
 
 from ...engine.bands import bands, contrast_charts, model_charts, summary
 from ...engine.bands.contrast import Contrast
+from ...engine.bands.section import contrast_methods
 from ...engine.data.labels import column
 from ...engine.data.spectra import spans
 from ...engine.models import COMPARED, MODELS
-from ...engine.presentation.methods import contrast_methods
 from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
 from ..base.terms import TERMS
@@ -73,7 +73,7 @@ class BandsTab(QWidget):
         follow(self, self._list, document.analyses_changed)
 
     def _list(self) -> None:
-        contrasts = self._document.contents.contrasts
+        contrasts = Contrast.all_in(self._document.contents)
         current = len(contrasts) - 1 if len(contrasts) > self._known else self.picker.value
         self._known = len(contrasts)
         self.picker.offer([(f"{n + 1}. {c.title}", n) for n, c in enumerate(contrasts)], current)
@@ -81,7 +81,9 @@ class BandsTab(QWidget):
 
     def _show(self) -> None:
         contents, before = self._document.contents, self.contrast
-        self.contrast = contrast = contents.contrasts[self.picker.value] if self._known else None
+        self.contrast = contrast = (
+            Contrast.all_in(contents)[self.picker.value] if self._known else None
+        )
         for widget in (self._body, self.picker):
             widget.setVisible(contrast is not None)
         self.stale.setVisible(contrast is not None and is_out_of_date(contrast, contents))
@@ -92,7 +94,9 @@ class BandsTab(QWidget):
             )
             return
         others = [
-            (f"With {c.title}", n) for n, c in enumerate(contents.contrasts) if c is not contrast
+            (f"With {c.title}", n)
+            for n, c in enumerate(Contrast.all_in(contents))
+            if c is not contrast
         ]
         self.overlay.offer([("No overlay", None), *others], self.overlay.value)
         if contrast is not before:
@@ -111,7 +115,11 @@ class BandsTab(QWidget):
         if contrast is None:
             return
         over = self.overlay.value
-        both = [contrast] if over is None else [contrast, self._document.contents.contrasts[over]]
+        both = (
+            [contrast]
+            if over is None
+            else [contrast, Contrast.all_in(self._document.contents)[over]]
+        )
         colours = self._document.colours(contrast.settings.roles.target)
         by_spectrum = self.by_spectrum.isChecked()
         charts = {

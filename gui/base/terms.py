@@ -17,6 +17,4 @@ TERMS = {
     "t": "As published. It treats spectra of one sample as independent, which inflates t.",
     "strength": "How far one SD at this band moves the log-odds.",
     "chosen in folds": "How often the band came back when a batch was left out.",
-    "lmm": "Gives every batch the same mean and spread at each wavenumber, by a mixed model.",
-    "combat": "Like the mixed model, but steadied by pooling over all wavenumbers.",
 }

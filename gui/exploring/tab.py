@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ...engine.base.errors import UserError
-from ...engine.correction import CORRECTIONS, TITLES
+from ...engine.correction import CORRECTIONS
 from ...engine.correction.whole_set import corrected
 from ...engine.data.labels import column
 from ...engine.data.spectra import Spectra
@@ -32,7 +32,8 @@ class ExploreTab(QWidget):
         self.colour_by = Choice(lambda: document.colour_by(self.colour_by.value), "Colour by", 8)
         self.correction = Choice(self._load, "Batch correction", 11)
         self.correction.offer(
-            [("Uncorrected", None), *((f"After {TITLES[c]}", c) for c in CORRECTIONS)], None
+            [("Uncorrected", None), *((f"After {CORRECTIONS[c].title}", c) for c in CORRECTIONS)],
+            None,
         )
         self.across, self.up = (Choice(self._draw, name, 3) for name in ("Across", "Up"))
         self.curves = Choice(self._draw, "Curves", 10)

@@ -12,7 +12,7 @@ from ...engine.data.labels import column, distinct
 from ...engine.exploring import plate_map
 from ...engine.exploring.overview import mean_intensity
 from ...engine.exploring.plate_map import Place, Sheet, Tile
-from ...engine.saved.predicting import vote
+from ...engine.saved.predicting import majority
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
@@ -160,7 +160,7 @@ class PlateMapPane(QWidget):
         for place, tile in sheet.tiles.items():
             rows = index.searchsorted(tile.ids)
             if predicted:
-                colours = [self._colours[vote(values[rows])]]
+                colours = [self._colours[majority(values[rows])]]
             elif self._showing:
                 known = values[rows][np.isfinite(values[rows])]
                 colours = [self._scale.colour(known.mean() if len(known) else np.nan)]

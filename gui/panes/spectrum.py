@@ -167,9 +167,11 @@ class SpectrumPane(QWidget):
 
     def _draw_neighbours(self, ids: np.ndarray, kept: np.ndarray) -> str:
         processed, theme = self._document.processed, current_theme()
-        if processed is None or processed.neighbours[ids].nunique() > 1:
+        if processed is None or processed.context.neighbours[ids].nunique() > 1:
             return ""
-        group = processed.neighbours.index[processed.neighbours == processed.neighbours[ids[0]]]
+        group = processed.context.neighbours.index[
+            processed.context.neighbours == processed.context.neighbours[ids[0]]
+        ]
         parts = [part for part in self._among(kept[np.isin(kept, group)]) if len(part) > 2]
         for part in parts[:1]:
             low, median, high = median_and_band(part)

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
 from ...engine.base.spreadsheet import TABLE_TYPES
-from ...engine.correction import CORRECTIONS, TITLES
+from ...engine.correction import CORRECTIONS
 from ...engine.exports.table import spectra_table, write_table
 from ...engine.progress import Progress
 from ..state.document import Document
@@ -23,7 +23,9 @@ class ExportDialog(QDialog):
             [(s.capitalize(), s) for s in document.contents.recipe.stages], "processed"
         )
         self.correction = Choice(lambda: None, "Batch correction")
-        self.correction.offer([("None", None), *((TITLES[c], c) for c in CORRECTIONS)], None)
+        self.correction.offer(
+            [("None", None), *((CORRECTIONS[c].title, c) for c in CORRECTIONS)], None
+        )
         self.provenance = QCheckBox("Add time, position and settings")
         name = document.project.path.stem + " (simulated)" * document.contents.simulated
         self.confirm = button(

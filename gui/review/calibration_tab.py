@@ -81,7 +81,8 @@ class CalibrationTab(QWidget):
         self.calibration, table = outcome
         document, processed = self._document, self._document.processed
         said = [document.problem] if document.problem else []
-        said += [note for note in (processed.notes if processed else []) if "standard" in note]
+        notes = processed.notes if processed else []
+        said += [note for note in notes if note.kind == "calibration"]
         if not document.contents.recipe.calibrates:
             said.append("The recipe does not calibrate, so these standards are not used.")
         self.headline.setText(

@@ -92,7 +92,7 @@ class ReviewPanel(Panel):
                 document.worst_first.tolist().index(ids[0]) + 1,
                 document.excluded[ids[0]],
             )
-            state = f"Left out: {REASONS[reason]}." if reason else "Kept."
+            state = f"Left out: {REASONS.get(reason, reason)}." if reason else "Kept."
             said = f"{place:,} of {len(document.labels):,}. {state}"
         self.selected.setText(said)
         for widget in (self.keep, self.reject, self.automatic):

@@ -5,13 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
-from ...engine.bands.contrast import Question
+from ...engine.bands.contrast import Pair
 from ...engine.base.limits import MOST_CLASSES
 from ...engine.data.labels import column, distinct
 from ...engine.declared import changed
 from ...engine.models import MODELS
 from ...engine.roles import batch_names
-from ...engine.validation.analysis import HEADLINE_MODEL, Settings
+from ...engine.validation.analysis import Settings
+from ...engine.validation.audit_result import HEADLINE_MODEL
 from ..base.following import follow
 from ..base.terms import TERMS
 from ..panes.panel import Panel
@@ -113,7 +114,7 @@ class ModelPanel(Panel):
         )
 
     def _compare(self) -> None:
-        question = Question(
+        question = Pair(
             classes=(self.first.value, self.second.value),
             shuffled_tuning=self.shuffled.isChecked(),
             learning_curves=self.curves.isChecked(),

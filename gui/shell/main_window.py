@@ -16,7 +16,8 @@ from ...engine.base.hdf5_files import Damaged
 from ...engine.imports.plan import Plan
 from ...engine.progress import Cancelled, Progress
 from ...engine.project.store import Project
-from ...engine.validation.analysis import Analysis
+from ...engine.questions import unknown_notes
+from ...engine.validation.audit_result import Analysis
 from ...hardware.laser_guard import UNKNOWN
 from ..acquire.instrument_dialog import InstrumentDialog
 from ..base.jobs import Jobs
@@ -249,8 +250,8 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(workspace)
         remember_project(project.path)
         self._update()
-        if project.notes:
-            notifier.tell(self, "\n\n".join(project.notes))
+        if notes := [*project.notes, *unknown_notes(project.contents)]:
+            notifier.tell(self, "\n\n".join(notes))
         then(document)
 
     def close_project(self) -> UserError | None:

@@ -1,12 +1,14 @@
 """The results pane. Each step shows the tabs that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from ...engine.validation.analysis import Analysis
+from ...engine.quantities.quantity import Quantity
+from ...engine.validation.analysis import Result
+from ...engine.validation.audit_result import Analysis
 from ..acquire.run_tab import RunTab
 from ..acquire.stage_tab import StageTab
 from ..auditing.classes_tab import ClassesTab
@@ -16,14 +18,22 @@ from ..bands.tab import BandsTab
 from ..base.following import Later
 from ..design.plan_tab import PlanTab
 from ..exploring.tab import ExploreTab
+from ..quantities.tab import AmountsTab
 from ..review.calibration_tab import CalibrationTab
 from ..review.labels_tab import LabelsTab
 from ..review.losses_tab import LossesTab
 from ..review.quality_tab import QualityTab
 from ..review.recipe_tab import RecipeTab
 from ..saved.predictions_tab import PredictionsTab
+from ..state.document import Document
 from ..state.planner import Planner
 from ..state.predictor import Predictor
+
+# The tabs of questions that no step asks for by name. Each shows beside History, once the project
+# has a result of its kind.
+RESULT_TABS: dict[str, tuple[type[Result], Callable[[Document], QWidget]]] = {
+    "Amounts": (Quantity, AmountsTab),
+}
 
 
 class ResultsPane(QTabWidget):
@@ -47,13 +57,21 @@ class ResultsPane(QTabWidget):
             "Labels": Later(partial(LabelsTab, document)),
             "Bands": Later(self._bands),
             "Predictions": Later(partial(PredictionsTab, document, predictor)),
+            **{name: Later(partial(tab, document)) for name, (_, tab) in RESULT_TABS.items()},
             "History": Later(self._history),
         }
         for name, page in self.pages.items():
             self.addTab(page, name)
 
     def offer(self, names: Sequence[str], current: str) -> None:
+        """Show the tabs with these names, and turn to the `current` one."""
         self.turn_to(current)
+        if "History" in names:
+            stored = {result.kind for result in self._document.contents.results}
+            names = [
+                *names,
+                *(n for n, (result, _) in RESULT_TABS.items() if result.kind in stored),
+            ]
         for at, name in enumerate(self.pages):
             self.setTabVisible(at, name in names)
 

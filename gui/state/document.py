@@ -8,7 +8,7 @@ import pandas as pd
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.bands.comparing import run_comparison
-from ...engine.bands.contrast import Question
+from ...engine.bands.contrast import Pair
 from ...engine.base.errors import UserError
 from ...engine.data.labels import column, find_label
 from ...engine.metadata.provenance import short_sources
@@ -21,8 +21,9 @@ from ...engine.project.contents import Contents
 from ...engine.project.edits import Decide, Undoable
 from ...engine.project.store import Project
 from ...engine.roles import Roles
-from ...engine.validation.analysis import Analysis, Settings
+from ...engine.validation.analysis import Settings
 from ...engine.validation.audit import run_audit
+from ...engine.validation.audit_result import Analysis
 from ...hardware.devices import Clock
 from ..base.jobs import Job, Jobs
 from ..shell.start_page import remember_project
@@ -109,7 +110,7 @@ class Document(QObject):
     @property
     def analyses(self) -> list[Analysis]:
         """Those that are stored, then those still being scored."""
-        return [*self.contents.analyses, *self._growing.values()]
+        return [*Analysis.all_in(self.contents), *self._growing.values()]
 
     def is_growing(self, analysis: Analysis) -> bool:
         return any(analysis is each for each in self._growing.values())
@@ -269,7 +270,7 @@ class Document(QObject):
 
         self.jobs.start("Auditing", work, key=("audit", settings.roles.target), ended=ended)
 
-    def compare(self, settings: Settings, question: Question) -> None:
+    def compare(self, settings: Settings, question: Pair) -> None:
         work, key = (
             partial(run_comparison, self.project, settings, question),
             ("compare", question.classes),

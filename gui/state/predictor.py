@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from ...engine.progress import Progress
-from ...engine.saved.model import SavedModel, check_target, load_model, save_model
+from ...engine.saved.model import SavedModel, check_model_path, load_model, save_model
 from ...engine.saved.predicting import Predictions, predict
 from ...engine.saved.training import train
 from ...engine.validation.analysis import Settings
@@ -49,7 +49,7 @@ class Predictor(QObject):
         contents = self._document.contents
 
         def work(progress: Progress) -> SavedModel:
-            check_target(path)
+            check_model_path(path)
             save_model(model := train(contents, settings, progress), path)
             return model
 

@@ -17,6 +17,7 @@ from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.hardware.instrument import Instrument
 from rigs import FAST, begin, stored_sites
 
@@ -66,7 +67,7 @@ def measure():
         ending = runner.run(Progress())
         auditing.cancel()
         auditor.join()
-        seconds, audits = time.time() - start, len(project.contents.analyses) - 1
+        seconds, audits = time.time() - start, len(Analysis.all_in(project.contents)) - 1
         yield f"{ending.state} in {seconds:.0f} s, beside {audits} audits"
         yield sites_stored(project.path)
         project.save()

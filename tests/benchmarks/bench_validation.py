@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ramanplate.engine.validation.permutation import Scorer
+from ramanplate.engine.models.svm import Svm
+from ramanplate.engine.validation.permutation import SvmScorer
 from ramanplate.engine.validation.splits import Fold
 from studies import DESIGNS, simulated, verdict_of
 
@@ -14,7 +15,7 @@ def by_shuffling_spectra(intensity, labels):
     """The usual test, of the same held-out score: whether p <= 0.05 in 99 shuffles."""
     classes, plates = (pd.factorize(np.array(labels[name]))[0] for name in ("strain", "plate"))
     folds = [Fold(np.flatnonzero(plates != p), np.flatnonzero(plates == p)) for p in set(plates)]
-    score, rng, as_good = Scorer(intensity, folds), np.random.default_rng(0), 0
+    score, rng, as_good = SvmScorer(Svm(), intensity, folds), np.random.default_rng(0), 0
     for _ in range(99):
         as_good += score(rng.permutation(classes)) >= score(classes)
         if as_good == 5:

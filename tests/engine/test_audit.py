@@ -14,15 +14,17 @@ from ramanplate.engine.models.forest import Forest
 from ramanplate.engine.models.metrics import mcc
 from ramanplate.engine.models.model import Lesson
 from ramanplate.engine.models.svm import Svm
+from ramanplate.engine.models.target import Classes
 from ramanplate.engine.models.tuning import Groups
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation import design, folds, sentences, splits
+from ramanplate.engine.validation import provenance, sentences, splits
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
+from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.engine.validation.fingerprint import is_out_of_date
 from support import audited, cells, contents_of, labelled, peak, processed, project_of, study
 
@@ -67,7 +69,7 @@ def test_the_forest_is_scikit_learns_even_on_tiny_values():
     plain = RandomForestClassifier(30, class_weight="balanced", random_state=4)
     plain.fit(intensity[::2], classes[::2])
     tiny = intensity * 2.0**-40
-    ours = Forest(trees=30).fit(Lesson(tiny[::2], classes[::2], Groups.none(36), 4))
+    ours = Forest(trees=30).fit(Lesson.ungrouped(tiny[::2], Classes(classes[::2]), 4))
     assert list(ours.predict(tiny)) == list(plain.predict(intensity))
     assert np.allclose(ours.importances, plain.feature_importances_)
 
@@ -244,17 +246,17 @@ def test_a_cancelled_audit_keeps_the_scores_that_were_seen(tmp_path):
         run_audit(
             project, Settings(roles=Roles(target="strain")), progress, lambda _: progress.cancel()
         )
-    (stored,) = read_project(path).analyses
+    (stored,) = Analysis.all_in(read_project(path))
     assert (len(stored.cells), stored.complete) == (1, False)
 
 
 def test_a_subset_is_even_over_units_keeps_rare_classes_and_is_named(monkeypatch):
-    for module in (model, design):
+    for module in (model, provenance):
         monkeypatch.setattr(module, "MOST_LEARNED", 12)
     units = np.repeat([0, 1, 2], [50, 10, 2])
-    lesson = model.Lesson(np.zeros((62, 1)), units, Groups(units * 0, units))
+    lesson = model.Lesson(np.zeros((62, 1)), Classes(units), Groups(units * 0, units), units * 0)
     assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
-    lesson = model.Lesson(np.zeros((62, 1)), units, Groups.none(62))
+    lesson = model.Lesson.ungrouped(np.zeros((62, 1)), Classes(units))
     assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
 
     learned, fit = [], Svm.fit

@@ -15,7 +15,7 @@ from ramanplate.engine.bands import (
     model_charts,
     summary,
 )
-from ramanplate.engine.bands.contrast import Question
+from ramanplate.engine.bands.contrast import Contrast, Pair
 from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.base.parallel import threads
 from ramanplate.engine.preprocessing.recipe import load_recipe
@@ -46,7 +46,7 @@ def planted(amount=60, seed=0):
 
 def compared(intensity, labels, classes=("wt", "ko"), **question):
     settings = Settings(roles=Roles(target="strain"))
-    question = Question(classes=classes, **question)
+    question = Pair(classes=classes, **question)
     return comparing.compare(contents_of(intensity, labels, AXIS), settings, question, Progress())
 
 
@@ -140,7 +140,7 @@ def test_the_command_stores_a_comparison_that_the_report_holds(run, tmp_path):
     path = project_of(tmp_path / "p.h5", *study(plates=4, plate_effect=0.02))
     status, out, _ = run("compare", path, "--target", "strain", "--classes", "s2", "s0", "--json")
     assert (status, json.loads(out)["models"]["lasso"]["auc"]) == (0, 1)
-    assert read_project(path).contrasts[0].title == "s0 against s2"
+    assert Contrast.all_in(read_project(path))[0].title == "s0 against s2"
     run("report", path, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert all(words in page for words in ("s0 against s2", "only possibilities", "Pavillon"))

@@ -12,13 +12,14 @@ from glmnet import CASES, FIXTURES, generated, overlap
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.models.lasso_path import Path
 from ramanplate.engine.models.model import Lesson
+from ramanplate.engine.models.target import Classes
 from ramanplate.engine.models.tuning import Groups, tune
 from ramanplate.engine.progress import Progress
 from support import audited, contents_of, study
 
 
 def fit(name, values, classes):
-    return MODELS[name].fit(Lesson(values, classes, Groups.none(len(classes))))
+    return MODELS[name].fit(Lesson.ungrouped(values, Classes(classes)))
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -15,12 +15,15 @@ import numpy as np
 import pytest
 
 from projects import crash, one_more, state
+from ramanplate.engine.bands.contrast import Contrast
 from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.ranges import Crop
-from ramanplate.engine.project import journal, migrations
+from ramanplate.engine.project import journal
 from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.project.store import Project, read_project
-from ramanplate.engine.validation.fingerprint import fingerprint, is_out_of_date
+from ramanplate.engine.validation import result_migrations
+from ramanplate.engine.validation.audit_result import Analysis
+from ramanplate.engine.validation.fingerprint import is_out_of_date
 from rigs import carry_on, stored_sites
 from support import audited, contents_of, labelled, study
 
@@ -33,7 +36,10 @@ def folder(tmp_path):
 
 
 def stale(contents):
-    return [is_out_of_date(each, contents) for each in (*contents.analyses, *contents.contrasts)]
+    return [
+        is_out_of_date(each, contents)
+        for each in (*Analysis.all_in(contents), *Contrast.all_in(contents))
+    ]
 
 
 def version(path):
@@ -51,19 +57,16 @@ def test_results_are_as_current_as_they_were_and_stay_so_in_the_new_format(folde
     assert (version(path), journal.segments(path)) == (2, [])
     assert (state(contents), stale(contents)) == (state(project.contents), AS_RELEASED)
     assert contents.labels["note"][0] == "seen"
-    for result in (*contents.analyses[1:], *contents.contrasts):
-        assert result.fingerprint == fingerprint(contents, result.settings)
     # Each of the first two is current again once its own inputs are back.
     assert not stale(Decide.now(np.array([5]), None).apply(contents))[0]
-    assert not stale(SetRecipe(recipe=contents.analyses[1].recipe).apply(contents))[1]
+    assert not stale(SetRecipe(recipe=Analysis.all_in(contents)[1].recipe).apply(contents))[1]
     assert all(stale(labelled("strain", "s1", np.array([0])).apply(contents)))
 
 
 def test_the_text_that_was_hashed_is_rebuilt_for_every_step(folder):
     written = json.loads((folder / "steps.json").read_text())
     result = {"recipe": written["recipe"], "fingerprint": "digest"}
-    record = migrations.migrated_record({"edit": {"edit": "analysis", "analysis": result}})
-    rebuilt = record["edit"]["analysis"]["fingerprint"].replace("?", "")
+    rebuilt = result_migrations.migrated(result)["fingerprint"].replace("?", "")
     assert rebuilt == f"digest [{', '.join(written['reprs'])}]"
 
 

@@ -21,9 +21,10 @@ from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project import journal
 from ramanplate.engine.project.contents import Block, Contents
-from ramanplate.engine.project.edits import AddAnalysis, Decide, SetRecipe, SetRoles
+from ramanplate.engine.project.edits import Decide, SetRecipe, SetRoles
 from ramanplate.engine.project.store import Project, read_project, write_new
 from ramanplate.engine.roles import Roles
+from ramanplate.engine.validation.audit_result import Analysis
 from support import SHIFT, addition, audited, labelled, project_of, study
 
 
@@ -63,9 +64,9 @@ def test_each_edit_is_on_disk_at_once_and_can_be_undone_and_redone(path):
 def test_an_analysis_comes_back_whole_from_the_journal_and_the_file(path):
     with Project(path) as project:
         analysis = audited(project.contents)
-        project.record(AddAnalysis(analysis=analysis))
-        assert read_project(path).analyses == (analysis,)
-    assert read_project(path).analyses == (analysis,)
+        project.record(analysis.as_edit())
+        assert Analysis.all_in(read_project(path)) == [analysis]
+    assert Analysis.all_in(read_project(path)) == [analysis]
 
 
 @given(

@@ -10,6 +10,7 @@ import pytest
 
 from ramanplate.engine.metadata.provenance import facts, facts_as_labels
 from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.validation.audit_result import Analysis
 from support import addition, study
 
 INTENSITY, LABELS = study(classes=2, sites=2)
@@ -87,5 +88,5 @@ def test_the_day_of_measuring_can_be_held_out_by_command(run):
     assert "day of measuring" not in read_project(Path("p.h5")).labels
     quick = ("--models", "svm", "--corrections", "none", "--permutations", "9")
     assert run("audit", "p.h5", *question, *quick)[0] == 0
-    (analysis,) = read_project(Path("p.h5")).analyses
+    (analysis,) = Analysis.all_in(read_project(Path("p.h5")))
     assert analysis.batches == ("2026-02-01", "2026-02-13", "2026-02-14")

@@ -10,7 +10,7 @@ import pytest
 from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.data.labels import as_dates
 from ramanplate.engine.preprocessing.recipe import load_recipe
-from ramanplate.engine.project.edits import AddAnalysis, Decide
+from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.project.growing import GrowingTable
 from ramanplate.engine.roles import Roles
 from support import SHIFT, audited, cells, contents_of, patients, project_of, study
@@ -120,7 +120,7 @@ def test_an_amount_is_not_proposed_as_the_target_and_is_refused_on_one_plate_too
 def cautions(contents, **settings):
     analysis = audited(contents, **settings)
     found = [each for each in analysis.verdict.caveats if "same wells" not in each]
-    return found, AddAnalysis(analysis=analysis).apply(contents)
+    return found, analysis.as_edit().apply(contents)
 
 
 def test_the_same_analysis_again_is_no_new_try_and_another_is_one():

@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 from formats import facts
+from ramanplate.engine.bands.contrast import Contrast
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.engine.project.store import read_project
+from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.engine.validation.fingerprint import is_out_of_date
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
@@ -19,7 +21,7 @@ def test_what_a_release_stored_opens_whole(folder):
     steps = load_recipe(str(folder / "recipe.toml")).steps
     assert [step.step for step in steps] == expected["steps"]
     contents = read_project(folder / "project.h5")
-    for result in (*contents.analyses, *contents.contrasts):
+    for result in (*Analysis.all_in(contents), *Contrast.all_in(contents)):
         assert not is_out_of_date(result, contents)
 
 

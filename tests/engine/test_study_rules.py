@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from planted import faint_rates, rule_rates
-from ramanplate.engine.presentation.methods import methods_text
+from ramanplate.engine.auditing.methods import methods_text
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved.model import load_model, save_model

@@ -11,9 +11,9 @@ from sklearn.svm import SVC
 from statsmodels.formula.api import ols
 
 from ramanplate.engine.base import parallel
-from ramanplate.engine.models.svm import Kernels
+from ramanplate.engine.models.svm import FoldKernels
 from ramanplate.engine.preprocessing.recipe import load_recipe
-from ramanplate.engine.project.edits import AddAnalysis, Decide
+from ramanplate.engine.project.edits import Decide
 from ramanplate.engine.validation import evidence, permutation
 from ramanplate.engine.validation.arrangements import Arrangements, replicates_needed, smallest_p
 from ramanplate.engine.validation.evidence import confused_shares
@@ -110,7 +110,7 @@ def test_run_order_settings_decisions_in_view_and_earlier_analyses_are_caveats()
     contents.origin["time"] = [f"2025-03-04T10:{n // 60:02}:{n % 60:02}" for n in range(72)]
     contents.origin["exposure_ms"] = ["500" if s == "s0" else "900" for s in labels["strain"]]
     contents = Decide.now(np.array([3]), False).apply(contents)
-    text = audited(AddAnalysis(analysis=first).apply(contents)).verdict.text
+    text = audited(first.as_edit().apply(contents)).verdict.text
     for words in ("place in every run", "s0 had instrument", "class in view", "1 time before"):
         assert words in text
 
@@ -194,7 +194,7 @@ def test_the_vote_of_wells_and_the_pairs_equal_a_count_by_hand():
 
 def test_remembered_contests_give_scikit_learns_predictions():
     intensity = simulated(crossed(4, range(3)), 0, 0.3)[0]
-    rng, kernels = np.random.default_rng(0), Kernels(intensity[:32], intensity[32:])
+    rng, kernels = np.random.default_rng(0), FoldKernels(intensity[:32], intensity[32:])
     drawn = [np.repeat([rng.permutation(4) for _ in range(2)], 4) for _ in range(999)]
     kernels.expect(drawn)
     for classes in drawn[:40]:

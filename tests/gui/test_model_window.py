@@ -1,3 +1,4 @@
+from ramanplate.engine.bands.contrast import Contrast
 from ramanplate.engine.project.store import read_project
 from support import project_of, study
 
@@ -18,7 +19,7 @@ def test_two_classes_are_compared_and_a_click_shows_the_band(user, tmp_path):
     for page in ("Difference", "Vectors", "Tuning", "Scores", "Learning"):
         user.tab(tab.pages, page)
         user.until(lambda: tab.chart.picture)
-    assert read_project(tmp_path / "p.h5").contrasts == (tab.contrast,)
+    assert Contrast.all_in(read_project(tmp_path / "p.h5")) == [tab.contrast]
 
 
 def test_a_model_is_trained_saved_and_shown_on_the_map_of_a_new_plate(user, tmp_path):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import LEFT, NO_KEY
 from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.gui.importing.dialog import ImportDialog
 from ramanplate.gui.report.export_dialog import ExportDialog
 from ramanplate.gui.shell.manual import ManualDialog
@@ -52,7 +53,7 @@ def test_a_folder_reaches_an_answer_with_the_numbers_of_the_command(user, tmp_pa
         run("audit", tmp_path / "p.h5", "--target", "strain", "--models", "svm", "--json")[1]
     )
     assert report["summary"].startswith(shown)
-    by_window, by_command = read_project(tmp_path / "p.h5").analyses
+    by_window, by_command = Analysis.all_in(read_project(tmp_path / "p.h5"))
     assert by_window.cells == by_command.cells
 
 

@@ -42,9 +42,9 @@ def losses(excluded: pd.Series, labels: pd.DataFrame, roles: Roles) -> tuple[pd.
         (roles.batch, batch_names(labels, roles.batch)),
     ):
         groups += [(f"{name} {v}", (values == v).to_numpy()) for v in distinct(values)[:500]]
-    masks = {
-        r: (excluded == r).to_numpy() for r in [*REASONS, ""] if not r or (excluded == r).any()
-    }
+    found = set(excluded.unique())
+    reasons = [*(r for r in REASONS if r in found), *distinct(found - set(REASONS)), ""]
+    masks = {reason: (excluded == reason).to_numpy() for reason in reasons}
     rows = [
         [name, of.sum(), *((of & mask).sum() for mask in masks.values())] for name, of in groups
     ]

@@ -1,0 +1,105 @@
+"""The audit's section of the report."""
+
+import numpy as np
+import pandas as pd
+
+from ..data.labels import column
+from ..presentation.colours import colours_of
+from ..presentation.parts import Part, left_out_parts, methods
+from ..project.contents import Contents
+from ..validation import sentences
+from ..validation.audit_result import SCHEMES, Analysis
+from ..validation.evidence import design_table, vote_mcc
+from ..validation.left_out import left_out_table
+from . import audit_charts, evidence_charts, history
+from .methods import methods_text
+
+# More batches than this would not fit across a page.
+_MOST_COLUMNS = 10
+
+
+def audit_title(analysis: Analysis) -> str:
+    """Its line in the list of what a report will hold."""
+    return "{target}: {verdict}, {when}".format(**history.facts(analysis))
+
+
+def score_rows(analysis: Analysis) -> list[list[str]]:
+    """Pooled MCC, with the median and range of the folds, and the held-out vote of each well."""
+    rows = [["", *(sentences.SCHEME_TITLES[s] for s in SCHEMES), f"Held out, by {analysis.voter}"]]
+    for method in analysis.methods:
+        cells = [analysis.cell(scheme, *method) for scheme in SCHEMES]
+        vote = sentences.score_text(vote_mcc(analysis, cells[0])) if cells[0] else ""
+        rows.append([sentences.method_title(*method), *map(sentences.cell_text, cells), vote])
+    return rows
+
+
+def audit_section(contents: Contents, analysis: Analysis) -> list[Part]:
+    """The verdict, the scores, the design, the losses, the figures and the methods."""
+    assert analysis.verdict is not None
+    roles = analysis.settings.roles
+    colours = colours_of(
+        [*column(contents.sample_labels, roles.target).unique(), *analysis.classes]
+    )
+    many = len(analysis.classes) > 10
+    figures = [
+        (
+            audit_charts.scores_chart(analysis),
+            "MCC of every model, correction and way of splitting.",
+        ),
+        (evidence_charts.chance_chart(analysis), "The score beside those that chance gives."),
+        *(
+            (
+                audit_charts.confusion_chart(analysis, "svm", "none", schemes),
+                "What each class was taken for, in percent of it.",
+            )
+            for schemes in ([(scheme,) for scheme in SCHEMES[:2]] if many else [SCHEMES])
+        ),
+    ]
+    if len(analysis.classes) > 2:
+        pairs = evidence_charts.pairs_chart(analysis)
+        figures.append((pairs, "Which classes are taken for each other."))
+    figures += [
+        (audit_charts.means_chart(analysis, colours), "The mean spectrum of each class."),
+        (evidence_charts.variance_chart(analysis), "Where the variance at each shift comes from."),
+    ]
+    if (forest := analysis.cell("held_out", "rf")) and forest.importances:
+        figures.append(
+            (audit_charts.importance_chart(analysis, colours), "Where the forest looked.")
+        )
+    return [
+        Part("title", f"Can {roles.target} be told apart?"),
+        Part("verdict", sentences.headline(analysis)),
+        Part("text", sentences.explanation(analysis)),
+        *(Part("bullet", remark) for remark in sentences.remarks(analysis)),
+        Part("heading", "Scores"),
+        Part("text", "Pooled MCC (median; range of the folds). 1 is perfect, and 0 is guessing."),
+        Part("table", rows=score_rows(analysis)),
+        Part("heading", "Design"),
+        *_design(analysis),
+        Part("heading", "Where the spectra went"),
+        Part("table", rows=analysis.losses),
+        *left_out_parts(left_out_table(contents, analysis.left_out)),
+        Part("heading", "Figures"),
+        *(Part("figure", text, chart=chart) for chart, text in figures),
+        *methods(analysis, *methods_text(analysis)),
+    ]
+
+
+def _design(analysis: Analysis) -> list[Part]:
+    cells = design_table(
+        pd.Series(np.array(analysis.classes)[list(analysis.class_of)]),
+        pd.Series(np.array(analysis.batches)[list(analysis.batch_of)]),
+        np.array(analysis.unit_of),
+    )
+    roles = analysis.settings.roles
+    corner, text = (
+        roles.target or "",
+        f"Scored spectra, in how many units, by {roles.target} and {roles.batch or 'batch'}.",
+    )
+    if cells.shape[1] > _MOST_COLUMNS >= len(cells):
+        cells, corner = cells.T, roles.batch or ""
+    blocks = (
+        cells.iloc[:, at : at + _MOST_COLUMNS] for at in range(0, cells.shape[1], _MOST_COLUMNS)
+    )
+    rows = ([[corner, *b.columns], *([name, *row] for name, row in b.iterrows())] for b in blocks)
+    return [Part("text", text), *(Part("table", rows=each) for each in rows)]

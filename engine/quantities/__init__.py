@@ -1,0 +1,1 @@
+"""How much is there? Predicting a number from spectra."""

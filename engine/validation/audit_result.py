@@ -1,0 +1,132 @@
+"""The result of an audit, as it is stored."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ..correction import NONE
+from ..declared import Declared
+from .analysis import Result
+
+Scheme = Literal["held_out", "shuffled", "batch_probe"]
+Code = Literal["confounded", "too_few_replicates", "generalises", "no_evidence"]
+SCHEMES: tuple[Scheme, ...] = ("held_out", "shuffled", "batch_probe")
+# The analysis that speaks for the audit is fixed before any score is seen.
+HEADLINE_MODEL = "svm"
+
+
+class Cell(Declared):
+    """One model, correction and scheme: its scores, or the reason why it has none.
+
+    predicted: for each spectrum of the analysis, the number of a class (of a batch, for the
+    probe), or UNTESTED. importances: the forest's, by point, averaged over the folds.
+    """
+
+    model: str
+    correction: str
+    scheme: Scheme
+    descriptive: bool = False
+    declined: str | None = None
+    folds: tuple[float | None, ...] = ()
+    pooled_mcc: float | None = None
+    predicted: tuple[int, ...] = ()
+    importances: tuple[float, ...] = ()
+
+    @property
+    def fold_scores(self) -> list[float]:
+        return [score for score in self.folds if score is not None]
+
+    @property
+    def median_mcc(self) -> float | None:
+        return float(np.median(self.fold_scores)) if self.fold_scores else None
+
+
+class Test(Declared):
+    """The permutation test. level: what it treated as a spectrum. exact: all arrangements ran.
+
+    learned_from: the size of the subset that each fold was fitted on, if it was one.
+    """
+
+    level: str
+    observed: float
+    null: tuple[float, ...]
+    exact: bool
+    p: float
+    smallest_p: float
+    learned_from: int | None = None
+
+    @property
+    def basis(self) -> str:
+        """Such as " on the mean of each well", or "" where it ran on the spectra themselves."""
+        subset = f", learning from {self.learned_from:,} at a time" if self.learned_from else ""
+        return "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
+
+
+class Rival(Declared):
+    """A label, date or setting that is constant within batches, and its held-out MCC by itself.
+
+    is_tied: each of its values has one class, or each class one value.
+    """
+
+    name: str
+    mcc: float
+    is_label: bool
+    can_be_held_out: bool
+    is_tied: bool
+
+
+class Verdict(Declared):
+    code: Code
+    text: str
+    next_step: str
+    caveats: tuple[str, ...] = ()
+    test: Test | None = None
+    rival: Rival | None = None
+
+
+class Analysis(Result):
+    """`ids` and the fields that end in `_of` have one entry for each spectrum that was scored."""
+
+    kind: ClassVar[str] = "analyses"
+
+    model_texts: dict[str, str]
+    spectra: int
+    kept: int
+    classes: tuple[str, ...]
+    batches: tuple[str, ...]
+    ids: tuple[int, ...]
+    class_of: tuple[int, ...]
+    batch_of: tuple[int, ...]
+    unit_of: tuple[int, ...]
+    # Each well has one vote or, where there are no wells, each unit.
+    voter: str
+    voter_of: tuple[int, ...]
+    losses: tuple[tuple[str, ...], ...]
+    class_means: tuple[tuple[float, ...], ...]
+    variance: tuple[tuple[float, ...], ...]
+    cells: tuple[Cell, ...] = ()
+    verdict: Verdict | None = None
+    probes: dict[str, float | None] = Field(default_factory=dict)
+    complete: bool = False
+
+    @property
+    def topic(self) -> object:
+        return self.settings.roles.target if self.verdict else None
+
+    @property
+    def methods(self) -> list[tuple[str, str]]:
+        """The pairs of model and correction that have cells."""
+        return list(dict.fromkeys((cell.model, cell.correction) for cell in self.cells))
+
+    def cell(
+        self, scheme: Scheme, model: str = HEADLINE_MODEL, correction: str = NONE
+    ) -> Cell | None:
+        wanted = (scheme, model, correction)
+        return next((c for c in self.cells if (c.scheme, c.model, c.correction) == wanted), None)
+
+    def truth(self, scheme: Scheme) -> tuple[tuple[str, ...], np.ndarray]:
+        """The names of what this scheme predicts, and each spectrum's number among them."""
+        if scheme == "batch_probe":
+            return self.batches, np.array(self.batch_of)
+        return self.classes, np.array(self.class_of)

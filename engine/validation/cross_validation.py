@@ -1,0 +1,118 @@
+"""Fitting on some spectra and predicting the others. Every question is validated here."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..base.parallel import reported, results
+from ..correction import Fit
+from ..correction.fitted import Correction
+from ..models.model import Learner, Lesson
+from ..models.target import Target
+from ..progress import Progress
+from .splits import Fold
+
+# Given a fold's fitted model and its test spectra, it returns whatever else is wanted of that fold.
+Inspect = Callable[[Any, np.ndarray], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    """predicted: (spectra,) each by the fold that tested it, or the target's `untested`.
+
+    details: for each fold, what `inspect` returned. It is None for a fold that could not run.
+    """
+
+    target: Target
+    folds: Sequence[Fold]
+    predicted: np.ndarray
+    details: Sequence[Any] = ()
+
+    @classmethod
+    def gather(
+        cls, target: Target, folds: Sequence[Fold], calls: Iterable[np.ndarray | None]
+    ) -> "OutOfFold":
+        """From each fold's predictions of its own test spectra, or None where it has none."""
+        predicted = np.full(len(target.values), target.untested)
+        for fold, called in zip(folds, calls, strict=True):
+            if called is not None:
+                predicted[fold.test] = called
+        return cls(target, folds, predicted)
+
+    @property
+    def score(self) -> float | None:
+        """The target's score over all folds together."""
+        return self.target.score(self.predicted)
+
+    @property
+    def fold_scores(self) -> tuple[float | None, ...]:
+        """The target's score in each fold."""
+        return tuple(self.target.take(f.test).score(self.predicted[f.test]) for f in self.folds)
+
+
+@dataclass(frozen=True, eq=False)
+class Running:
+    """A cross-validation whose folds are under way."""
+
+    target: Target
+    folds: Sequence[Fold]
+    futures: Sequence[Future[tuple[np.ndarray | None, Any]]]
+
+    def wait(self, progress: Progress, text: str = "") -> OutOfFold:
+        """Its outcome. Given a `text`, it also reports how many folds are done."""
+        done = reported(self.futures, progress, text) if text else results(self.futures, progress)
+        gathered = OutOfFold.gather(self.target, self.folds, (called for called, _ in done))
+        return replace(gathered, details=[detail for _, detail in done])
+
+
+def cross_validate(
+    pool: Executor,
+    learner: Learner,
+    lesson: Lesson,
+    folds: Sequence[Fold],
+    correction: Fit | None = None,
+    inspect: Inspect | None = None,
+    one_seed: bool = False,
+) -> Running:
+    """Start every fold in the pool. Each fits the correction and the learner, and then predicts.
+
+    Each fold draws a seed of its own from the lesson's, unless `one_seed` is set.
+    """
+    seeds = np.random.SeedSequence(lesson.seed).generate_state(len(folds)).tolist()
+    lessons = [lesson if one_seed else replace(lesson, seed=seed) for seed in seeds]
+    futures = [
+        pool.submit(_run_fold, learner, own, fold, correction, inspect)
+        for own, fold in zip(lessons, folds, strict=True)
+    ]
+    return Running(lesson.target, folds, futures)
+
+
+def can_run(fold: Fold, target: Target) -> bool:
+    """Whether a fold has something to test, and two or more values to learn from."""
+    return len(fold.test) > 0 and len(set(target.values[fold.train])) > 1
+
+
+def fit(
+    learner: Learner, lesson: Lesson, rows: np.ndarray, correction: Fit | None = None
+) -> tuple[Any, Correction | None]:
+    """The learner and the correction, fitted. Neither sees any but these rows, so none can leak."""
+    lesson = lesson.take(lesson.affordable(rows))
+    fitted = correction(lesson.intensity, lesson.batches) if correction else None
+    if fitted:
+        lesson = replace(lesson, intensity=fitted.transform(lesson.intensity, lesson.batches))
+    return learner.fit(lesson), fitted
+
+
+def _run_fold(
+    learner: Learner, lesson: Lesson, fold: Fold, correction: Fit | None, inspect: Inspect | None
+) -> tuple[np.ndarray | None, Any]:
+    if not can_run(fold, lesson.target):
+        return None, None
+    model, corrector = fit(learner, lesson, fold.train, correction)
+    new = lesson.intensity[fold.test]
+    if corrector:
+        new = corrector.transform(new, lesson.batches[fold.test])
+    return model.predict(new), inspect(model, new) if inspect else None

@@ -1,0 +1,29 @@
+"""The Amounts tab: the project's latest prediction of a number."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from ...engine.quantities.quantity import Quantity
+from ...engine.quantities.section import quantity_chart, quantity_summary
+from ...engine.validation.fingerprint import is_out_of_date
+from ..base.following import follow
+from ..state.document import Document
+from ..widgets.chart_view import ChartView
+from ..widgets.controls import badge, label, line
+
+
+class AmountsTab(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.headline, self.chart = label(bold=True, size=1.1), ChartView(document.jobs)
+        self.stale = badge("Out of date")
+        layout = QVBoxLayout(self)
+        layout.addLayout(line(self.headline, self.stale))
+        layout.addWidget(self.chart, 1)
+        follow(self, self._show, document.analyses_changed)
+
+    def _show(self) -> None:
+        if found := Quantity.all_in(self._document.contents):
+            self.headline.setText(quantity_summary(found[-1]))
+            self.stale.setVisible(is_out_of_date(found[-1], self._document.contents))
+            self.chart.show_chart(quantity_chart(found[-1]))
