@@ -5,7 +5,7 @@ from charset_normalizer import from_bytes
 from .errors import UserError
 
 # Bytes say for sure only that they are one of these. The older code pages all look alike.
-SURE_ENCODINGS = ("utf_8", "utf_16")
+SURE_ENCODINGS = ("utf_8", "utf_16", "utf_32")
 # In the order in which they are offered, each with the scripts that it is for.
 ENCODINGS = {
     "cp1252": "Western European",
@@ -26,7 +26,7 @@ ENCODINGS = {
 
 
 def encoding_of(data: bytes, chosen: str | None = None) -> str:
-    """UTF-8, or UTF-16 by its byte order mark, else the `chosen` one or Western Windows text.
+    """UTF-8, or UTF-16 or 32 by its byte order mark, else the `chosen` one or Western text.
 
     A table of numbers has too few letters for a guess from statistics, so those are switched off.
     Raises UserError for what is not text.

@@ -9,7 +9,7 @@ from ..base.errors import UserError
 from ..base.text import printable
 from ..base.wording import listing
 from ..progress import Progress
-from ..readers.axis import with_units
+from ..readers.axis import counts_up, with_units
 from ..readers.reading import Source
 from .one_file import ScannedFile, read_file
 
@@ -22,13 +22,13 @@ def with_axis_files(
     if not axis_files:
         return scanned
     files, served = {file.path: file for file in scanned}, dict[Path, list[str]]()
-    lacking = [file for file in scanned if file.lacks_axis and file.path in openers]
+    lacking = [file for file in scanned if _lacks_axis(file) and file.path in openers]
     for done, file in enumerate(lacking):
         name = printable(file.path.name)
         source = replace(openers[file.path](), progress=progress.part(done, len(lacking), name))
         beside = [each for each in axis_files if each.path.parent == file.path.parent]
         near = beside or [each for each in axis_files if each.path.parent in file.path.parents]
-        fitting = {each.path: read for each in near if (read := _read_with(source, each))}
+        fitting = {each.path: read for each in near if (read := _read_with(source, file, each))}
         if len({each.readings[0].axis.tobytes() for each in fitting.values()}) > 1:
             names = listing(printable(path.name) for path in fitting)
             problem = f"its axis could be any of {names}. Import it with only one of them."
@@ -42,10 +42,21 @@ def with_axis_files(
     return list(files.values())
 
 
-def _read_with(source: Source, axis_file: ScannedFile) -> ScannedFile | None:
+def _lacks_axis(file: ScannedFile) -> bool:
+    """Or has only the 0, 1, 2 that pandas gives to rows and columns."""
+    is_numbered = all(not each.declared and counts_up(each.axis) for each in file.readings)
+    return file.lacks_axis or (file.is_table and bool(file.readings) and is_numbered)
+
+
+def _read_with(source: Source, file: ScannedFile, axis_file: ScannedFile) -> ScannedFile | None:
     assert axis_file.axis is not None
     (axis, heading), note = axis_file.axis, f"its axis is from {printable(axis_file.path.name)}"
-    file = read_file(replace(source, axis=axis), None, {})
+    if not file.readings:
+        file = read_file(replace(source, axis=axis), None, {})
+    elif all(len(each.axis) == len(axis) for each in file.readings):
+        file = replace(file, readings=[replace(each, axis=axis) for each in file.readings])
+    else:
+        return None
     with suppress(UserError):
         readings = [with_units(replace(r, notes=(*r.notes, note)), heading) for r in file.readings]
         return replace(file, readings=readings) if readings else None

@@ -23,13 +23,25 @@ def read_sheets(source: Source) -> list[Sheet]:
     """A text file as one sheet, or each sheet of a workbook."""
     sheets = []
     for table in source.tables:
-        rows = [row for _, row in (table if source.is_workbook else table.by_commonest_separator())]
+        cells = table if source.is_workbook else table.by_commonest_separator()
+        rows = [row for _, row in cells]
+        if _has_row_names(rows, is_quoted=cells.text(1).startswith('"')):
+            rows[0] = ["", *rows[0]]
         width = max(map(len, rows), default=0)
         cleaned = [[unguarded(clean_text(cell)) for cell in row] for row in rows]
         sheets.append(
             Sheet(clean_text(table.name), [row + [""] * (width - len(row)) for row in cleaned])
         )
     return sheets
+
+
+def _has_row_names(rows: Rows, is_quoted: bool) -> bool:
+    """R's write.table leads each row with its number or name, and puts no heading over those."""
+    if len(rows) < 2 or any(len(row) != len(rows[0]) + 1 or not row[-1] for row in rows[1:]):
+        return False
+    names = [row[0] for row in rows[1:]]
+    are_numbers = names == [str(at + 1) for at in range(len(names))]
+    return len(rows[0]) > 1 and (are_numbers or (is_quoted and len(set(names)) == len(names)))
 
 
 def heading_row(rows: Rows, key: int, is_key: Callable[[str], object]) -> int:

@@ -5,13 +5,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 
+_PLATE = r"(?:platte|plaque|placa|piastra|plaat|plate|pl|p)(?:[ _]no)?[ _#:.-]*"
 # A plate that is named within a longer text, as in "Layout of plate 2" or "p2_strain".
 PLATE_IN_TEXT = re.compile(
-    r"(?<![^\W_])(?:(?:plate|pl|p)(?:[ _]no)?[ _#:.-]*\d+(?![ -]*well)|plate[ _#:.-]+[a-z])"
+    rf"(?<![^\W_])(?:{_PLATE}\d+(?![ -]*well)|plate[ _#:.-]+[a-z])"
     r"(?![^\W_])",
     re.IGNORECASE,
 )
-_PLATE_PREFIX = re.compile(r"^(?:(?:plate|pl|p)(?:[ _]no)?[ _#:.-]*(?=\d)|plate[ _#:.-]+)")
+_PLATE_PREFIX = re.compile(rf"^(?:{_PLATE}(?=\d)|plate[ _#:.-]+)")
 _NUMBER = re.compile(r"([-+]?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 

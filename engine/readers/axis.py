@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +14,15 @@ from .reading import AxisKind, Reading
 _SHIFT = re.compile(
     r"raman|shift|wave[ _]?number|\bwn(?![a-z])|cm ?\^?[-−⁻][1¹]|1/cm|#wave\b", re.IGNORECASE
 )
-_WAVELENGTH = re.compile(r"\D*(wave[ _]?length|\bnm\b)\D*", re.IGNORECASE)
+# "nM" is a concentration, and "785 nm" is a laser.
+_NM = r"(?<![a-z\d])(?<!\d[ _])(?-i:nm|NM|Nm)(?![a-z])|nanomet(er|re)"
+_WAVELENGTH = re.compile(
+    r"\D*(wave[ _]?length|wellenl)\D*|lambda|λ|wl"
+    rf"|(?!.*(laser|excit|cm|[:=] *\d)).*({_NM}).*",
+    re.IGNORECASE,
+)
+# A number with its unit, as in "after 10 min", names a sample and not an axis.
+_AMOUNT = re.compile(r"\d[ _]?(?!.?theta|θ)[^\s\d(\[/_]+[)\]]?\s*$", re.IGNORECASE)
 _NO_RAMAN = {
     name: re.compile(rf"(^|[\s(\[/_])({words})[)\]]?\s*$", re.IGNORECASE)
     for name, words in {
@@ -20,7 +30,10 @@ _NO_RAMAN = {
         "seconds": "s|ms|secs?|seconds?",
         "hours": "h|hrs?|hours?",
         "micrometres": "[uµμ]m|microns?|micromet(er|re)s?",
-        "degrees": "deg|degrees?|2.?theta",
+        "degrees": "deg|degrees?|°|(2|two).?(theta|θ)",
+        "degrees of temperature": "[°º] ?[cf]|℃|deg ?c|kelvin|^temp(erature)?( ?[(\\[/][ck])?",
+        "units of time": "^time|days",
+        "units of concentration": "(?-i:[pnuµμm]M)|[nuµμm]?g/m?l",
         "mass to charge": "m/z",
         "hertz": "[km]?hz|hertz",
         "parts per million": "ppm",
@@ -38,9 +51,22 @@ _LASERS, _WIDEST_NM = (488, 532, 633, 785, 830), 600
 _IF_SHIFT = "If it is Raman shift, say so under Axis, or with --axis shift."
 
 
+class OtherAxis(UserError):
+    """Numbers over time, temperature or the like, which are no spectra."""
+
+
+@lru_cache(maxsize=256)
+def other_quantity(heading: str) -> str | None:
+    """The unit that a heading names, such as "minutes", if no Raman axis has it."""
+    if not heading or _AMOUNT.search(heading):
+        return None
+    return next((name for name, words in _NO_RAMAN.items() if words.search(heading)), None)
+
+
+@lru_cache(maxsize=256)
 def declared_by(heading: str) -> AxisKind | None:
     """What a heading says. "Pixel" says nothing: some programs write it over Raman shifts."""
-    if _WAVELENGTH.fullmatch(heading):
+    if _WAVELENGTH.fullmatch(heading[:200]):
         return "nm"
     return "shift" if _SHIFT.search(heading) else None
 
@@ -48,10 +74,10 @@ def declared_by(heading: str) -> AxisKind | None:
 def with_units(reading: Reading, axis_unit: str, intensity_unit: str = "") -> Reading:
     """Believe the words that a file has for its axis and its values, such as "nm" and "counts".
 
-    Raises UserError for an axis of time, distance or the like. Unknown words declare nothing.
+    Raises OtherAxis for an axis of time, distance or the like. Unknown words declare nothing.
     """
-    if other := next((name for name, words in _NO_RAMAN.items() if words.search(axis_unit)), None):
-        raise UserError(
+    if other := other_quantity(axis_unit):
+        raise OtherAxis(
             f'it holds no spectra: its axis is in {other} ("{axis_unit.strip()[:40]}"), and not '
             "a Raman shift or a wavelength."
         )
@@ -61,7 +87,7 @@ def with_units(reading: Reading, axis_unit: str, intensity_unit: str = "") -> Re
     if unit := _ENERGY.search(axis_unit):
         if unit[1]:  # Only a shift is so small.
             return replace(reading, axis=reading.axis * _SHIFT_A_MEV, declared="shift")
-        if not (reading.axis > 0).all():
+        if "shift" in axis_unit.lower() or not (reading.axis > 0).all():
             return replace(reading, axis=reading.axis * 1000 * _SHIFT_A_MEV, declared="shift")
         return replace(reading, axis=_NM_EV / reading.axis, declared="nm")
     return replace(reading, declared=declared_by(axis_unit) or reading.declared)
@@ -71,7 +97,22 @@ def runs_one_way(values: np.ndarray) -> bool:
     """Whether these could be an axis: rising or falling, but for repeats and a few seams."""
     steps = np.diff(values)
     up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(up + down >= FEWEST_POINTS - 1 and abs(up - down) >= 0.9 * (up + down))
+    if up + down < FEWEST_POINTS - 1:
+        return False
+    return bool(abs(up - down) >= 0.9 * (up + down)) or is_sorted_as_text(values)
+
+
+def is_sorted_as_text(values: np.ndarray) -> bool:
+    """Whether they run 1000, 1001, …, 400, 401, as a program sorts what it takes for words."""
+    return any(all(a < b for a, b in pairwise(map(str, each))) for each in (values, values[::-1]))
+
+
+def is_regular(values: np.ndarray) -> bool:
+    """Whether nearly all steps go one way and are of about one size, as no spectrum's values do."""
+    steps = np.diff(values)
+    if len(values) < FEWEST_POINTS or not (usual := np.median(steps)):
+        return False
+    return bool((np.abs(steps / usual - 1.25) <= 0.75).mean() >= 0.95)
 
 
 def counts_up(values: np.ndarray) -> bool:

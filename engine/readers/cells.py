@@ -97,6 +97,11 @@ class Cells:
         """For a table of words, whose numbers cannot show which separator it has."""
         filled = [line for line in self._last if not _is_blank(line)][-50:]
         widths = {each: [len(self._cells_of(line, each)) for line in filled] for each in "\t;|,"}
+        # Words have spaces in them, so those separate only where R has quoted the words.
+        if all('" ' in line or ' "' in line for line in filled) or all(
+            max(each, default=0) < 2 for each in widths.values()
+        ):
+            widths[" "] = [len(self._cells_of(line, " ")) for line in filled]
         best = max(
             widths,
             key=lambda each: max((widths[each].count(n) for n in widths[each] if n > 1), default=0),
@@ -125,8 +130,11 @@ class Cells:
                     yield at, self._cells_of(line[: 200 * cells])[:cells]
 
     def row(self, line: int) -> list[str]:
+        return self._cells_of(self.text(line))
+
+    def text(self, line: int) -> str:
         first, lines = next(each for each in self._lines() if line < each[0] + len(each[1]))
-        return self._cells_of(lines[line - first])
+        return lines[line - first]
 
     def pieces(self, first: int, last: int) -> Iterator[Piece]:
         """The rows of these lines and of those between them."""
@@ -247,7 +255,10 @@ def _best_separator(lines: list[str]) -> str:
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """The right separator gives the most numbers and, among equals, the fewest other cells."""
     cells = [cell for line in lines for cell in next(_split([line], separator), []) if cell.strip()]
-    numbers = sum(map(is_number, cells))
+    # What commas leave of "400,5 123,5" is not the number "5 123".
+    numbers = sum(
+        is_number(cell) and (separator != "," or " " not in cell.strip()) for cell in cells
+    )
     # Spaces also split "1 234,5", so they must explain every cell to win.
     if separator == " " and any(mark in cell for cell in cells for mark in ";|"):
         return 0, 0

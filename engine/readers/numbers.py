@@ -82,6 +82,18 @@ def is_like(values: np.ndarray, neighbours: np.ndarray) -> bool:
     return bool((np.abs(values - neighbours) <= larger / 2).mean() > 0.9)
 
 
+def are_whole(values: np.ndarray) -> bool:
+    return bool((values == values.round()).all())
+
+
+def are_classes(values: np.ndarray, neighbours: np.ndarray) -> bool:
+    """Whether these are whole numbers that differ, beside intensities of quite another kind."""
+    if len(values) < 2 or not are_whole(values) or not np.ptp(values):
+        return False
+    are_small = np.abs(values).max() < 0.1 * np.median(np.abs(neighbours))
+    return bool(are_small or not (are_whole(neighbours) or is_like(values, neighbours)))
+
+
 def to_numbers(cells: list[str], mark: str | None, line: int) -> np.ndarray:
     """The cells of one line, with NaN where missing. Raises UserError for a word among them."""
     values = plain_numbers(cells, mark)

@@ -53,6 +53,7 @@ ONE, TWO = grid("strain", "wt", "ko"), grid("strain", "ko", "wt")
 BOOKS = {
     "sheets": {"p1": ONE, "p2": TWO},
     "spellings, out of order": {"PLATE_02": TWO, "Plate 1": ONE},
+    "another language": {"Platte 2": TWO, "Platte 1": ONE},
     "numbers": {"1": ONE, "2": TWO},
     "titles": {"Sheet1": [["Layout of plate 2"], *TWO], "Sheet2": [["Plate:", 1], *ONE]},
     "lists": {"P1": listed("wt", "ko"), "P2": listed("ko", "wt"), "notes": [["add", "B12"]]},

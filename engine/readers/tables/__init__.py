@@ -7,6 +7,7 @@ import numpy as np
 
 from ...base.errors import UserError
 from ...base.limits import MOST_POINTS
+from ..axis import OtherAxis
 from ..cells import Cells
 from ..choices import Corrections
 from ..numbers import is_number, numbers_in
@@ -17,21 +18,26 @@ from .body import Bodies
 from .layout import Layout, NoSpectra
 
 _MOST_PLATE_COLUMNS = 99
+_FEW_POINTS = 50
 
 
 def read(source: Source) -> list[Reading]:
     """Text, or every sheet of a workbook that holds spectra. Several get the label `sheet`."""
     found: dict[str, list[Reading]] = {}
-    others: dict[str, NoSpectra] = {}
+    others: dict[str, UserError] = {}
     for table in source.tables:
         try:
             found[table.name] = _read_table(table, source)
-        except NoSpectra as error:
+        except (NoSpectra, OtherAxis) as error:
             others[table.name] = error
         except UserError as error:
             if source.tables[1:]:
                 raise UserError(f'in the sheet "{table.name}", {error}') from error
             raise
+    side_sheets = [n for n in found if source.tables[1:] and all(map(_is_no_spectrum, found[n]))]
+    for name in side_sheets if len(side_sheets) < len(found) else ():
+        others[name] = NoSpectra("it holds no spectra.")
+        del found[name]
     if not found:
         raise next(iter(others.values()), NoSpectra("it is empty."))
     skipped = tuple(f'the sheet "{name}" (no spectra)' for name in others)
@@ -104,6 +110,12 @@ def _read_table(table: Cells, source: Source) -> list[Reading]:
             ]
         )
     return _in_turn(blocks)
+
+
+def _is_no_spectrum(reading: Reading) -> bool:
+    """Whether it is a few values over small numbers with no unit, as a growth curve is."""
+    is_small = np.abs(reading.axis).max() <= _MOST_PLATE_COLUMNS
+    return bool(is_small and not reading.declared and len(reading.axis) < _FEW_POINTS)
 
 
 def _of_sheet(reading: Reading, name: str) -> Reading:

@@ -1,5 +1,6 @@
 """Reading a table as its layout describes it. Nothing here guesses."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -65,6 +66,7 @@ def _in_rows(
         is_whole = len(own) == len(intensity) and isinstance(its_points, slice)
         values = intensity if is_whole else intensity[own][:, its_points]
         labels, facts = _described(layout, body, rows[own].tolist())
+        labels = _titled(labels, layout, body.lines[rows[own]].tolist(), [0] * len(own))
         readings.append(
             (
                 Reading(axis[its_points], values, None, labels, places=own, facts=facts),
@@ -117,6 +119,10 @@ def _in_columns(
             lost = int(np.isfinite(values[rows[~placed]]).any(axis=1).sum())
             notes = (f"{lost} lines have no value on the axis and were skipped",) if lost else ()
             kept = rows = rows[placed]
+        end = len(long.unpadded(axis[kept])) if len(rows) and axis[rows[-1]] == 0 else len(rows)
+        if end < len(rows) and not np.nan_to_num(values[rows[end:]]).any():
+            notes += (f"the zeros that fill up column {own[0] + 1} were skipped",)
+            kept = rows = rows[:end]
         for reading, columns in _split(layout, body, axis[kept], values[kept].T, rows, own):
             assert reading.places is not None
             places = reading.places * len(spectra) + [place_of[at] for at in columns]
@@ -148,6 +154,7 @@ def _split(
 ) -> list[tuple[Reading, list[int]]]:
     """`values` is (columns, points). A reading's `places` number its blocks of rows."""
     keys = layout.columns_with(Role.LABEL, Role.POSITION)
+    keys = [at for at in keys if not layout.columns[at].is_sparse]
     if len(axis) < FEWEST_POINTS:
         raise UserError(
             f"column {columns[0] + 1} has {len(axis)} points, and a spectrum needs {FEWEST_POINTS}."
@@ -176,6 +183,7 @@ def _split(
         firsts = [int(rows[long.first_row(block)]) for block in own for _ in columns]
         labels, facts = _described(layout, body, firsts)
         labels = _named([*labels.items(), *((name, cells * len(own)) for name, cells in above)])
+        labels = _titled(labels, layout, body.lines[firsts].tolist(), columns * len(own))
         places = np.repeat(numbers, len(columns))
         reading = Reading(axis[own[0]].copy(), intensity, None, labels, places=places, facts=facts)
         readings.append((reading, columns * len(own)))
@@ -208,8 +216,22 @@ def _labels_above(layout: Layout, columns: list[int]) -> list[tuple[str, list[st
     return [
         (part.name or f"line {line}", [_text(layout.cells[line][at]) for at in columns])
         for line, part in lines
-        if line in layout.cells
+        if line in layout.cells and line not in layout.titles
     ]
+
+
+def _titled(labels: Columns, layout: Layout, lines: list[int], columns: list[int]) -> Columns:
+    """With the titles over the spectra that begin on these lines, in these columns."""
+    above = sorted(layout.titles)
+    if not above:
+        return labels
+    texts = []
+    for line, column in zip(lines, columns, strict=True):
+        title = above[bisect(above, line) - 1]
+        cells = layout.titles[title]
+        is_skipped = title in layout.lines and layout.lines[title].role == Role.SKIPPED
+        texts.append("" if is_skipped else _text(cells[column if cells[1:] else 0]))
+    return _named([*labels.items(), ("title" if find_label(labels, "name") else "name", texts)])
 
 
 def _described(layout: Layout, body: Body, rows: list[int]) -> tuple[Columns, Columns]:

@@ -1,76 +1,94 @@
 """Which columns of a table are an axis."""
 
-import re
 from bisect import bisect
+from collections.abc import Callable
 
 import numpy as np
 
 from ...base.errors import UserError
 from ...data.spectra import FEWEST_POINTS
-from ..axis import counts_up, declared_by, is_even, runs_one_way
+from ..axis import counts_up, declared_by, is_even, is_regular, runs_one_way
+from ..numbers import are_whole
 from . import long
 from .framing import Frame
 from .layout import HOW_TO_SAY, NoSpectra
-from .names import names_samples
+from .names import PIXEL_RANK, UNNAMED, axis_rank, names_samples, names_values
 from .orientation import LIKELY, NO_AXIS, likeness
 
-# Best first. B&W Tek has both of the first two, and its "Wavenumber" is not a shift.
-_NAMES = [
-    re.compile(each, re.IGNORECASE)
-    for each in ("shift", r"wave[ _]?n|#wave\b|cm|^wn\b", r"wave[ _]?l|\bnm\b", r"pixel|axis|^x\b")
-]
-_UNNAMED = len(_NAMES)
 # Enough rows to tell what a column is.
-_FIRST_ROWS = 20_000
+_FIRST_ROWS, _FIRST_COLUMNS = 20_000, 60
 
 
 def name_rank(frame: Frame, column: int) -> int:
     """Lower for a heading that names a better kind of axis."""
-    heading = frame.heading(column)
-    return next((rank for rank, name in enumerate(_NAMES) if name.search(heading)), _UNNAMED)
+    return axis_rank(frame.heading(column))
 
 
 def known(frame: Frame, column: int) -> np.ndarray:
     values = frame.body.column(column)[:_FIRST_ROWS]
-    return values[np.isfinite(values)]
+    return long.unpadded(values[np.isfinite(values)])
 
 
 def main_axis(frame: Frame) -> int:
     """The first column that is named as an axis, or else one that runs as an axis does."""
-    first = frame.numbers[:30]
-    named = sorted(
-        (at for at in first if name_rank(frame, at) < 3), key=lambda at: name_rank(frame, at)
-    )
+    ranks = {at: name_rank(frame, at) for at in frame.numbers[:_FIRST_COLUMNS]}
+    named = sorted((at for at in ranks if ranks[at] < PIXEL_RANK), key=ranks.__getitem__)
+    main = _first(frame, named, long.direction, _is_axis_in_any_order)
+    if main is None:
+        main = _unnamed_axis(frame)
+        # Where another column is named as the axis, merely rising is not enough.
+        if named and main is not None and not is_regular(np.unique(known(frame, main))):
+            main = None
+    if main is None:
+        raise NoSpectra(
+            "no column rises or falls steadily, as a Raman axis does, and it has no heading of "
+            "Raman shifts. If its axis is in a file of its own, import the two together."
+        )
+    return _unless_ids(frame, main)
+
+
+def _unnamed_axis(frame: Frame) -> int | None:
     columns = frame.numbers
-    # After a row number, as R and pandas write one, a pixel number, or a map's positions.
-    is_numbered = (
-        len(columns) > 2 and len(known(frame, columns[0])) and counts_up(known(frame, columns[0]))
-    )
-    unnamed = [columns[1], columns[0]] if is_numbered else [columns[0]]
-    unnamed += [columns[-2], *columns[1:5]] if len(columns) > 2 else [columns[-1]]
+    near = [columns[0], *columns[-2:-1], *columns[1:5]]
     # "sample" in a corner may also name the row of labels beside it.
-    unnamed = [
-        at for at in unnamed if not names_samples(frame.heading(at)) or _is_no_count(frame, at)
-    ]
-    for candidates, fits in (
-        (named, long.direction),
-        (named, _is_axis_in_any_order),
-        (unnamed, _is_plain_axis),
-        (unnamed, _is_sorted_long_axis),
-        (named, lambda values: len(np.unique(values)) >= FEWEST_POINTS),
-    ):
-        for at in candidates:
-            if fits(known(frame, at)) or (fits is _is_sorted_long_axis and fits(_all(frame, at))):
-                return _unless_ids(frame, at)
-    raise NoSpectra(
-        "no column rises or falls steadily, as a Raman axis does, and it has no heading of Raman "
-        "shifts. If its axis is in a file of its own, import the two together."
-    )
+    near = [at for at in near if not names_samples(frame.heading(at)) or _is_no_count(frame, at)]
+    # pandas calls the former headings "variable" when it makes a table long.
+    near = [at for at in columns[-2:-1] if frame.heading(at) == "variable"] + near
+    # Row numbers, ids and pixels are the axis only if there is no better one.
+    if _counts(known(frame, columns[0])):
+        others = [at for at in columns[1:_FIRST_COLUMNS] if not _counts(known(frame, at))]
+        others = [at for at in others if not names_values(frame.heading(at))]
+        better = _first(frame, others, _is_surely_an_axis)
+        if better is not None and len(columns) == 2:
+            raise NoSpectra("it holds an axis with its row numbers, and no spectra.")
+        if better is not None:
+            return better
+        if len(columns) > 2 and columns[1] in near and counts_up(known(frame, columns[0])):
+            near.insert(0, columns[1])
+    if len(columns) > 5:  # A long table may have any number of labels before its axis.
+        near += [at for at in columns[5:_FIRST_COLUMNS] if _is_surely_an_axis(known(frame, at))]
+    found = _first(frame, near, _is_plain_axis, _is_sorted_long_axis)
+    if found is None:
+        found = next((at for at in near if _is_sorted_long_axis(_all(frame, at))), None)
+    return found
+
+
+def _first(frame: Frame, columns: list[int], *tests: Callable[[np.ndarray], object]) -> int | None:
+    """The first column that passes the first test, or else the next."""
+    return next((at for test in tests for at in columns if test(known(frame, at))), None)
+
+
+def _counts(values: np.ndarray) -> bool:
+    """Whether these are 0, 1, 2 or 1, 2, 3, in any order and with some left out."""
+    if not len(values) or not 0 <= values.min() < 10 or not are_whole(values):
+        return False
+    steps = np.diff(np.unique(values))
+    return len(steps) > 0 and bool(np.median(steps) == 1)
 
 
 def _is_no_count(frame: Frame, column: int) -> bool:
     values = known(frame, column)
-    return likeness(values) != NO_AXIS and not (np.diff(values) == 1).all()
+    return likeness(values) != NO_AXIS and not (np.diff(np.unique(values)) == 1).all()
 
 
 def _all(frame: Frame, column: int) -> np.ndarray:
@@ -83,11 +101,22 @@ def _is_plain_axis(values: np.ndarray) -> bool:
 
 
 def _is_axis_in_any_order(values: np.ndarray) -> bool:
-    return likeness(np.unique(values)) != NO_AXIS
+    """Noise that is sorted rises too, but not in regular steps, and not to the same few places."""
+    places = np.unique(values)
+    is_shared = len(places) >= FEWEST_POINTS and len(values) >= 1.5 * len(places)
+    return is_regular(places) or is_shared or runs_one_way(values)
 
 
 def _is_sorted_long_axis(values: np.ndarray) -> bool:
-    return runs_one_way(values) and _is_axis_in_any_order(values) and is_even(np.unique(values))
+    places = np.unique(values)
+    return runs_one_way(values) and likeness(places) != NO_AXIS and is_even(places)
+
+
+def _is_surely_an_axis(values: np.ndarray) -> bool:
+    if not (runs_one_way(values) or long.direction(values)):
+        return False
+    places = np.unique(values)
+    return likeness(places) != NO_AXIS and (is_regular(places) or is_regular(values))
 
 
 def _unless_ids(frame: Frame, column: int) -> int:
@@ -95,7 +124,7 @@ def _unless_ids(frame: Frame, column: int) -> int:
     values = known(frame, column)
     is_wide = len(frame.numbers) > max(len(values), 50)
     only_counts = (np.diff(values) == 1).all() and likeness(values) != LIKELY
-    if name_rank(frame, column) == _UNNAMED and is_wide and only_counts:
+    if name_rank(frame, column) == UNNAMED and is_wide and only_counts:
         raise UserError(
             f"column {column + 1} only counts its rows, and it has no heading of Raman shifts. "
             "If that column has a detector's pixels, head it Pixel."
@@ -110,13 +139,13 @@ def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
     def is_axis(place: int, column: int) -> bool:
         if column == main or in_pairs:
             return (place - numbers.index(main)) % 2 == 0
-        first = frame.body.column(column)[: 2 * FEWEST_POINTS]
+        first = long.unpadded(frame.body.column(column)[: 2 * FEWEST_POINTS])
         if not runs_one_way(first[np.isfinite(first)]) and np.isfinite(first).all():
             return False
         values = known(frame, column)
         if not runs_one_way(values):
             return False
-        if name_rank(frame, column) < _UNNAMED or declared_by(frame.heading(column, 2)):
+        if name_rank(frame, column) < UNNAMED or declared_by(frame.heading(column, 2)):
             return True
         is_alike = likeness(values) >= likeness(reference) > NO_AXIS
         # A smooth spectrum may fall steadily too, but it does not keep to so even a step.

@@ -9,18 +9,20 @@ import numpy as np
 
 from ...data.labels import clean_text
 from ...data.spectra import FEWEST_POINTS
-from ..axis import counts_up, declared_by
+from ..axis import declared_by, other_quantity
 from ..choices import Kind, Role
 from ..headers import Header, header_of
 from ..numbers import is_like, is_missing, is_number, numbers_in
-from . import axis_columns, long
+from . import axis_columns, long_columns
 from .body import Bodies
+from .companions import columns_not_samples, may_be_companion
 from .framing import Frame, frame_of
 from .layout import Layout, NoSpectra, Part, skipped_line
-from .names import PLACES, columns_not_samples, names_values
+from .names import names_condition, names_samples, names_values
 
 _NAMES_THE_AXIS = re.compile(r"axis|pixel|^x$|^[-+]?[\d.,]+$", re.IGNORECASE)
 _AXIS_AGAIN = "another form of the axis"
+_SATURATED = 2**14 - 1
 
 
 def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray | None) -> Layout:
@@ -41,12 +43,15 @@ def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray 
     if frame.above and all(map(is_missing, frame.above[-1][1])):
         line, cells = frame.above.pop()
         lines[line] = skipped_line(cells)
-    header = header_of(frame.above + frame.below, bodies.table.separator)
+    header = header_of(sorted(frame.above + frame.aside), bodies.table.separator)
     main = None if axis is not None else axis_columns.main_axis(frame)
-    if main is not None and (kind == "long" or (kind is None and _is_long(frame, main))):
-        kind, columns = "long", _long_columns(frame, main)
+    if main is not None and (
+        kind == "long" or (kind is None and long_columns.is_long(frame, main))
+    ):
+        kind, columns = "long", long_columns.columns_of(frame, main)
     else:
         columns = _side_by_side(frame, main, kind)
+        columns |= {} if header.vendor else _constants(frame, columns)
         kind = (
             "pairs" if sum(part.role == Role.AXIS for part in columns.values()) > 1 else "columns"
         )
@@ -57,14 +62,24 @@ def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray 
         columns[at] = Part(Role.SPECTRA, columns[at].name, axis=own)
     lines |= _outer_lines(frame, axes, spectra, header)
     above = {line: _spanned(each, axes, columns) for line, each in frame.above}
-    unit = header.unit or (_unit(frame, axes[0]) if axes else "")
-    return Layout(
-        kind, body.wanted.first, body.wanted.last, columns, lines, header, unit, above, axis
-    )
+    unit = header.unit or frame.unit or (_unit(frame, axes[0], spectra) if axes else "")
+    titles = {}
+    if main is not None and kind == "long" and spectra:
+        lines |= {} if keep_all else long_columns.lines_not_samples(frame, main, columns)
+        titles = {} if header.vendor else long_columns.titles_of(frame, main, spectra)
+        lines |= dict.fromkeys(titles, Part(Role.LABEL, "name"))
+    first, last = body.wanted.first, body.wanted.last
+    return Layout(kind, first, last, columns, lines, header, unit, above, axis, titles)
 
 
-def _unit(frame: Frame, axis: int) -> str:
+def _unit(frame: Frame, axis: int, spectra: list[int]) -> str:
     own, title = frame.heading(axis), frame.heading(axis, 2)
+    # In "Time (min),0,5,10" and "time,early,late" the corner names its row, and not the axis.
+    are_amounts = all(frame.heading(at)[:1].isdecimal() for at in spectra)
+    has_no_unit = own.isalpha() and names_condition(own)
+    names_its_row = (are_amounts or has_no_unit) if spectra[1:] else (are_amounts and has_no_unit)
+    if names_its_row and other_quantity(own):
+        own = ""
     return title if declared_by(title) and not declared_by(own) else own
 
 
@@ -79,58 +94,6 @@ def _is_almost_data(frame: Frame) -> bool:
         return bool(np.isfinite(values).any())
     # Doses along the top are numbers too, but not of the size of those below them.
     return is_like(values, frame.body.numbers[0, 1:])
-
-
-def _is_long(frame: Frame, main: int) -> bool:
-    axis = frame.body.column(main)
-    axis = axis[np.isfinite(axis)]
-    if not long.is_one_spectrum(axis):
-        return True
-    # Each spectrum may have an axis of its own, and then only a label tells them apart.
-    kinds = [set(cells) for cells in frame.body.texts.values()]
-    return any("" not in each and 1 < len(each) <= len(axis) / FEWEST_POINTS for each in kinds)
-
-
-def _label(frame: Frame, column: int) -> Part:
-    name = clean_text(frame.heading(column))
-    place = name.strip("# ").lower()
-    if column in frame.numbers and place in PLACES and (name.startswith("#") or place != "time"):
-        return Part(Role.POSITION, place)
-    return Part(Role.LABEL, f"column {column + 1}" if is_missing(name) or is_number(name) else name)
-
-
-def _long_columns(frame: Frame, main: int) -> dict[int, Part]:
-    placed = np.isfinite(frame.body.column(main))
-    rows = slice(None) if placed.all() else placed
-    axis, columns = frame.body.column(main)[rows], {main: Part(Role.AXIS, frame.heading(main))}
-    others = [at for at in frame.numbers if at != main]
-    named = [at for at in others if names_values(frame.heading(at))]
-    for at in others:
-        values = frame.body.column(at)[rows]
-        if at in named:
-            columns[at] = Part(Role.SPECTRA, frame.heading(at))
-        elif long.holds_a_label(values, axis):
-            columns[at] = _label(frame, at)
-        elif counts_up(values) or _follows(values, axis):
-            columns[at] = Part(Role.SKIPPED, frame.heading(at), "it only numbers the points")
-        else:
-            is_coarse = len(np.unique(values)) <= len(values) / FEWEST_POINTS
-            is_label = named and is_coarse and not len(long.restarts(axis))
-            columns[at] = _label(frame, at) if is_label else Part(Role.SPECTRA, frame.heading(at))
-    if not any(part.role == Role.SPECTRA for part in columns.values()):
-        columns[others[-1]] = Part(Role.SPECTRA, frame.heading(others[-1]))
-    for at, cells in frame.body.texts.items():
-        if len(set(cells)) > len(cells) / FEWEST_POINTS:
-            columns[at] = Part(Role.SKIPPED, frame.heading(at), "it differs from point to point")
-        elif any(cells):
-            columns[at] = _label(frame, at)
-    return columns
-
-
-def _follows(values: np.ndarray, axis: np.ndarray) -> bool:
-    """Whether these rise or fall with the axis in every step, as its pixel numbers do."""
-    together = np.sign(np.diff(values[:5000])) * np.sign(np.diff(axis[:5000]))
-    return bool(abs(together.sum()) == np.count_nonzero(np.diff(axis[:5000])) > 0)
 
 
 def _side_by_side(frame: Frame, main: int | None, kind: Kind | None) -> dict[int, Part]:
@@ -159,7 +122,7 @@ def _side_by_side(frame: Frame, main: int | None, kind: Kind | None) -> dict[int
             columns[at] = _before_the_axis(frame, at)
     for at, cells in frame.body.texts.items():
         if len(set(cells)) == 1 and cells[0].strip():
-            columns[at] = _label(frame, at)
+            columns[at] = long_columns.label(frame, at)
         elif any(cells) or frame.heading(at):
             why = "it differs from point to point" if any(cells) else "it is empty"
             columns[at] = Part(Role.SKIPPED, frame.heading(at), why)
@@ -170,24 +133,42 @@ def _before_the_axis(frame: Frame, column: int) -> Part:
     """Row numbers run one way and a position stays. A spectrum does neither, whatever its name."""
     steps = np.diff(axis_columns.known(frame, column))
     if not steps.any():
-        return _label(frame, column)
-    if min((steps > 0).mean(), (steps < 0).mean()) > 0.1:
+        return long_columns.label(frame, column)
+    is_noisy = min((steps > 0).mean(), (steps < 0).mean()) > 0.1
+    if is_noisy and not long_columns.is_index(frame, column):
         return Part(Role.SPECTRA, frame.heading(column))
-    return Part(Role.SKIPPED, frame.heading(column), "it only numbers the points")
+    return Part(Role.SKIPPED, frame.heading(column), long_columns.ONLY_NUMBERS)
+
+
+def _constants(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
+    """A column with one value throughout is a label, unless it may be a dead or saturated well."""
+    spectra, found = [at for at, part in columns.items() if part.role == Role.SPECTRA], {}
+    for at in spectra if len(spectra) > 1 else ():
+        values, name = frame.body.column(at), frame.heading(at)
+        if not name or not (values == values[0]).all() or names_values(name):
+            continue
+        may_be_well = values[0] == 0 or values[0] >= _SATURATED or re.search(r"\d", name)
+        if (
+            names_condition(name)
+            or names_samples(name)
+            or not (may_be_well or may_be_companion(name))
+        ):
+            found[at] = long_columns.label(frame, at, "it has one value, and is taken for a label")
+    return found if len(found) < len(spectra) else {}
 
 
 def _not_samples(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
     """By their headings, or by titles that span several, as "Processed", "Raw" and "Dark" do."""
     spectra = [at for at, part in sorted(columns.items()) if part.role == Role.SPECTRA]
     names = [frame.heading(at) for at in spectra]
-    found = columns_not_samples(names)
+    found = columns_not_samples(names, lambda at: frame.body.column(spectra[at]))
     if not found and len(frame.above) > 1 and spectra:
         titles, title = [], ""
         for at in range(spectra[-1] + 1):
             title = frame.heading(at, 2) or title
             titles.append(title)
         names = [titles[at] for at in spectra]
-        found = columns_not_samples(names)
+        found = columns_not_samples(names, lambda at: frame.body.column(spectra[at]))
     return {spectra[at]: Part(Role.SKIPPED, names[at], why) for at, why in found.items()}
 
 
@@ -209,6 +190,7 @@ def _outer_lines(
                 [cells[at].strip() for at in axes if at < len(cells) and cells[at].strip()],
             )
         is_named = bool(corner) and not (declared_by(corner) or _NAMES_THE_AXIS.search(corner))
+        is_named &= len(axes) < 2 or filled[:1] != [corner]  # As in "wt,wt,ko,ko".
         name = corner if is_named else "name" if "name" not in names else f"line {line}"
         tells_apart = len({each.casefold() for each in filled}) > 1
         is_wide = len(filled) > 1 and (is_adjacent or not header.vendor)
@@ -220,7 +202,7 @@ def _outer_lines(
         else:
             lines[line] = Part(Role.SKIPPED, skipped_line(cells).name)
     footer = Part(Role.HEADING) if header.vendor else None
-    return lines | {line: footer or skipped_line(cells) for line, cells in frame.below}
+    return lines | {line: footer or skipped_line(cells) for line, cells in frame.aside}
 
 
 def _spanned(cells: list[str], axes: list[int], columns: dict[int, Part]) -> list[str]:

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.errors import UserError
-from ...base.limits import check_spectra
 from ...base.spreadsheet import unguarded
 from ...data.labels import clean_text
-from ..axis import counts_up, declared_by, runs_one_way
+from ..axis import counts_up, declared_by
 from ..cells import Cells, Row
 from ..choices import Role
 from ..headers import Header, header_of
 from ..numbers import is_like, is_missing, is_number, numbers_in
-from .body import Bodies, Body, Wanted
+from . import row_headings
+from .body import Bodies, Body
+from .companions import not_samples
 from .layout import Layout, Part, skipped_line
-from .names import not_samples
 from .orientation import Heading, heading_in
 
 _UNNAMED_PLACES = {1: ["time"], 2: ["x", "y"], 3: ["x", "y", "z"]}
@@ -27,14 +27,22 @@ def propose(bodies: Bodies, heading: Heading, keep_all: bool) -> list[Layout]:
     table = bodies.table
     above = [row for row in table.top() if row[0] < heading.line] if heading.line > 1 else []
     header = header_of(above, table.separator)
-    headings = _headings(table, _over_row_names(table, heading))
-    lasts = [*(each.line - 1 for each in headings[1:]), table.length]
+    headings = row_headings.repeated(table, row_headings.aligned(table, heading))
+    headings = row_headings.with_other_axes(bodies, headings)
+    titles = row_headings.titles(table, headings)
+    headings = row_headings.with_label_names(table, headings)
     layouts = [
         _block(bodies, each, last, header, keep_all)
-        for each, last in zip(headings, lasts, strict=True)
+        for each, last in row_headings.with_last_lines(table, headings)
     ]
-    lines = {at: _above(cells, header) for at, cells in above}
-    return [replace(layouts[0], lines=lines | layouts[0].lines), *layouts[1:]]
+    outer = {at: _above(cells, header) for at, cells in above}
+    layouts[0] = replace(layouts[0], lines=outer | layouts[0].lines)
+    for at, (line, text) in enumerate({} if header.vendor else titles.items()):
+        if line != headings[at].line:  # It was taken for a line of the block before.
+            layouts[max(at - 1, 0)].lines.pop(line, None)
+            layouts[at].lines[line] = Part(Role.LABEL, "name")
+        layouts[at].titles[line] = [text]
+    return layouts
 
 
 def with_axis(table: Cells, axis: np.ndarray) -> Heading | None:
@@ -55,37 +63,9 @@ def _above(cells: list[str], header: Header) -> Part:
     return Part(Role.HEADING) if header.vendor else skipped_line(cells)
 
 
-def _over_row_names(table: Cells, heading: Heading) -> Heading:
-    """R writes no heading over the names of the rows, so all others stand one place too early."""
-    rows = [cells for cells in table.sample if len(cells) > len(heading.cells)]
-    last_is_filled = heading.cells[-1].strip() and all(cells[-1].strip() for cells in rows)
-    is_one_short = all(len(cells) == len(heading.cells) + 1 for cells in rows)
-    others = [cells for cells in table.sample if len(cells) == len(heading.cells)]
-    if not (rows and is_one_short and last_is_filled) or any(c != heading.cells for c in others):
-        return heading
-    points = range(heading.points.start + 1, heading.points.stop + 1)
-    return replace(heading, cells=["", *heading.cells], points=points)
-
-
-def _headings(table: Cells, first: Heading) -> list[Heading]:
-    """The first, and each later line that starts as it does or names an axis, and has one."""
-    start = [cell.strip().casefold() for cell in first.cells[: first.points.start]]
-    found, rows = [first], 0
-    for line, cells in table.starts(first.line + 1, len(start) + 1):
-        rows += 1
-        own = [cell.strip().casefold() for cell in cells[: len(start)]]
-        if (own == start and (start or cells == first.cells[:1])) or (own and declared_by(own[0])):
-            again = heading_in(line, table.row(line), table.separator)
-            if again and runs_one_way(again.axis) and (start or again.cells == first.cells):
-                found.append(again)
-    check_spectra(rows)
-    return found
-
-
 def _block(bodies: Bodies, heading: Heading, last: int, header: Header, keep_all: bool) -> Layout:
-    points, first = heading.points, heading.line + 1
-    others = tuple(at for at in range(len(heading.cells)) if at not in points)
-    body = bodies.get(Wanted(first, last, tuple(points), others, True, heading.mark))
+    body = bodies.get(row_headings.wanted(heading, last))
+    points, first, others = heading.points, body.wanted.first, body.wanted.texts
     shifts = heading.axis.tolist()
     columns = {
         at: Part(Role.SPECTRA, shift=shift) for at, shift in zip(points, shifts, strict=True)
@@ -95,8 +75,8 @@ def _block(bodies: Bodies, heading: Heading, last: int, header: Header, keep_all
     lines = {at: skipped_line(cells, "no spectrum") for at, cells in body.other_lines.items()}
     lines |= _rows_not_samples(body, list(labels), keep_all)
     lines |= {heading.line: Part(Role.AXIS)} if heading.line else {}
-    corner = heading.cells[points.start - 1] if points.start else ""
-    unit = heading.unit if declared_by(heading.unit) else corner if declared_by(corner) else ""
+    lines |= dict.fromkeys(heading.others, Part(Role.SKIPPED, why="it belongs to the heading"))
+    unit = next(filter(declared_by, (heading.unit, heading.corner)), "")
     columns |= _unnamed_places(body, heading, labels, header, bodies.table) or labels
     return Layout("rows", first, last, columns, lines, header, header.unit or unit)
 
@@ -133,7 +113,7 @@ def _rows_not_samples(body: Body, labels: list[int], keep_all: bool) -> dict[int
     """Comments, and rows such as a mean that a spreadsheet added."""
     found: dict[int, str] = {}
     for column in () if keep_all else labels:
-        found |= not_samples(body.texts[column])
+        found |= not_samples(body.texts[column], body.numbers.__getitem__)
     # Labels with no values are a failed measurement, which is kept and flagged.
     for row in np.flatnonzero(np.isnan(body.numbers[:, 0])).tolist():
         cells = [cell for column in labels if (cell := body.texts[column][row].strip())]

@@ -8,26 +8,28 @@ import numpy as np
 
 from ...base.errors import UserError
 from ...data.spectra import FEWEST_POINTS
-from ..axis import counts_up, declared_by
+from ..axis import counts_up, declared_by, other_quantity
 from ..cells import Cells, Row
-from ..numbers import is_missing, is_number, numbers_in
+from ..numbers import are_classes, is_like, is_missing, is_number, numbers_in, plain_numbers
+from . import halved, spaces
 from .body import Bodies, Body, Wanted
 from .layout import NoSpectra
+from .names import names_axis
 from .orientation import strays
-
-_DECIMAL_COMMA = (
-    "it seems to have a decimal comma and commas between its cells as well, so that each number "
-    "falls in two. Export it again with a decimal point, or with semicolons or tabs between cells."
-)
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """above, below: the rows outside the numbers. Those above are aligned with the columns."""
+    """above: the rows over the numbers, aligned with the columns. aside: footers and other rows.
+
+    unit: a line that names the axis, where it is not clear which of its words do.
+    """
 
     body: Body
     above: list[Row]
-    below: list[Row]
+    aside: list[Row]
+    separator: str
+    unit: str = ""
 
     @property
     def numbers(self) -> tuple[int, ...]:
@@ -71,14 +73,36 @@ def frame_of(bodies: Bodies, fewest_columns: int) -> Frame:
         texts = tuple(at for at in wanted.texts if at not in short)
         body = bodies.get(replace(wanted, numbers=tuple(sorted([*places, *short])), texts=texts))
     used = sorted([*body.wanted.numbers, *(at for at in body.texts if any(body.texts[at]))])
-    aligned = [
-        (line, _aligned(cells, used, width, _has_row_names(rows))) for line, cells in above[-1:]
-    ]
-    frame = Frame(body, above[:-1] + aligned, below[::-1])
+    frame = Frame(body, above, below[::-1], table.separator)
+    if table.separator == " ":
+        spaces.refuse_gaps(table, body)
+        frame = _with_words_joined(frame, table, len(used), _has_row_names(rows))
+    for line, cells in frame.above[-1:]:
+        frame.above[-1] = line, _aligned(cells, used, width, rows)
     _refuse_stray_cells(frame)
-    if table.separator == "," and not above:
-        _refuse_decimals_as_columns(body.numbers)
+    if table.separator == "," and not all(map(frame.heading, frame.numbers[1:])):
+        halved.refuse_decimals_as_columns(body.numbers)
     return frame
+
+
+def _with_words_joined(frame: Frame, table: Cells, columns: int, has_row_names: bool) -> Frame:
+    """Lines that have no name for each column are set aside, so that no word heads a wrong one."""
+    above, aside, unit = [], list(frame.aside), ""
+    for line, words in frame.above:
+        is_last = line == frame.above[-1][0]
+        text = table.text(line) if is_last else " ".join(words)
+        names = spaces.names_in(words, text, columns)
+        if not names and is_last and has_row_names:
+            names = spaces.names_in(words, text, columns - 1)
+        if names:
+            above.append((line, names))
+            continue
+        aside.append((line, words))
+        if is_last and (any(map(names_axis, words)) or other_quantity(" ".join(words[:2]))):
+            if len(words) > columns > 2 and any(map(names_axis, words[:3])):
+                raise spaces.unclear_heading(line, columns)
+            unit = text if declared_by(text) else " ".join(words[:2])
+    return replace(frame, above=above, aside=aside, unit=unit)
 
 
 def _number_columns(table: Cells, fewest: int) -> tuple[int, ...]:
@@ -109,13 +133,45 @@ def _top(table: Cells, places: tuple[int, ...]) -> tuple[list[Row], list[Row]]:
     for row in rows:
         if _starts_the_numbers(row[1], places, bool(above)):
             start = [row, *islice(rows, 2 * FEWEST_POINTS)]
-            # pandas numbers its columns from 0, and a row of classes may have 0 in its corner.
-            firsts = [cells[places[0]] for _, cells in start if places[0] < len(cells)]
-            may_be_stray = len(row[1][places[0]].strip().rstrip("0").rstrip(".,")) <= 1
-            count = strays(numbers_in(firsts, table.separator)) if may_be_stray else 0
+            count = _headings_of_numbers([cells for _, cells in start], places, table.separator)
+            # Some programs begin with the numbers of rows and of columns.
+            size = {str(table.length - row[0]), str(len(places))}
+            count = count or int({cell.strip() for cell in row[1]} == size)
             return above + start[:count], start[count:]
         above.append(row)
     raise NoSpectra("its numbers do not start within the first 400 lines.")
+
+
+def _headings_of_numbers(rows: list[list[str]], places: tuple[int, ...], separator: str) -> int:
+    """How many first rows are no points: pandas' 0,1,2, classes, numeric names, or a count."""
+    if len(rows) < FEWEST_POINTS + 2:
+        return 0
+    firsts = [cells[places[0]] for cells in rows[: FEWEST_POINTS + 4] if places[0] < len(cells)]
+    if _starts_in_step(firsts):
+        return 0
+    down = numbers_in(firsts, separator)
+    if count := strays(down):
+        return count
+    steps = np.abs(np.diff(down[np.isfinite(down)]))
+    is_far = len(steps) >= FEWEST_POINTS and steps[0] > 5 * steps[1:].max() > 0
+    if not (is_far or down[0] == 0):
+        return 0
+    below = next((at for at in range(1, 4) if _ends_the_numbers(rows[at], places)), 1)
+    first, second = (
+        numbers_in([cells[at] if at < len(cells) else "" for at in places], separator)
+        for cells in (rows[0], rows[below])
+    )
+    if is_far and len(places) > 1:
+        return 0 if is_like(first[1:], second[1:]) else below
+    if counts_up(first) and len(places) > 1:
+        return int(not is_like(first[1:], second[1:]) and second[0] != 1)
+    return int(second[0] != 0 and are_classes(first[1:], second[1:]))
+
+
+def _starts_in_step(firsts: list[str]) -> bool:
+    """A quick look that settles most files: the first step of the axis is as long as the next."""
+    one, two, three = plain_numbers([*firsts, "", ""][:3], None).tolist()
+    return bool(abs(one) >= 10 and abs(two - one) <= 2 * abs(three - two))
 
 
 def _starts_the_numbers(cells: list[str], places: tuple[int, ...], has_heading: bool) -> bool:
@@ -134,19 +190,20 @@ def _ends_the_numbers(cells: list[str], places: tuple[int, ...]) -> bool:
     return is_number(next(filled, ""))
 
 
-def _aligned(cells: list[str], used: list[int], width: int, has_row_names: bool) -> list[str]:
+def _aligned(cells: list[str], used: list[int], width: int, rows: list[list[str]]) -> list[str]:
     """Renishaw puts two tabs between its headings, and R writes none over the names of rows."""
     filled = [cell for cell in cells if cell.strip()]
     if len(filled) == len(used):
         spread = dict(zip(used, filled, strict=True))
         return [spread.get(at, "") for at in range(width)]
     is_one_short = len(filled) == len(cells) == len(used) - 1
-    return ["", *cells] if is_one_short and has_row_names else cells
+    return ["", *cells] if is_one_short and _has_row_names(rows) else cells
 
 
 def _has_row_names(rows: list[list[str]]) -> bool:
-    firsts = [row[0].strip() for row in rows[:2]]
-    return firsts == ["1", "2"] or all(map(_is_word, firsts))
+    firsts = [row[0].strip() for row in rows[:FEWEST_POINTS]]
+    are_names = all(map(_is_word, firsts)) and len(set(firsts)) == len(firsts)
+    return firsts[:2] == ["1", "2"] or are_names
 
 
 def _refuse_halved_numbers(above: list[Row], rows: list[list[str]]) -> None:
@@ -158,24 +215,7 @@ def _refuse_halved_numbers(above: list[Row], rows: list[list[str]]) -> None:
     is_from_r = len(names) + 1 == widest and _has_row_names(rows)
     is_heading = len(names) > 1 and len(names) == len(above[-1][1]) - (not above[-1][1][-1])
     if is_heading and len(names) < widest and not is_from_r:
-        raise UserError(_DECIMAL_COMMA)
-
-
-def _refuse_decimals_as_columns(numbers: np.ndarray) -> None:
-    """With no heading to count, decimals give themselves away: they are noise from 0 to 99."""
-    if numbers.shape[1] < 3 or len(numbers) < 2 * FEWEST_POINTS or (numbers % 1 != 0).any():
-        return
-
-    def are_digits(values: np.ndarray) -> bool:
-        top = 10 ** len(f"{values.max():.0f}")
-        if values.min() < 0 or np.ptp(values) == 0:
-            return bool(0 < values[0] < 100)
-        return bool(
-            values.min() <= 0.25 * top and values.max() >= 0.5 * top and values.std() > 0.2 * top
-        )
-
-    if any(map(are_digits, numbers.T[1:])) and not counts_up(numbers[:, 1]):
-        raise UserError(_DECIMAL_COMMA)
+        raise UserError(halved.MESSAGE)
 
 
 def _refuse_stray_cells(frame: Frame) -> None:

@@ -22,6 +22,7 @@ class Part:
     name: a label's name, a column's heading, or the start of a line.
     shift: the point of the axis that a column stands for, where each row is a spectrum.
     axis: the column that has this column's axis, where each row is a point.
+    is_sparse: a label that is written only on the first row of each spectrum.
     """
 
     role: Role
@@ -29,6 +30,7 @@ class Part:
     why: str = ""
     shift: float | None = None
     axis: int | None = None
+    is_sparse: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,7 @@ class Layout:
     lines: every line that has anything, but for the plain rows of numbers.
     cells: those of the lines that are labels. unit: the table's words for its axis.
     axis: where each row is a point, and the axis came from another file.
+    titles: by line, what names the block of rows below it: one text, or one for each column.
     """
 
     kind: Kind
@@ -50,6 +53,7 @@ class Layout:
     unit: str = ""
     cells: dict[int, list[str]] = field(default_factory=dict)
     axis: np.ndarray | None = None
+    titles: dict[int, list[str]] = field(default_factory=dict)
 
     def columns_with(self, *roles: Role) -> list[int]:
         return sorted(at for at, part in self.columns.items() if part.role in roles)
@@ -59,8 +63,8 @@ class Layout:
         across, down = self.lines.get(line), self.columns.get(column)
         if across is None or across.role == Role.SPECTRA:
             return down.role if down and self.first <= line <= self.last else None
-        if across.role == Role.HEADING:
-            return Role.HEADING
+        if across.role == Role.HEADING or len(self.titles.get(line, ())) == 1:
+            return across.role
         if across.role == Role.SKIPPED or (down and down.role == Role.SKIPPED):
             return Role.SKIPPED
         return across.role if down and down.role == Role.SPECTRA else Role.HEADING

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...base.errors import UserError
 from ...data.spectra import FEWEST_POINTS, rows_by_group
+from ..axis import is_sorted_as_text
 from .layout import HOW_TO_SAY
 
 # More points than this share cannot lie on shifts that their own spectrum has already.
@@ -31,9 +32,34 @@ def direction(axis: np.ndarray) -> int:
 
 
 def restarts(axis: np.ndarray) -> np.ndarray:
-    """The rows at which the axis jumps back over half its range, to begin the next spectrum."""
-    way = direction(axis)
-    return np.flatnonzero(way * np.diff(axis) < -np.ptp(axis) / 2) + 1 if way else np.empty(0, int)
+    """The rows at which the next spectrum begins.
+
+    There the axis jumps back over half its range, or so far that the stretch before or after
+    lies within the other. The windows of a stitched spectrum only overlap.
+    """
+    rising = direction(axis) * axis
+    backs = np.flatnonzero(np.diff(rising) < 0) + 1
+    if not len(backs):
+        return backs
+    again = np.flatnonzero(axis == axis[0])[1:]
+    first = axis[: again[0] if len(again) else None]
+    if backs[0] < len(first) and is_sorted_as_text(first):
+        return again
+    bounds = np.concatenate([[0], backs, [len(axis)]])
+    lows, highs, lengths = rising[bounds[:-1]], rising[bounds[1:] - 1], np.diff(bounds)
+    shared = np.minimum(highs[:-1], highs[1:]) - np.maximum(lows[:-1], lows[1:])
+    is_within = shared > 0.9 * np.minimum((highs - lows)[:-1], (highs - lows)[1:])
+    is_within &= np.minimum(lengths[:-1], lengths[1:]) >= FEWEST_POINTS
+    return backs[is_within | (highs[:-1] - lows[1:] > np.ptp(axis) / 2)]
+
+
+def unpadded(axis: np.ndarray) -> np.ndarray:
+    """Without the zeros that fill a short column to the length of its neighbours."""
+    if len(axis) < 3 or axis[-1] != 0 or not axis.any():
+        return axis
+    end = np.flatnonzero(axis)[-1] + 1
+    runs_down_to_zero = abs(axis[end - 1]) < 1.5 * abs(axis[end - 1] - axis[end - 2])
+    return axis[: end + runs_down_to_zero]
 
 
 def repeats(axis: np.ndarray) -> bool:
@@ -41,13 +67,16 @@ def repeats(axis: np.ndarray) -> bool:
     return not direction(axis) and len(pd.unique(axis)) < (1 - _MOST_REPEATS) * len(axis)
 
 
-def holds_a_label(values: np.ndarray, axis: np.ndarray) -> bool:
-    """Whether a column of numbers has one value for each spectrum, rather than for each point."""
-    if len(starts := restarts(axis)):
-        changes = np.flatnonzero((values[1:] != values[:-1]) & np.isfinite(values[1:])) + 1
-        return bool(np.isin(changes, starts).all())
-    counts = pd.Series(values).value_counts(dropna=False)
-    return bool(counts.min() >= max(len(pd.unique(axis)) / 2, FEWEST_POINTS))
+def stays_in_runs(values: np.ndarray) -> bool:
+    """Whether each value is kept for as many rows as a spectrum has, which no intensity is."""
+    is_known = np.isfinite(values)
+    changes = np.flatnonzero((values[1:] != values[:-1]) & (is_known[1:] | is_known[:-1])) + 1
+    return bool(np.diff(changes, prepend=0, append=len(values)).min() >= FEWEST_POINTS)
+
+
+def has_few_values(values: np.ndarray) -> bool:
+    """Whether each value is on as many rows as a spectrum has, in any order."""
+    return bool(pd.Series(values).value_counts(dropna=False).min() >= FEWEST_POINTS)
 
 
 def spectra_in(axis: np.ndarray, keys: list[np.ndarray | list[str]]) -> list[np.ndarray | slice]:

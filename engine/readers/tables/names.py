@@ -1,27 +1,38 @@
-"""What the headings of a table say of their columns or rows."""
+"""What a heading says of its column."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 # The heading of a column that is the position or the time of each spectrum, and our name for it.
 PLACES = {"x": "x_um", "y": "y_um", "z": "z_um", "time": "time_s"}
-_NUMBERED = r"([ ._#]*\d+)?"
-# Where a file has columns of one of these, its others (raw, dark, reference) are no spectra.
-_THE_SPECTRA = (
-    re.compile(rf"(processed|dark.subtracted|corrected)([ _](data|spectrum))?{_NUMBERED}", re.I),
-    re.compile(
-        rf"#?intensity{_NUMBERED}( ?[(\[](a\.? ?u\.?|counts|cts|cps)[)\]])?{_NUMBERED}", re.I
-    ),
-)
-_VALUES = re.compile(r"#?(intensit|value|count|signal|response).*", re.I)
+# Best first. B&W Tek has both of the first two, and its "Wavenumber" is not a shift.
+# A sample may be called "night shift", "depth 5cm" or "785 nm".
+_AXES = [
+    re.compile(each, re.IGNORECASE)
+    for each in (
+        r"(^\W*|(raman|rel|relative|stokes|\bx)[\W_]*)shift(?!ed)|shift[\W_]*cm",
+        r"wave[ _.]?n|#wave\b|cm[ ^(]*[-−⁻._]?[1¹](?!\d)|/ ?cm|^\W*cm\W*$|^\W*wn(?![a-z])",
+        r"wave[ _.]?l|(?<![a-z\d])(?<!\d[ _])(?-i:nm|NM)(?![a-z])|nanomet",
+        r"pixel|axis|^x\b",
+    )
+]
+PIXEL_RANK, UNNAMED = len(_AXES) - 1, len(_AXES)
 _IDS = re.compile(r"(.*[ _])?(id|index|sample|spectrum|name|no|nr|row)", re.I)
-_FILLERS = {"data", "counts", "intensity", "spectrum", "signal", "value", "a", "u", "au", "of"}
-_PROCESSED = {"processed", "corrected", "subtracted"}
-_DARK = {"dark", "background", "bkg", "bg", "baseline"}
-_MEAN = {"mean", "average", "averaged", "avg", "median"}
-_SPREAD = {"std", "stdev", "stddev", "deviation", "sem", "variance", "error", "err"}
-# These name other things too, such as a yeast medium, so they count only beside a mean.
-_SPREAD_BESIDE_A_MEAN = {"sd", "se", "min", "max", "minimum", "maximum", "cv", "ci"}
+_ROW_NUMBERS = re.compile(r"|unnamed: 0|index|\.\.\.1", re.I)
+_VALUES = {"intensity", "intensities", "value", "values", "count", "counts", "signal", "response"}
+_CONDITIONS = {"dose", "conc", "concentration", "time", "day", "temp", "temperature", "ph"}
+_CONDITIONS |= {"class", "label", "group", "plate", "batch", "rep", "replicate", "power"}
+
+
+@lru_cache(maxsize=256)
+def axis_rank(heading: str) -> int:
+    """Lower for a heading that names a better kind of axis, and UNNAMED for one that names none."""
+    return next((rank for rank, name in enumerate(_AXES) if name.search(heading)), UNNAMED)
+
+
+def names_axis(heading: str) -> bool:
+    """Whether it names a shift or a wavelength."""
+    return axis_rank(heading) < PIXEL_RANK
 
 
 def names_samples(heading: str) -> bool:
@@ -29,45 +40,24 @@ def names_samples(heading: str) -> bool:
     return _IDS.fullmatch(heading) is not None
 
 
+def names_row_numbers(heading: str) -> bool:
+    """Whether it is what pandas and R leave over the numbers of their rows."""
+    return _ROW_NUMBERS.fullmatch(heading) is not None
+
+
+def names_condition(heading: str) -> bool:
+    """Whether it is a word for what a sample is or was given, such as "dose"."""
+    return bool(words_of(heading) & _CONDITIONS)
+
+
 def names_values(heading: str) -> bool:
     """Whether it is a word for intensities, such as "counts", rather than a sample's name."""
-    return any(each.fullmatch(heading) for each in (_VALUES, *_THE_SPECTRA))
+    return bool(words_of(heading) & _VALUES) and not names_condition(heading)
 
 
-def columns_not_samples(headings: Sequence[str]) -> dict[int, str]:
-    """By place, why a column of numbers is no spectrum of a sample."""
-    for the_spectra in _THE_SPECTRA:
-        if found := [each for each in headings if the_spectra.fullmatch(each)]:
-            why = f'the spectra are under "{found[0]}"'
-            return {at: why for at, each in enumerate(headings) if not the_spectra.fullmatch(each)}
-    return not_samples(headings)
-
-
-def not_samples(names: Sequence[str]) -> dict[int, str]:
-    """By place, why the spectrum of this name is no sample. Some always stay.
-
-    "Raw" and "dark" may be classes too, so the other names decide.
-    """
-    words = {name: set(re.findall("[a-z]+", name.lower())) - _FILLERS for name in set(names)}
-    everywhere = set().union(*words.values())
-    why: dict[str, str] = {}
-    for name, own in words.items():
-        if own & _SPREAD or (own & _SPREAD_BESIDE_A_MEAN and everywhere & _MEAN):
-            why[name] = "a measure of scatter"
-        elif own & _PROCESSED:
-            continue
-        elif own & _DARK and _is_dark(name, own, names, everywhere):
-            why[name] = "a dark or a background"
-        elif "raw" in own and everywhere & _PROCESSED:
-            why[name] = "raw values beside the processed ones"
-    means = {name for name, own in words.items() if own & _MEAN or own in ({"sum"}, {"total"})}
-    if words.keys() - why.keys() - means:
-        why = dict.fromkeys(means, "a summary of other spectra") | why
-    return {at: why[n] for at, n in enumerate(names) if n in why} if len(why) < len(words) else {}
-
-
-def _is_dark(name: str, own: set[str], names: Sequence[str], everywhere: set[str]) -> bool:
-    if everywhere & {*_PROCESSED, "raw"}:
-        return True
-    is_one_of_a_class = "light" in everywhere or names.count(name) > 1 or re.search(r"\d", name)
-    return own <= _DARK and not is_one_of_a_class
+@lru_cache(maxsize=1024)
+def words_of(name: str) -> frozenset[str]:
+    """Its words and numbers in lower case. "rowMeans" has two, and "S.E.M." has one."""
+    name = re.sub(r"(?<=\b[^\W\d_])\.(?=[^\W\d_]\b)", "", name)
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return frozenset(re.findall(r"\d+|[^\W\d_]+", name.lower()))

@@ -1,0 +1,48 @@
+"""An axis whose numbers a program has made into names: X400.5, x400_5, wn_600 or "400 cm-1"."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..axis import other_quantity
+
+_PER_CM = re.compile(r"cm ?\^?[-−._]1(?![.,]?\d)|1/cm", re.IGNORECASE)
+_NAME = re.compile(r"(\D*?)([-._ ]*)(\d+(?:[.,_]\d+)?)(\s*\.?[^\d\s.,].*)?")
+
+
+@dataclass(frozen=True)
+class Name:
+    """words: those around the number. joint: the marks right before it."""
+
+    words: str
+    joint: str
+    digits: str
+
+
+def name_in(cell: str) -> Name | None:
+    """None also for an amount such as "10 nM" or "5 min", which names a sample."""
+    found = _NAME.fullmatch(_PER_CM.sub("cm⁻¹", cell.strip()))
+    if not found or other_quantity((found[4] or "").strip()):
+        return None
+    before, joint, digits, after = found.groups("")
+    if not before or (joint.endswith("-") and len(joint) > 1):  # A true minus sign.
+        joint, digits = joint.removesuffix("-"), "-" * joint.endswith("-") + digits
+    return Name(f"{before} {after}".strip(), joint, digits.replace("_", "."))
+
+
+def with_signs(sizes: np.ndarray, names: list[Name]) -> np.ndarray:
+    """R writes -99.5 as X.99.5 and MATLAB as x_99_5. After janitor, only its place shows it."""
+    joints = np.array([len(name.joint) for name in names])
+    is_negative = joints > joints.min()
+    if is_negative.any():
+        return np.where(is_negative, -sizes, sizes)
+    turn, step = int(sizes.argmin()), np.median(np.abs(np.diff(sizes)))
+    before, after = np.diff(sizes[:turn]), np.diff(sizes[turn + 1 :])
+    if not 0 <= sizes[turn] < step / 2 + 1e-9 or (before >= 0).any() or (after <= 0).any():
+        return sizes
+    # Zero lies between the smallest and the smaller of its neighbours.
+    left, _, right = np.pad(sizes, 1, constant_values=0.9 * step)[turn : turn + 3]
+    zero = turn + (right < left)
+    is_before = np.arange(len(sizes)) < zero
+    return np.where(is_before == (zero < len(sizes) / 2), -sizes, sizes)
