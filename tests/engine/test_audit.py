@@ -21,7 +21,7 @@ from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.engine.project.edits import Decide, SetRecipe
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation import provenance, sentences, splits
+from ramanplate.engine.validation import cross_validation, provenance, sentences, splits
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.audit_result import Analysis
@@ -81,20 +81,23 @@ def test_nothing_of_the_held_out_batch_reaches_what_is_fitted(monkeypatch, chang
     monkeypatch.setattr(Forest, "needs_processes", False)
     monkeypatch.setattr(parallel, "THREADS", 1)
     intensity, labels = study(signal=0.08)
-    probe, real_train = processed(contents_of(intensity, labels)).spectra.intensity, folds.train
+    probe, real_fit = (
+        processed(contents_of(intensity, labels)).spectra.intensity,
+        cross_validation.fit,
+    )
 
     def fits(intensity, labels):
         found = []
 
-        def spy(model, correction, lesson, batches):
-            trained = real_train(model, correction, lesson, batches)
-            if set(batches) == {0, 1}:
-                new = np.full(len(probe), 9)
-                moved = trained.correction.transform(probe, new) if trained.correction else probe
-                found.append([lesson.intensity, lesson.classes, moved, trained.predict(probe, new)])
-            return trained
+        def spy(learner, lesson, rows, correction):
+            fitted, corrector = real_fit(learner, lesson, rows, correction)
+            if set(lesson.batches[rows]) == {0, 1}:
+                moved = corrector.transform(probe, np.full(len(probe), 9)) if corrector else probe
+                given = lesson.take(rows)
+                found.append([given.intensity, given.classes, moved, fitted.predict(moved)])
+            return fitted, corrector
 
-        monkeypatch.setattr(folds, "train", spy)
+        monkeypatch.setattr(cross_validation, "fit", spy)
         audited(contents_of(intensity, labels), models=("svm", "rf"), corrections=ALL_CORRECTIONS)
         return found
 

@@ -50,7 +50,7 @@ def polystyrene(shift):
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(training, "processes", threads)
+    monkeypatch.setattr("ramanplate.engine.models.model.processes", threads)
     monkeypatch.setitem(MODELS, "rf", Forest(trees=20))
 
 
