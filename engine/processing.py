@@ -17,9 +17,9 @@ from .data.spectra import Spectra
 from .preprocessing import axes
 from .preprocessing.executor import Cache, Executed, execute
 from .preprocessing.quality.rules import INVALID, SHORT, is_invalid
-from .preprocessing.quality.summary import recipe_notes
 from .preprocessing.recipe import Recipe
 from .preprocessing.step import Context, Step, Transform
+from .preprocessing.summary import recipe_notes
 from .preprocessing.survey import Survey, Surveyor
 from .progress import Progress
 from .project.contents import Contents, Decision

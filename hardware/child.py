@@ -6,6 +6,7 @@ that input closes or the heartbeat stops, whatever else it is doing.
 
 import dataclasses
 import json
+import logging
 import os
 import signal
 import sys
@@ -27,7 +28,7 @@ DRIVERS: dict[str, type[WasatchDriver | MicroManagerDriver]] = {
     "micro-manager": MicroManagerDriver,
 }
 HEARTBEAT_LOST_S = 3.0
-_LAST_RITES_S = 1.5
+_SHUTDOWN_S = 1.5
 # Calls in one lane keep their order, and wait for no other lane.
 _LANES = {"frame": "frames", "switch": "laser", "set_power": "laser", "laser_state": "laser"}
 
@@ -63,6 +64,7 @@ class Server:
         except DeviceError as error:
             answer["error"] = str(error)
         except Exception as error:
+            logging.exception("%s failed", request["call"])
             answer["error"] = (
                 f"The device reported: {str(error).strip()[:200]}. {self._kind.remedy}"
             )
@@ -106,7 +108,7 @@ class Server:
         if self._driver:
             thread = threading.Thread(target=shut_down, daemon=True)
             thread.start()
-            thread.join(_LAST_RITES_S)
+            thread.join(_SHUTDOWN_S)
         os._exit(0)  # A call to a dead Micro-Manager never returns, and would hold up exit.
 
 

@@ -1,14 +1,18 @@
 """A real driver as seen from the program: every call has a deadline."""
 
 import json
+import logging
+import os
 import queue
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,23 +31,25 @@ class RemoteDriver:
     def __init__(self, name: str) -> None:
         self._name = name.title()
         self._remedy = DRIVERS[name].remedy
+        # A file, because a driver that wrote to a full or broken pipe could not switch off.
+        output, self._output_path = tempfile.mkstemp(".txt", f"ramanplate-{name}-")
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ramanplate.hardware.child", name],
+            [sys.executable, "-P", "-u", "-m", "ramanplate.hardware.child", name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=output,
             encoding="utf-8",
             # Out of reach of the terminal's Ctrl+C, so that it lives to switch the laser off.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        os.close(output)
         self._ids, self._exposed_at = count(), 0.0
         self._waiting: dict[int, Future[dict[str, Any]]] = {}
         # A pipe to a stopped process fills up, so only one thread ever waits on it.
         self._outbox: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._threads = [
-            threading.Thread(target=each, daemon=True) for each in (self._send, self._listen)
-        ]
+        tasks = self._send, self._listen, self._log_output
+        self._threads = [threading.Thread(target=task, daemon=True) for task in tasks]
         for thread in self._threads:
             thread.start()
 
@@ -148,3 +154,15 @@ class RemoteDriver:
                 with suppress(ValueError, KeyError):  # Half a line from a dying child; too late.
                     answer = json.loads(line)
                     self._waiting[answer["id"]].set_result(answer)
+
+    def _log_output(self) -> None:
+        """Copy what the driver prints to the program's log, until it has ended."""
+        path, running = Path(self._output_path), True
+        with path.open(encoding="utf-8", errors="replace") as output:
+            while running:
+                with suppress(subprocess.TimeoutExpired):
+                    running = self._process.wait(0.2) is None
+                if text := output.read().strip():
+                    logging.getLogger("ramanplate").info("%s driver: %s", self._name, text)
+        with suppress(OSError):
+            path.unlink()

@@ -8,7 +8,7 @@ from hypothesis import settings
 from ramanplate.engine.project.store import Project
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.main import main
-from rigs import FAST, FakeBench
+from support.rigs import FAST, FakeBench
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)

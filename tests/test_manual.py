@@ -12,7 +12,7 @@ import pytest
 from ramanplate.engine.base.bundled import STANDARD_BANDS
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.main import COMMANDS
-from support import SHIFT, peak, study, write_columns
+from support.spectra import SHIFT, peak, study, write_columns
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}

@@ -16,8 +16,8 @@ from ..metadata.provenance import facts_as_labels, origin_table
 from ..models.metrics import mcc
 from ..models.target import vote
 from ..preprocessing.quality.outliers import Outlier
-from ..preprocessing.quality.summary import tally
 from ..preprocessing.step import Context
+from ..preprocessing.summary import tally
 from ..processing import chosen_ids
 from ..progress import Progress
 from ..project.contents import Contents

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..correction import NONE
 from ..models import MODELS
-from ..preprocessing.quality.summary import losses
+from ..preprocessing.summary import losses
 from ..progress import Progress
 from ..project.contents import Contents
 from ..project.store import Project

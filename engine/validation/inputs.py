@@ -10,8 +10,8 @@ from ..base.wording import count, listing
 from ..correction import CONTROLS, correction_names
 from ..data.labels import as_numbers, clean_value, distinct, is_amount, matching
 from ..models import MODELS
-from ..preprocessing.quality.summary import tally
 from ..preprocessing.recipe import Recipe
+from ..preprocessing.summary import tally
 from ..processing import chosen_ids
 from ..project.contents import Contents
 from ..roles import Roles, batch_names

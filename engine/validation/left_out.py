@@ -9,7 +9,7 @@ import pandas as pd
 from ..base.errors import UserError
 from ..base.wording import count, listing
 from ..data.labels import as_numbers, column, distinct
-from ..preprocessing.quality.summary import REASONS, tally
+from ..preprocessing.summary import REASONS, tally
 from ..project.contents import Contents, used_columns
 from ..roles import Roles, batch_names
 

@@ -12,7 +12,7 @@ from ..data.labels import column, distinct
 from ..data.plan import BLANK
 from ..models.model import MOST_LEARNED
 from ..models.target import Classes
-from ..preprocessing.quality.summary import loss_warnings
+from ..preprocessing.summary import loss_warnings
 from ..project.contents import Contents
 from ..roles import Roles, batch_names
 from .fingerprint import fingerprint

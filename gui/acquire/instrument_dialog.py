@@ -19,7 +19,7 @@ from ...hardware.simulator.bench import FAULTS
 from ...hardware.wiring import Setup
 from ..state.station import Station
 from ..widgets import notifier
-from ..widgets.controls import button, enable, having, label, line, tip
+from ..widgets.controls import button, configured, enable, label, line, tip
 from ..widgets.form import Form
 from ..widgets.sharing import choose
 
@@ -43,8 +43,8 @@ class InstrumentDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Instrument")
         self._window, self._station, self._setup = parent, station, station.setup
-        self.parts = having(Form(self._setup, _PARTS), minimumWidth=270)
-        self.states = {part: having(label(), minimumWidth=470) for part in _PARTS}
+        self.parts = configured(Form(self._setup, _PARTS), minimumWidth=270)
+        self.states = {part: configured(label(), minimumWidth=470) for part in _PARTS}
         devices = QGridLayout()
         devices.setVerticalSpacing(4)
         devices.addWidget(self.parts, 0, 0, len(_PARTS), 1)
@@ -63,9 +63,11 @@ class InstrumentDialog(QDialog):
             layout.addWidget(self._boxes[title])
         browse = button("Choose a configuration…", self._choose_config)
         hint = label("With no configuration, RamanPlate attaches to a running Micro-Manager.")
-        insides["Micro-Manager"].addLayout(line(browse, having(hint, wordWrap=False), None))
+        insides["Micro-Manager"].addLayout(line(browse, configured(hint, wordWrap=False), None))
         self.faults = {
-            fault: having(QCheckBox(fault.capitalize().replace("Usb", "USB")), toolTip=tip(about))
+            fault: configured(
+                QCheckBox(fault.capitalize().replace("Usb", "USB")), toolTip=tip(about)
+            )
             for fault, about in FAULTS.items()
         }
         for fault, box in self.faults.items():

@@ -9,7 +9,7 @@ from ...engine.acquisition.runner import Saved
 from ...engine.base.wording import duration
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import having, label, scrolling
+from ..widgets.controls import configured, label, scrolling
 
 
 class RunTab(QWidget):
@@ -18,7 +18,7 @@ class RunTab(QWidget):
         self._planner, self._station = planner, planner.station
         self._left = ""
         self.headline, self.log = label(bold=True, size=1.15), label()
-        self.bar = having(QProgressBar(), maximum=1000, accessibleName="Run")
+        self.bar = configured(QProgressBar(), maximum=1000, accessibleName="Run")
         layout = QVBoxLayout(self)
         layout.addWidget(self.headline)
         layout.addWidget(self.bar)

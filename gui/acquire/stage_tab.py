@@ -11,7 +11,7 @@ from ...engine.data.plan import Layout, Mark
 from ...engine.declared import changed
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import Choice, button, enable, having, label, line
+from ..widgets.controls import Choice, button, configured, enable, label, line
 
 _STEPS_UM = (10, 100, 1000, 9000, 45_000)
 _Z_STEPS_UM = (1, 10, 50)
@@ -47,7 +47,7 @@ class StageTab(QWidget):
         pad.setRowStretch(4, 1)
 
         self.fit, self.marks = label(bold=True, size=1.1), label()
-        self.mark = having(button("Mark", self._mark), minimumWidth=150)
+        self.mark = configured(button("Mark", self._mark), minimumWidth=150)
         self.clear = button("Clear marks", self._clear)
         words, layout = QVBoxLayout(), QHBoxLayout(self)
         words.addWidget(self.fit)

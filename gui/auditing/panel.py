@@ -19,7 +19,7 @@ from ..base.terms import TERMS
 from ..panes.panel import Panel
 from ..state.document import Document
 from ..widgets import notifier
-from ..widgets.controls import Choice, button, enable, having, label, tip
+from ..widgets.controls import Choice, button, configured, enable, label, tip
 
 
 class AnalysePanel(Panel):
@@ -52,7 +52,7 @@ class AnalysePanel(Panel):
         tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
         self.form(dict(fields), tips)
         self.heading("Models")
-        always = having(
+        always = configured(
             label("SVM, and also", wrap=False), toolTip=tip(MODELS[HEADLINE_MODEL].about)
         )
         self.add(always)
@@ -161,7 +161,7 @@ class AnalysePanel(Panel):
 
 
 def _option(title: str, about: str) -> QCheckBox:
-    return having(QCheckBox(title[0].upper() + title[1:]), checked=True, toolTip=tip(about))
+    return configured(QCheckBox(title[0].upper() + title[1:]), checked=True, toolTip=tip(about))
 
 
 def _ticked(boxes: dict[str, QCheckBox]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from ...engine.validation.rivals import holding_out
 from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import Choice, Tabs, badge, button, having, label, tip
+from ..widgets.controls import Choice, Tabs, badge, button, configured, label, tip
 from ..widgets.sharing import copy_picture
 
 _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
@@ -41,7 +41,7 @@ class AuditTab(QWidget):
         self.method = Choice(self._show_page, "Model and correction", 12)
         self.chart = ChartView(document.jobs)
         self.chart.picked.connect(document.select)
-        self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
+        self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.chart)
         self._stack.addWidget(self.notes)

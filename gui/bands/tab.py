@@ -16,7 +16,7 @@ from ..base.following import follow
 from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import Choice, Tabs, badge, button, having, label, line, tip
+from ..widgets.controls import Choice, Tabs, badge, button, configured, label, line, tip
 from ..widgets.table import Table
 
 _PAGES = ("Table", "Models", "Difference", "Vectors", "Tuning", "Scores", "Learning", "Notes")
@@ -40,7 +40,7 @@ class BandsTab(QWidget):
             Choice(self._show_page, "Model"),
         )
         self.model.offer([(MODELS[name].title, name) for name in COMPARED], None)
-        self.by_spectrum = having(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
+        self.by_spectrum = configured(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
         self.by_spectrum.toggled.connect(self._show_page)
         self.chart, self.bands, self.models = (
             ChartView(document.jobs),
@@ -50,7 +50,7 @@ class BandsTab(QWidget):
         self.bands.source.tips = {name: TERMS[name] for name in ("strength", "chosen in folds")}
         self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES])
         self.bands.picked.connect(self._pick)
-        self.notes = having(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
+        self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
         self.export = button("Export…", self.chart.export)
         self._stack, self._body = QStackedWidget(), QWidget()
         for widget in (self.bands, self.models, self.chart, self.notes):

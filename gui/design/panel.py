@@ -20,7 +20,7 @@ from ..base.following import follow
 from ..panes.panel import Panel
 from ..state.planner import Planner
 from ..widgets import notifier
-from ..widgets.controls import Choice, button, enable, having, label
+from ..widgets.controls import Choice, button, configured, enable, label
 from ..widgets.form import Form
 from ..widgets.sharing import choose_to_write
 
@@ -48,14 +48,14 @@ class DesignPanel(Panel):
         self.custom = Form(planner.plate.kind)
         self.custom.edited.connect(self._set_kind)
         self._wants_custom = False
-        self.selected = having(label(), minimumHeight=3 * self.fontMetrics().lineSpacing())
-        self.name = having(QComboBox(), editable=True, currentText="strain")
+        self.selected = configured(label(), minimumHeight=3 * self.fontMetrics().lineSpacing())
+        self.name = configured(QComboBox(), editable=True, currentText="strain")
         self.name.editTextChanged.connect(self._name_typed)
-        self.value = having(QLineEdit(), placeholderText="such as wild type")
+        self.value = configured(QLineEdit(), placeholderText="such as wild type")
         self.paint = button("Paint", self._paint)
         self.value.returnPressed.connect(self.paint.click)
         self.role = Choice(self._role_chosen, "What the wells hold")
-        self.replicates = having(QSpinBox(), minimum=2, maximum=50, value=3, suffix=" plates")
+        self.replicates = configured(QSpinBox(), minimum=2, maximum=50, value=3, suffix=" plates")
         self.remove = button("Remove", self._remove)
         self.relabelled, self.kept = label(), label()
         self.correct = button("Correct the measured spectra", self._correct)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from ...engine.project.store import Project
-from ..widgets.controls import button, having, label, line
+from ..widgets.controls import button, configured, label, line
 from ..widgets.sharing import choose_to_write
 
 _MOST_LETTERS = 30
@@ -28,7 +28,7 @@ class Destination(QWidget):
         self.question = label(question if project else "New project", bold=has_spectra, wrap=False)
         self.same = QRadioButton("Yes, add them to it" if has_spectra else "Into the open project")
         self.new = QRadioButton("No, start a new project" if has_spectra else "Into a new project")
-        self.path = having(QLineEdit(), accessibleName="New project")
+        self.path = configured(QLineEdit(), accessibleName="New project")
         self._change = button("Change…", self._choose)
         layout = line(self.question, self.same, self.new, self.path, self._change, None)
         layout.setStretch(3, 100)

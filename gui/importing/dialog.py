@@ -34,7 +34,7 @@ from ...engine.project.contents import Contents
 from ...engine.project.store import Project
 from ...engine.readers.choices import Choices
 from ..base.jobs import Jobs
-from ..widgets.controls import Choice, button, enable, having, label, line, scrolling
+from ..widgets.controls import Choice, button, configured, enable, label, line, scrolling
 from ..widgets.sharing import choose, dropped_paths
 from ..widgets.table import Table
 from .batch_names import BatchNames
@@ -58,7 +58,7 @@ class ImportDialog(QDialog):
 
     def __init__(self, parent: QWidget, project: Project | None, is_same_study: bool) -> None:
         super().__init__(parent)
-        having(self, windowTitle="Import spectra", acceptDrops=True)
+        configured(self, windowTitle="Import spectra", acceptDrops=True)
         self.resize(1160, 640)
         self.destination = Destination(project, is_same_study)
         self.destination.changed.connect(self._destination_chosen)
@@ -78,10 +78,10 @@ class ImportDialog(QDialog):
         self._chosen: list[Path] = []
         self.tables = TableChoice()
         self.tables.changed.connect(self._replan)
-        self.label_name = having(
+        self.label_name = configured(
             QLineEdit(), placeholderText="label", accessibleName="Label for all"
         )
-        self.label_value = having(
+        self.label_value = configured(
             QLineEdit(), placeholderText="value", accessibleName="Value for all"
         )
         self.axis, self.role = (
@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
         self._which = label(wrap=False)
         self.axis.offer(_AXES, None)
         self.role.offer(_ROLES, SAMPLE)
-        self.laser = having(
+        self.laser = configured(
             QDoubleSpinBox(), maximum=2000, suffix=" nm", specialValueText="not given"
         )
         self.laser.valueChanged.connect(self._replan)
@@ -106,10 +106,10 @@ class ImportDialog(QDialog):
         self.batches.changed.connect(self._replan)
         self.updates = LabelUpdates()
         self.updates.changed.connect(self._replan)
-        self.with_exports = having(QCheckBox("The exports are of other samples"), visible=False)
+        self.with_exports = configured(QCheckBox("The exports are of other samples"), visible=False)
         self.with_exports.clicked.connect(self._replan)
         self.summary, self.notes = label(bold=True), label()
-        self._bar = having(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
+        self._bar = configured(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
         self.confirm = button("Import", self._confirm, main=True)
         self._lay_out()
         self._show(None, "Choose the spectra to import.")
@@ -135,7 +135,7 @@ class ImportDialog(QDialog):
         layout.addWidget(self.batches)
         layout.addWidget(self.updates)
         layout.addWidget(self.summary)
-        layout.addWidget(having(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
+        layout.addWidget(configured(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
         layout.addWidget(self.destination)
         layout.addLayout(line(self._bar, None, button("Cancel", self.reject), self.confirm))
 

@@ -7,7 +7,7 @@ from ...engine.base.wording import count
 from ...engine.imports.stored_labels import TableLabels, table_labels
 from ..base.jobs import Jobs
 from ..state.document import Document
-from ..widgets.controls import button, enable, having, label, line, scrolling
+from ..widgets.controls import button, configured, enable, label, line, scrolling
 from ..widgets.table import Table
 from .encoding_choice import EncodingChoice
 from .table_choice import TableChoice
@@ -18,7 +18,7 @@ _START = "Choose a table with a row for each file, sample or other label, or a p
 class JoinDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
-        having(self, windowTitle="Labels from a table")
+        configured(self, windowTitle="Labels from a table")
         self.resize(640, 460)
         self._document, self.jobs = document, Jobs(self)
         self._found: TableLabels | None = None
@@ -36,7 +36,7 @@ class JoinDialog(QDialog):
         layout.addWidget(self.encoding)
         layout.addWidget(self.summary)
         layout.addWidget(self.table, 1)
-        layout.addWidget(having(scrolling(self.notes), minimumHeight=50, maximumHeight=80))
+        layout.addWidget(configured(scrolling(self.notes), minimumHeight=50, maximumHeight=80))
         layout.addLayout(line(self.replacing, None, button("Cancel", self.reject), self.confirm))
         document.changed.connect(self._follow)
         self._join()

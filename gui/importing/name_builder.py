@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QToolButton, QV
 
 from ...engine.data.labels import clean_name
 from ...engine.imports.names import SEPARATORS, NamePart, name_parts, name_shape
-from ..widgets.controls import Choice, button, caption, enable, having, label, line
+from ..widgets.controls import Choice, button, caption, configured, enable, label, line
 
 _MOST_PARTS = 16
 
@@ -22,10 +22,12 @@ class NameBuilder(QWidget):
         self.parts: dict[int, QToolButton] = {}
         self._examples: dict[Path, Path] = {}
         self.folder = Choice(self._show, "Folder", 14)
-        self.alike = having(QCheckBox("and folders named alike"), checked=True)
-        self.separators = having(QLineEdit(SEPARATORS), maximumWidth=50, accessibleName="Split at")
+        self.alike = configured(QCheckBox("and folders named alike"), checked=True)
+        self.separators = configured(
+            QLineEdit(SEPARATORS), maximumWidth=50, accessibleName="Split at"
+        )
         self.separators.textChanged.connect(self._show)
-        self.name = having(QLineEdit(), placeholderText="such as strain", maximumWidth=130)
+        self.name = configured(QLineEdit(), placeholderText="such as strain", maximumWidth=130)
         self.make = button("Make label", self._make)
         self.name.returnPressed.connect(self.make.click)
         self._chips, self._made = QHBoxLayout(), QHBoxLayout()
@@ -56,14 +58,14 @@ class NameBuilder(QWidget):
         if example:
             self._chips.addWidget(label("Click parts: ", wrap=False))
             for at, text in list(name_parts(example, self.separators.text()).items())[:_MOST_PARTS]:
-                chip = having(
+                chip = configured(
                     QToolButton(), text=caption(text[:18]) + " /" * (at < 0), checkable=True
                 )
                 chip.clicked.connect(partial(self._clicked, at))
                 self._chips.addWidget(self.parts.setdefault(at, chip))
             for rule in (rule for rule in self.rules if example.parent in rule.folders):
                 text = f"{rule.label} = {rule.labels(example).get(rule.label, '')[:14]}  ✕"
-                remove = having(QToolButton(), text=caption(text), toolTip="Remove this label")
+                remove = configured(QToolButton(), text=caption(text), toolTip="Remove this label")
                 remove.clicked.connect(partial(self._remove, rule))
                 self._made.addWidget(remove)
         self._enable()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...engine.data.labels import SOURCE_FILE, find_label
-from ..widgets.controls import Choice, button, caption, having, line, tip
+from ..widgets.controls import Choice, button, caption, configured, line, tip
 from ..widgets.sharing import choose
 
 _TABLE, _MAP = "Sample table", "Plate map"
@@ -22,7 +22,9 @@ class TableChoice(QWidget):
         super().__init__()
         self._paths: dict[str, Path] = {}
         self._buttons = {k: button(f"{k}…", partial(self._choose, k)) for k in (_TABLE, _MAP)}
-        self.join_on = having(Choice(self.changed.emit, "Join on", 16), toolTip=tip(_ABOUT_JOINING))
+        self.join_on = configured(
+            Choice(self.changed.emit, "Join on", 16), toolTip=tip(_ABOUT_JOINING)
+        )
         layout = line(self._buttons[_TABLE], self.join_on, self._buttons[_MAP])
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QTableWidget, QTableWidgetItem, QVB
 
 from ...engine.readers.choices import KINDS, Corrections, Role, Shape
 from ...engine.readers.tables.grid import Grid
-from ..widgets.controls import Choice, button, having, label, line, tip
+from ..widgets.controls import Choice, button, configured, label, line, tip
 
 # Pale, so that black text reads on each, and apart for colour-blind eyes too.
 _COLOURS = {
@@ -42,7 +42,7 @@ class TableGrid(QWidget):
         self.sheet = Choice(self._show, "Sheet", 10)
         self.reset = button("Undo my changes", partial(self._correct, None))
         self.hint, self.name = label(), label(wrap=False, bold=True)
-        self.cells = having(
+        self.cells = configured(
             QTableWidget(),
             accessibleName="Cells",
             editTriggers=QTableWidget.EditTrigger.NoEditTriggers,
@@ -161,4 +161,4 @@ def _item(text: str, role: Role | None) -> QTableWidgetItem:
 
 def _swatch(role: Role) -> QLabel:
     style = f"background: {_COLOURS[role]}; color: black; padding: 1px 6px; border-radius: 3px"
-    return having(label(str(role), wrap=False), styleSheet=style)
+    return configured(label(str(role), wrap=False), styleSheet=style)

@@ -16,7 +16,7 @@ from ..base.following import follow
 from ..state.planner import Planner
 from ..state.predictor import Predictor
 from ..widgets import notifier
-from ..widgets.controls import Choice, Tabs, having, label, line
+from ..widgets.controls import Choice, Tabs, configured, label, line
 from ..widgets.sharing import offer, offer_picture
 from .legend import Legend
 from .plate_map import plate_tab
@@ -41,7 +41,7 @@ class LayoutMap(QWidget):
             lambda at: planner.turn_to(planner.design.plates[at].name)
         )
         self.colour_by = Choice(self._label_chosen, "Show")
-        self.predicted = having(QCheckBox("Show predictions"), checked=True)
+        self.predicted = configured(QCheckBox("Show predictions"), checked=True)
         self.predicted.toggled.connect(self._show)
         self._colour_title = label("Show", wrap=False)
         self.wells, self.legend = TileGrid("Wells", self._describe), Legend()

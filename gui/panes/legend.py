@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from ...engine.presentation.colours import NO_VALUE
-from ..widgets.controls import having, tip
+from ..widgets.controls import configured, tip
 
 _MOST_ENTRIES = 200
 
@@ -45,7 +45,7 @@ class Legend(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        having(self, accessibleName="Legend", frameShape=QFrame.Shape.NoFrame)
+        configured(self, accessibleName="Legend", frameShape=QFrame.Shape.NoFrame)
         self._shown: Mapping[str, str] = {}
         self.setIconSize(QSize(11, 11))
         self.setSelectionMode(self.SelectionMode.NoSelection)

@@ -12,7 +12,7 @@ from ...engine.base.errors import UserError
 from ...engine.declared import changed
 from ...engine.presentation.colours import PALETTE
 from ..state.planner import Planner
-from ..widgets.controls import badge, button, enable, having, label, line
+from ..widgets.controls import badge, button, configured, enable, label, line
 from ..widgets.form import NumberBox
 from ..widgets.plot import Plot
 
@@ -25,13 +25,15 @@ class LivePane(QWidget):
         self.frames_drawn = 0
         self.toggle = button("Start live", self._toggle, toggles=True)
         self.lit, self.dark = QCheckBox("Laser on"), QCheckBox("Subtract dark")
-        self.exposure = having(NumberBox(1, 60_000, "ms", 0), accessibleName="Live exposure")
+        self.exposure = configured(NumberBox(1, 60_000, "ms", 0), accessibleName="Live exposure")
         self.exposure.setValue(500)
         for signal in (self.lit.clicked, self.dark.clicked, self.exposure.valueChanged):
             signal.connect(self._adjust)
         self.plot = Plot(left="Counts")
         self._curve = self.plot.curve(np.empty(0), np.empty(0), PALETTE[0])
-        self.meter = having(QProgressBar(), maximum=100, format="Signal", accessibleName="Signal")
+        self.meter = configured(
+            QProgressBar(), maximum=100, format="Signal", accessibleName="Signal"
+        )
         self.meter.setToolTip(
             "Raman signal over noise, against the best so far. Focus for the most."
         )

@@ -16,7 +16,7 @@ from ...engine.saved.predicting import majority
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import Choice, Tabs, caption, having, label
+from ..widgets.controls import Choice, Tabs, caption, configured, label
 from ..widgets.sharing import offer_picture
 from .legend import Legend, Scale
 from .tile_grid import Look, TileGrid
@@ -50,7 +50,7 @@ class PlateMapPane(QWidget):
         self.legend.chosen.connect(self._select_value)
         self._hint = label(wrap=False)
 
-        scroll = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         scroll.setWidget(self.wells)
         top, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.plates, 1)

@@ -16,7 +16,7 @@ from ...engine.presentation.colours import PALETTE
 from ..base.following import follow
 from ..base.theme import current_theme, faded
 from ..state.document import Document
-from ..widgets.controls import ERROR, Choice, having, label, tip
+from ..widgets.controls import ERROR, Choice, configured, label, tip
 from ..widgets.plot import Plot
 
 MOST_CURVES = 100
@@ -34,7 +34,9 @@ class SpectrumPane(QWidget):
 
         self.stage = Choice(self._stage_chosen, "Stage", 7)
         self.stage.setToolTip("Show the values as imported, after a step, or fully processed")
-        self.peak_labels = having(QCheckBox("Peaks"), checked=True, toolTip="Label the main bands")
+        self.peak_labels = configured(
+            QCheckBox("Peaks"), checked=True, toolTip="Label the main bands"
+        )
         self.peak_labels.toggled.connect(self._draw)
         self.caption, read_out = label(wrap=False), label(wrap=False)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -50,7 +52,7 @@ class SpectrumPane(QWidget):
         )
         self.marked.hide()
         self.plot.getViewBox().addItem(self.marked, ignoreBounds=True)
-        self.by_line = having(
+        self.by_line = configured(
             QCheckBox("Line"), toolTip="Drag a line through curves to select them"
         )
         self.by_line.toggled.connect(lambda on: self.plot.use_tool("line" if on else ""))

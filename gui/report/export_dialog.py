@@ -9,14 +9,14 @@ from ...engine.correction import CORRECTIONS
 from ...engine.exports.table import spectra_table, write_table
 from ...engine.progress import Progress
 from ..state.document import Document
-from ..widgets.controls import Choice, button, having, label, line
+from ..widgets.controls import Choice, button, configured, label, line
 from ..widgets.sharing import choose_to_write
 
 
 class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
-        having(self, windowTitle="Export spectra", minimumWidth=420)
+        configured(self, windowTitle="Export spectra", minimumWidth=420)
         self._document = document
         self.stage = Choice(lambda: None, "Stage")
         self.stage.offer(

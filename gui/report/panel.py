@@ -14,7 +14,7 @@ from ..base.following import follow
 from ..panes.panel import Panel
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import button, enable, having, label
+from ..widgets.controls import button, configured, enable, label
 from ..widgets.sharing import choose_to_write
 
 
@@ -28,7 +28,9 @@ class ReportPanel(Panel):
         self._predictor = predictor
         self._written: Path | None = None
         self._sections: dict[str, content.Section] = {}
-        self.contents = having(QListWidget(), accessibleName="Contents", wordWrap=True, spacing=3)
+        self.contents = configured(
+            QListWidget(), accessibleName="Contents", wordWrap=True, spacing=3
+        )
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.itemChanged.connect(self._enable)
         self.done = label()

@@ -16,7 +16,7 @@ from ...engine.metadata.circumstances import VENDOR_SETTING
 from ..base.following import follow
 from ..importing.joining import JoinDialog
 from ..state.document import Document
-from ..widgets.controls import button, caption, enable, having, line, present
+from ..widgets.controls import button, caption, configured, enable, line, present
 from ..widgets.editable_table import EditableTable
 from .values_dialog import ValuesDialog
 
@@ -27,11 +27,11 @@ class LabelsTab(QWidget):
         self._document = document
         # Labels that have been added but hold no value yet, so the project does not know them.
         self._empty: list[str] = []
-        self.filter = having(
+        self.filter = configured(
             QLineEdit(), placeholderText="Filter by label or file", clearButtonEnabled=True
         )
         self.filter.textChanged.connect(self._show)
-        self.name = having(QLineEdit(), placeholderText="A label's name", maximumWidth=140)
+        self.name = configured(QLineEdit(), placeholderText="A label's name", maximumWidth=140)
         self.name.returnPressed.connect(self._add)
         self.table = EditableTable("Labels")
         self.table.picked.connect(document.select)
@@ -42,7 +42,7 @@ class LabelsTab(QWidget):
         self._for_column = [
             button("Rename label", lambda: self._rename(clean_name(self.name.text()))),
             button("Delete label", lambda: self._rename("")),
-            having(button("Fill down", self._fill), toolTip="Ctrl+D"),
+            configured(button("Fill down", self._fill), toolTip="Ctrl+D"),
         ]
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 4)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ...engine.preprocessing.quality.summary import REASONS, loss_warnings, losses
+from ...engine.preprocessing.summary import REASONS, loss_warnings, losses
 from ..base.following import follow
 from ..state.document import Document
 from ..widgets.controls import label

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 from ...engine.base.spreadsheet import TABLE_TYPES, write_rows
 from ...engine.base.wording import count
 from ...engine.exploring.decision_log import log_rows
-from ...engine.preprocessing.quality.summary import REASONS
 from ...engine.preprocessing.recipe import PRESETS, load_recipe, save_recipe
+from ...engine.preprocessing.summary import REASONS
 from ...engine.project.edits import Decide, SetRecipe
 from ..base.following import follow
 from ..panes.panel import Panel
 from ..state.document import Document
-from ..widgets.controls import Choice, button, enable, having, label, tip
+from ..widgets.controls import Choice, button, configured, enable, label, tip
 from ..widgets.sharing import choose, choose_to_write
 
 WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
@@ -31,7 +31,7 @@ class ReviewPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.recipe, self.about = Choice(self._preset_chosen, "Recipe"), label()
-        self.blind = having(QCheckBox("Hide the classes meanwhile"), checked=True)
+        self.blind = configured(QCheckBox("Hide the classes meanwhile"), checked=True)
         self.blind.setToolTip(tip("Knowing a spectrum's class, it is hard not to favour a result."))
         self.selected = label()
         self.selected.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
@@ -47,7 +47,7 @@ class ReviewPanel(Panel):
         edit = button("Edit", partial(self.tab_wanted.emit, "Recipe"))
         self.add(
             *(
-                having(b, minimumWidth=40)
+                configured(b, minimumWidth=40)
                 for b in (edit, button("Load…", self._load), button("Save…", self._save))
             )
         )

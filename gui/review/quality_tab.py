@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from ...engine.data.labels import EXCLUDED
 from ...engine.metadata.provenance import full_sources, source_column
-from ...engine.preprocessing.quality.summary import REASONS, tally
+from ...engine.preprocessing.summary import REASONS, tally
 from ..base.following import follow
 from ..state.document import Document
 from ..widgets.controls import label

@@ -20,7 +20,7 @@ from ...engine.preprocessing.step import Step
 from ...engine.project.edits import SetRecipe
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import ERROR, button, enable, having, label, line, scrolling
+from ..widgets.controls import ERROR, button, configured, enable, label, line, scrolling
 from ..widgets.form import Form
 from .step_preview import StepPreview
 
@@ -29,7 +29,7 @@ class RecipeTab(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.steps = having(QListWidget(), accessibleName="Steps", uniformItemSizes=True)
+        self.steps = configured(QListWidget(), accessibleName="Steps", uniformItemSizes=True)
         self.steps.currentRowChanged.connect(self._show_step)
         self.steps.itemChanged.connect(self._switched, Qt.ConnectionType.QueuedConnection)
         self.catalogue = QMenu(self)
@@ -39,14 +39,14 @@ class RecipeTab(QWidget):
         add.setMenu(self.catalogue)
         self.remove = button("Remove", self._remove)
         self.up, self.down = (button(t, partial(self._move, by)) for t, by in (("↑", -1), ("↓", 1)))
-        having(self.up, maximumWidth=32, accessibleName="Move up")
-        having(self.down, maximumWidth=32, accessibleName="Move down")
-        self.about, self.problem = label(), having(label(), styleSheet=f"color: {ERROR}")
+        configured(self.up, maximumWidth=32, accessibleName="Move up")
+        configured(self.down, maximumWidth=32, accessibleName="Move down")
+        self.about, self.problem = label(), configured(label(), styleSheet=f"color: {ERROR}")
         self.form: Form | None = None
         self.preview = StepPreview(document)
         self.preview.edited.connect(self._edited)
 
-        left, middle = having(QWidget(), maximumWidth=250), QWidget()
+        left, middle = configured(QWidget(), maximumWidth=250), QWidget()
         listing, self._settings, layout = QVBoxLayout(left), QVBoxLayout(middle), QHBoxLayout(self)
         listing.addWidget(self.steps)
         listing.addLayout(line(add, self.remove, self.up, self.down))
@@ -56,7 +56,7 @@ class RecipeTab(QWidget):
             inner.setContentsMargins(0, 0, 0, 0)
         layout.setContentsMargins(8, 6, 8, 4)
         layout.addWidget(left)
-        layout.addWidget(having(scrolling(middle), minimumWidth=220, maximumWidth=240))
+        layout.addWidget(configured(scrolling(middle), minimumWidth=220, maximumWidth=240))
         layout.addWidget(self.preview, 1)
         self._follower = follow(self, self._show, document.changed)
 

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from ...engine.data.labels import distinct, find_label
 from ...engine.metadata import relabel
 from ..state.document import Document
-from ..widgets.controls import Choice, button, having, label, line
+from ..widgets.controls import Choice, button, configured, label, line
 from ..widgets.editable_table import EditableTable
 
 
 class ValuesDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document, name: str) -> None:
         super().__init__(parent)
-        having(
+        configured(
             self, windowTitle="Rename, merge or derive values", minimumWidth=460, minimumHeight=440
         )
         self._document = document

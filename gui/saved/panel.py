@@ -18,7 +18,7 @@ from ..base.terms import TERMS
 from ..panes.panel import Panel
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import Choice, button, enable, having, label, tip
+from ..widgets.controls import Choice, button, configured, enable, label, tip
 from ..widgets.sharing import choose, choose_to_write
 
 
@@ -38,8 +38,10 @@ class ModelPanel(Panel):
         self._predictor, self._controls = predictor, controls
         self.question = label()
         self.first, self.second = (Choice(self._enable, name) for name in ("First", "Second"))
-        self.curves = having(QCheckBox("Learning curves"), toolTip=tip(TERMS["learning"]))
-        self.shuffled = having(QCheckBox("Tune on shuffled spectra"), toolTip=tip(TERMS["tuning"]))
+        self.curves = configured(QCheckBox("Learning curves"), toolTip=tip(TERMS["learning"]))
+        self.shuffled = configured(
+            QCheckBox("Tune on shuffled spectra"), toolTip=tip(TERMS["tuning"])
+        )
         self.compare = button("Compare", self._compare, main=True)
         self.kind = Choice(lambda: None, "Kind of model")
         self.kind.offer([(model.title, name) for name, model in MODELS.items()], HEADLINE_MODEL)

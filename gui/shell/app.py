@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.presentation.fonts import CJK_FILE
 from ..widgets import notifier
-from ..widgets.controls import having
+from ..widgets.controls import configured
 from .launcher import icon
 from .main_window import MainWindow
 
 
 def run(begin: Callable[[MainWindow], object]) -> int:
-    app = having(
+    app = configured(
         QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
     )
     app.setWindowIcon(icon())

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from ...hardware.laser_guard import UNKNOWN
 from ..state.station import Station
-from ..widgets.controls import badge, badge_style, button, having, label, tip
+from ..widgets.controls import badge, badge_style, button, configured, label, tip
 
 _STATES = {
     True: ("● LASER ON", "#d62718", "white"),
@@ -23,7 +23,9 @@ class LaserBar(QWidget):
         self._station = station
         self.interlock, self.state = label(wrap=False), badge()
         self.stop = button("Stop", station.stop)
-        having(self.stop, toolTip=tip("Switch the laser off, and stop the stage and the run (F12)"))
+        configured(
+            self.stop, toolTip=tip("Switch the laser off, and stop the stage and the run (F12)")
+        )
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 2, 6, 0)
         layout.addStretch()
@@ -39,5 +41,5 @@ class LaserBar(QWidget):
             text, colour, ink = _PENDING
         if instrument and instrument.setup.laser == "simulator":
             text += " (simulated)"
-        having(self.state, text=text, styleSheet=badge_style(colour, ink))
+        configured(self.state, text=text, styleSheet=badge_style(colour, ink))
         self.interlock.setText(_INTERLOCKS[laser.interlock] if laser else "")

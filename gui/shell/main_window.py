@@ -24,14 +24,15 @@ from ..base.jobs import Jobs
 from ..importing.dialog import ImportDialog
 from ..report.export_dialog import ExportDialog
 from ..state.document import Document
+from ..state.recent import remember_project
 from ..state.station import Station
 from ..widgets import notifier
-from ..widgets.controls import having, line, present
+from ..widgets.controls import configured, line, present
 from ..widgets.sharing import choose, choose_to_write, dropped_paths
 from .laser_bar import LaserBar
 from .menus import Menus
 from .rescuing import offer_rescue
-from .start_page import StartPage, remember_project
+from .start_page import StartPage
 from .status_bar import StatusBar
 from .workspace import Workspace
 
@@ -41,7 +42,7 @@ _CLOSE_DURING_RUN = "A plate is being measured. Stop the run and close? It can b
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        having(self, acceptDrops=True)
+        configured(self, acceptDrops=True)
         self.workspace: Workspace | None = None
         # Projects that a job has opened, until the window takes them over or lets them go.
         self._arriving: list[Project] = []

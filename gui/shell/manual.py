@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
-from ..widgets.controls import button, having, line
+from ..widgets.controls import button, configured, line
 from ..widgets.notifier import log_path
 
 _ROOT = Path(str(files("ramanplate")))
@@ -47,7 +47,7 @@ class ManualDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("RamanPlate manual")
         self.resize(920, 660)
-        self.page = having(_Pages(), openExternalLinks=True, accessibleName="Manual")
+        self.page = configured(_Pages(), openExternalLinks=True, accessibleName="Manual")
         self.page.sourceChanged.connect(self.page.turn_to_heading)
         self.page.setSource(_page("docs/start.md"))
         contents = button("Contents", lambda: self.page.setSource(_page("README.md", "manual")))
@@ -62,7 +62,7 @@ class LogDialog(QDialog):
         path = log_path()
         self.setWindowTitle(str(path))
         self.resize(900, 500)
-        self.page = having(QTextBrowser(), accessibleName="Log")
+        self.page = configured(QTextBrowser(), accessibleName="Log")
         text = path.read_text("utf-8", "replace") if path.is_file() else ""
         self.page.setPlainText(text or "No error has been logged.")
         QVBoxLayout(self).addWidget(self.page)

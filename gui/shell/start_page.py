@@ -1,24 +1,14 @@
-"""What shows while no project is open, and the list of recent projects."""
+"""What shows while no project is open."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from ..widgets.controls import button, having, label, tip
-
-_MOST_RECENT = 8
-
-
-def recent_projects() -> list[Path]:
-    return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
-
-
-def remember_project(path: Path) -> None:
-    paths = list(dict.fromkeys([path, *recent_projects()]))[:_MOST_RECENT]
-    QSettings().setValue("recent", "\n".join(map(str, paths)))
+from ..state.recent import recent_projects
+from ..widgets.controls import button, configured, label, tip
 
 
 class StartPage(QWidget):
@@ -39,7 +29,7 @@ class StartPage(QWidget):
             grid.addWidget(self.buttons[text], row, 0)
             grid.addWidget(label(about), row, 1)
         self._recent_title = label("Recent projects", bold=True)
-        self.recent = having(QListWidget(), accessibleName="Recent projects", maximumHeight=170)
+        self.recent = configured(QListWidget(), accessibleName="Recent projects", maximumHeight=170)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self._open)

@@ -6,7 +6,7 @@ from ...engine.base.wording import count
 from ...engine.data.spectra import spans
 from ..base.jobs import Jobs
 from ..state.document import Document
-from ..widgets.controls import button, having, label
+from ..widgets.controls import button, configured, label
 
 
 class StatusBar(QStatusBar):
@@ -14,7 +14,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._jobs = jobs
         self.counts, self.activity = label(wrap=False), label(wrap=False)
-        self._bar = having(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
+        self._bar = configured(QProgressBar(), maximum=1000, textVisible=False, maximumWidth=180)
         self.cancel = button("Cancel", jobs.cancel)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
         self.counts.setIndent(8)

@@ -32,7 +32,7 @@ from ..state.document import Document
 from ..state.planner import Planner
 from ..state.predictor import Predictor
 from ..state.station import Station
-from ..widgets.controls import Tabs, badge, having
+from ..widgets.controls import Tabs, badge, configured
 from .results_pane import ResultsPane
 
 
@@ -88,7 +88,9 @@ class Workspace(QWidget):
         self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
         for number, panel in enumerate(self._panels, 1):
             self.steps.addTab(f"     &{number}  {panel.title}     ")
-            scroll = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+            scroll = configured(
+                QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame
+            )
             scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             scroll.setWidget(panel)
             self._controls.addWidget(scroll)
@@ -97,7 +99,7 @@ class Workspace(QWidget):
         self._area = QMainWindow(dockNestingEnabled=True, animated=False)
         self._area.setWindowFlags(Qt.WindowType.Widget)
         panes = {"Plate map": self._maps, "Spectrum": self._plots, "Results": self.results}
-        self.docks = [having(QDockWidget(name), objectName=name) for name in panes]
+        self.docks = [configured(QDockWidget(name), objectName=name) for name in panes]
         for dock, pane in zip(self.docks, panes.values(), strict=True):
             dock.setWidget(pane)
         self._dock_panes()

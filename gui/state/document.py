@@ -12,8 +12,8 @@ from ...engine.bands.contrast import Pair
 from ...engine.base.errors import UserError
 from ...engine.data.labels import column, find_label
 from ...engine.metadata.provenance import short_sources
-from ...engine.preprocessing.quality.summary import worst_first
 from ...engine.preprocessing.step import StepFailed
+from ...engine.preprocessing.summary import worst_first
 from ...engine.presentation.colours import colours_of
 from ...engine.processing import Pipeline, Processed, pipeline_inputs
 from ...engine.progress import Progress
@@ -26,7 +26,7 @@ from ...engine.validation.audit import run_audit
 from ...engine.validation.audit_result import Analysis
 from ...hardware.devices import Clock
 from ..base.jobs import Job, Jobs
-from ..shell.start_page import remember_project
+from .recent import remember_project
 
 _CaughtUp = tuple[Roles, object, Pipeline | None, Processed | None]
 

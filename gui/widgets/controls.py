@@ -33,7 +33,7 @@ ERROR = "#e0301e"
 Made = TypeVar("Made", bound=QObject)
 
 
-def having(made: Made, **properties: object) -> Made:
+def configured(made: Made, **properties: object) -> Made:
     """With these Qt properties. PySide's constructors take them too, but its type hints do not."""
     for name, value in properties.items():
         if not made.setProperty(name, value):
@@ -68,7 +68,9 @@ class _OneClickButton(QPushButton):
 def button(
     text: str, action: Callable[[], object], *, main: bool = False, toggles: bool = False
 ) -> QPushButton:
-    widget = having((_OneClickButton if main or toggles else QPushButton)(text), autoDefault=False)
+    widget = configured(
+        (_OneClickButton if main or toggles else QPushButton)(text), autoDefault=False
+    )
     if main:
         widget.setStyleSheet(_MAIN_BUTTON)
     widget.clicked.connect(lambda: action())
@@ -76,7 +78,7 @@ def button(
 
 
 def badge(text: str = "", colour: str = "#ffa90e", ink: str = "black") -> QLabel:
-    return having(label(text, wrap=False), styleSheet=badge_style(colour, ink))
+    return configured(label(text, wrap=False), styleSheet=badge_style(colour, ink))
 
 
 def badge_style(colour: str, ink: str) -> str:
@@ -94,7 +96,7 @@ class Choice(QComboBox):
 
     def __init__(self, chosen: Callable[[], object], name: str, letters: int = 10) -> None:
         super().__init__()
-        having(self, accessibleName=name, minimumContentsLength=letters)
+        configured(self, accessibleName=name, minimumContentsLength=letters)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._items: list[tuple[str, object]] = []
         self.activated.connect(lambda: chosen())
@@ -139,7 +141,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.addWidget(widget)
     layout.addStretch()
-    area = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holder)
     return area
@@ -148,7 +150,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
 class Tabs(QTabBar):
     def __init__(self, name: str, texts: Sequence[str] = ()) -> None:
         super().__init__()
-        having(self, drawBase=False, expanding=False, accessibleName=name)
+        configured(self, drawBase=False, expanding=False, accessibleName=name)
         self.offer(texts, 0)
 
     def offer(self, texts: Sequence[str], current: int | None = None) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit,
 
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
-from .controls import ERROR, Choice, having, label, tip
+from .controls import ERROR, Choice, configured, label, tip
 
 
 class NumberBox(QDoubleSpinBox):
@@ -21,7 +21,7 @@ class NumberBox(QDoubleSpinBox):
         super().__init__()
         self.setDecimals(decimals)
         self.setRange(low, high)
-        having(self, keyboardTracking=False, suffix=f" {unit}" if unit else "", minimumWidth=80)
+        configured(self, keyboardTracking=False, suffix=f" {unit}" if unit else "", minimumWidth=80)
         if decimals:
             self.setStepType(self.StepType.AdaptiveDecimalStepType)
 
@@ -49,14 +49,14 @@ class Form(QWidget):
         for at, (name, widget) in enumerate(self.fields.items()):
             column, row = divmod(at, rows)
             title, about = declared[name].title or name, tip(declared[name].description or "")
-            having(widget, toolTip=about, accessibleName=title)
+            configured(widget, toolTip=about, accessibleName=title)
             if isinstance(widget, QCheckBox):
-                grid.addWidget(having(widget, text=title), row, 2 * column, 1, 2)
+                grid.addWidget(configured(widget, text=title), row, 2 * column, 1, 2)
             else:
-                grid.addWidget(having(label(title, wrap=False), toolTip=about), row, 2 * column)
+                grid.addWidget(configured(label(title, wrap=False), toolTip=about), row, 2 * column)
                 grid.addWidget(widget, row, 2 * column + 1)
             grid.setColumnStretch(2 * column + 1, 1)
-        self.problem = having(label(), styleSheet=f"color: {ERROR}")
+        self.problem = configured(label(), styleSheet=f"color: {ERROR}")
         grid.addWidget(self.problem, rows, 0, 1, 2 * columns)
         self.show_value(value)
 

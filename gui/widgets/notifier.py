@@ -30,6 +30,7 @@ def start_log() -> None:
         handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     _log.addHandler(handler)
+    _log.setLevel(logging.INFO)
 
 
 def report(parent: QWidget, error: BaseException) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView
 
 from ...engine.base.spreadsheet import TABLE_TYPES, as_cells, write_rows
-from .controls import having
+from .controls import configured
 from .sharing import choose_to_write, offer
 from .table_model import FrameModel
 
@@ -25,7 +25,7 @@ class Table(QTableView):
 
     def __init__(self, name: str, first_editable: float = np.inf) -> None:
         super().__init__()
-        having(self, accessibleName=name, wordWrap=False, tabKeyNavigation=False)
+        configured(self, accessibleName=name, wordWrap=False, tabKeyNavigation=False)
         self.source = FrameModel(first_editable)
         self.setModel(self.source)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)

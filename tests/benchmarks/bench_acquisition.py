@@ -15,8 +15,8 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.store import Project
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.hardware.wiring import Setup
-from rigs import FAST, begin
-from window import opened_window, settle
+from support.rigs import FAST, begin
+from support.window import opened_window, settle
 
 
 def measure():

@@ -4,9 +4,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from flips import project_of_everything, survey
+from support import FIXTURES
+from support.flips import project_of_everything, survey
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "release-0.1.0" / "results.h5"
+FORMAT_1 = FIXTURES / "release-0.1.0" / "results.h5"
 
 
 def measure():

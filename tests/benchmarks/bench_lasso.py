@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from glmnet import cv_glmnet, generated, mouse_colon, overlap
 from ramanplate.engine.models.tuning import tune
 from ramanplate.engine.progress import Progress
 from ramanplate.hardware.simulator.macrophage_study import SHIFT, simulate
-from support import DATA, contents_of, processed
+from support.glmnet import cv_glmnet, generated, mouse_colon, overlap
+from support.spectra import DATA, contents_of, processed
 from timing import compared, seconds
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ramanplate.engine.correction.lmm import MixedModel
-from references import statsmodels_lmm
+from support.references import statsmodels_lmm
 from timing import compared, seconds
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from references import ramanspy_yeast
-from support import full_plates, processed
+from support.references import ramanspy_yeast
+from support.spectra import full_plates, processed
 from timing import compared, seconds
 
 

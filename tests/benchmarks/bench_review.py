@@ -9,8 +9,8 @@ import numpy as np
 from ramanplate.engine.declared import changed
 from ramanplate.engine.project import hdf5
 from ramanplate.engine.project.edits import SetRecipe
-from support import full_plates
-from window import opened_window, settle
+from support.spectra import full_plates
+from support.window import opened_window, settle
 
 
 def measure():

@@ -1,6 +1,6 @@
 """How often the default rules find planted faults, over 40 random instruments."""
 
-from planted import faint_rates, rule_rates
+from support.planted import faint_rates, rule_rates
 
 SEEDS = range(100, 140)
 

@@ -7,10 +7,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import kills
 import pytest
 
-import kills
-from rigs import EXPOSING, FakeBench, eventually
+from support.rigs import EXPOSING, FakeBench, eventually
 
 
 def measure():

@@ -12,8 +12,8 @@ import psutil
 
 import stages
 from ramanplate.engine.project import hdf5
-from references import ramanspy_yeast
-from support import full_plates
+from support.references import ramanspy_yeast
+from support.spectra import full_plates
 from timing import compared, seconds
 
 

@@ -19,7 +19,7 @@ from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import run_audit
 from ramanplate.engine.validation.audit_result import Analysis
 from ramanplate.hardware.instrument import Instrument
-from rigs import FAST, begin, stored_sites
+from support.rigs import FAST, begin, stored_sites
 
 AUDIT = Settings(roles=Roles(target="strain"), where={"plate": ("1", "2", "3")}, models=("svm",))
 _KIND = plate_type(384)

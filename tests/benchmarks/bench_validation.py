@@ -6,7 +6,7 @@ import pandas as pd
 from ramanplate.engine.models.svm import Svm
 from ramanplate.engine.validation.permutation import SvmScorer
 from ramanplate.engine.validation.splits import Fold
-from studies import DESIGNS, simulated, verdict_of
+from support.studies import DESIGNS, simulated, verdict_of
 
 WITHOUT, WITH, EFFECTS = 200, 50, (0.3, 0.6, 1.0)
 

@@ -9,9 +9,9 @@ from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.audit import audit
-from references import plain_grid
-from studies import PLAIN
-from support import cells, contents_of
+from support.references import plain_grid
+from support.spectra import cells, contents_of
+from support.studies import PLAIN
 from timing import compared, seconds
 
 

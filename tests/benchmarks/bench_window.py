@@ -10,7 +10,7 @@ def measure():
     from ramanplate.engine.project import hdf5
     from ramanplate.engine.project.edits import SetRoles
     from ramanplate.engine.roles import Roles
-    from support import full_plates
+    from support.spectra import full_plates
 
     roles = Roles(target="strain", batch="plate", wells_share_a_culture=True)
     snapshot = hdf5.Snapshot("benchmark", 0, SetRoles(roles=roles).apply(full_plates()))

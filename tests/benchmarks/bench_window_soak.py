@@ -11,7 +11,7 @@ from bench_soak import AUDIT, begin_full_plate, gains, sites_stored
 from ramanplate.engine.demo import open_demo
 from ramanplate.engine.progress import Progress
 from ramanplate.hardware.instrument import Instrument
-from rigs import FAST
+from support.rigs import FAST
 from watching import launch, watch
 
 

@@ -30,7 +30,7 @@ def preprocessing(folder):
 
 
 def review(folder):
-    from window import opened_window, settle
+    from support.window import opened_window, settle
 
     with opened_window(folder / "p.h5") as window:
         space = window.workspace

@@ -3,9 +3,9 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from driver import Driver
 from ramanplate.gui.shell.main_window import MainWindow
-from support import project_of, study
+from support.driver import Driver
+from support.spectra import project_of, study
 
 
 @pytest.fixture

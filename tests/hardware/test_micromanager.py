@@ -10,7 +10,7 @@ import pytest
 from ramanplate.hardware.devices import DeviceError
 from ramanplate.hardware.drivers.micromanager import MicroManagerDriver
 from ramanplate.hardware.wiring import Setup
-from rigs import real_setup
+from support.rigs import real_setup
 
 CONFIG = Path(real_setup().config_file)
 WHITE, LED = "White Light Shutter", "LED Shutter"

@@ -15,7 +15,16 @@ from ramanplate.hardware import remote
 from ramanplate.hardware.devices import DeviceError, LaserState
 from ramanplate.hardware.instrument import PartFailed
 from ramanplate.hardware.wiring import Setup
-from rigs import BRIEF, EXPOSING, begin, carry_on, eventually, real_setup, small_plate, stored_sites
+from support.rigs import (
+    BRIEF,
+    EXPOSING,
+    begin,
+    carry_on,
+    eventually,
+    real_setup,
+    small_plate,
+    stored_sites,
+)
 
 WASATCH = Setup(spectrometer="wasatch", laser="wasatch")
 CAMERA = {"spectrometer": "micro-manager", "laser": "micro-manager", "first_shift": 1800}
@@ -185,3 +194,10 @@ def test_a_device_that_does_not_connect_is_named_with_a_remedy(wasatch, connect,
             with pytest.raises(PartFailed, match=message) as failure:
                 connect(setup)
             assert failure.value.part == part
+
+
+def test_what_a_driver_prints_reaches_the_log(wasatch, connect, caplog):
+    caplog.set_level("INFO", "ramanplate")
+    wasatch.fault("grumbling")
+    connect(WASATCH)
+    eventually(lambda: "Wasatch driver: " in caplog.text and "USB is slow" in caplog.text)

@@ -8,7 +8,7 @@ import pytest
 
 from ramanplate.hardware.devices import DeviceError
 from ramanplate.hardware.wiring import Setup
-from rigs import begin, carry_on, real_setup, small_plate
+from support.rigs import begin, carry_on, real_setup, small_plate
 
 XS = Setup(spectrometer="wasatch", laser="wasatch")
 # What the fake adds to its offset of 800 counts in 100 ms of light, between its bands.

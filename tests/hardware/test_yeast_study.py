@@ -5,7 +5,7 @@ from ramanplate.engine.data.labels import counts
 from ramanplate.engine.demo import open_demo
 from ramanplate.engine.progress import Progress
 from ramanplate.hardware.simulator import yeast_study
-from support import audited, processed
+from support.spectra import audited, processed
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])

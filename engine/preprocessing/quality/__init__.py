@@ -1,1 +1,1 @@
-"""The steps that flag spectra, and summaries of what they flagged."""
+"""The steps that flag spectra."""
