@@ -79,7 +79,7 @@ def _outshines(frame: np.ndarray, others: np.ndarray) -> bool:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class FrameSummary:
     """score: the dim rule's. level, lowest, highest, noise: counts, without cosmic rays."""
 
     score: float
@@ -102,14 +102,16 @@ class Glimpse:
         return dark_level + (self.highest - dark_level) * times
 
 
-def glimpse(counts: np.ndarray, detector: Detector, blank: np.ndarray | float = 0) -> Glimpse:
+def summarise_frame(
+    counts: np.ndarray, detector: Detector, blank: np.ndarray | float = 0
+) -> FrameSummary:
     """`blank` is what an empty site would give, which may have bands of its own."""
     shift, rows = ascending(detector.shift, np.array([counts, counts - blank]))
     inside = (shift >= _FINGERPRINT[0]) & (shift <= _FINGERPRINT[1])
     if inside.sum() > len(shift) / 10:
         shift, rows = shift[inside], rows[:, inside]
     raw, signal = despiked_alone(rows)
-    return Glimpse(
+    return FrameSummary(
         float(signal_to_noise(shift, signal[None])[0]),
         raw.mean(),
         raw.min(),
@@ -119,7 +121,9 @@ def glimpse(counts: np.ndarray, detector: Detector, blank: np.ndarray | float = 
     )
 
 
-def suggested_ms(seen: Glimpse, exposure_ms: float, detector: Detector, dark_level: float) -> float:
+def suggested_ms(
+    seen: FrameSummary, exposure_ms: float, detector: Detector, dark_level: float
+) -> float:
     """The exposure that would fill about 70% of the detector's range, to two figures."""
     room = _TARGET_FILL * detector.full_scale - dark_level
     times = 0.25 if seen.saturated else min(room / max(seen.highest - dark_level, 1), 50)

@@ -9,7 +9,7 @@ from ...hardware.devices import Check, Clock
 from ...hardware.instrument import Instrument
 from ..progress import Progress
 from . import positioning
-from .frames import average, glimpse, suggested_ms
+from .frames import average, suggested_ms, summarise_frame
 
 _FASTEST_S = 1 / 60
 _DARK_FRAMES = 2
@@ -67,7 +67,7 @@ class Live:
             self.sweep_wanted = False
         counts = instrument.frame(exposure_ms, check)
         dark = self._dark[1] if subtracting and self._dark else None
-        seen = glimpse(counts, detector)
+        seen = summarise_frame(counts, detector)
         floor = counts.min() if dark is None else float(dark.mean())
         return LiveFrame(
             counts if dark is None else counts - dark,

@@ -8,7 +8,7 @@ from ...hardware.simulator.bench import Content
 from ..base.bundled import STANDARD_BANDS
 from ..base.errors import UserError
 from ..data.plan import Layout, Mark
-from .frames import glimpse
+from .frames import summarise_frame
 from .registration import SQUARE, Registration, register
 
 _SWEEP_STEPS = 15
@@ -79,7 +79,7 @@ def sweep_focus(instrument: Instrument, exposure_ms: float, check: Check) -> Mar
     heights, seen = np.linspace(low, high, _SWEEP_STEPS), []
     for z_um in heights:
         motion.focus(z_um, check)
-        seen.append(glimpse(instrument.frame(exposure_ms, check), instrument.detector))
+        seen.append(summarise_frame(instrument.frame(exposure_ms, check), instrument.detector))
     problem = ""
     if any(each.saturated for each in seen):
         problem = "The detector saturated during the sweep. Shorten the exposure."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...hardware.devices import Detector
-from .frames import Glimpse, glimpse
+from .frames import FrameSummary, summarise_frame
 from .light import Darks
 
 # Pure noise stays under this. It is below the dim rule's, as a full exposure will show more.
@@ -29,12 +29,14 @@ class Scout:
             return
         dark_level = self._darks.at(exposure_ms).mean()
         self._blank_per_ms = (counts - dark_level) / exposure_ms
-        self._empty_per_ms = (glimpse(counts, self._detector).level - dark_level) / exposure_ms
+        self._empty_per_ms = (
+            summarise_frame(counts, self._detector).level - dark_level
+        ) / exposure_ms
 
-    def look(self, counts: np.ndarray, exposure_ms: float) -> tuple[Glimpse, bool]:
+    def look(self, counts: np.ndarray, exposure_ms: float) -> tuple[FrameSummary, bool]:
         """What the spectrum shows, and whether there is sample."""
         blank = 0.0 if self._blank_per_ms is None else self._blank_per_ms * exposure_ms
-        seen = glimpse(counts, self._detector, blank)
+        seen = summarise_frame(counts, self._detector, blank)
         light = seen.level - self._darks.at(exposure_ms).mean()
         glows = light > _GLOW * self._empty_light(exposure_ms) + _GLOW_SDS * seen.noise
         if self._darks.is_unlit(counts, exposure_ms):

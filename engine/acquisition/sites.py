@@ -8,7 +8,7 @@ import numpy as np
 from ...hardware.devices import Check
 from ...hardware.instrument import Instrument
 from ..data.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
-from .frames import average, glimpse, suggested_ms
+from .frames import average, suggested_ms, summarise_frame
 from .light import Darks
 from .scout import Scout
 
@@ -63,13 +63,15 @@ class SiteReader:
         exposure_ms = self._method.exposure_ms
         frames = self._frames(exposure_ms, self._method.averages)
         counts = average(frames, self._detector.full_scale)
-        return Measured(counts, exposure_ms, glimpse(counts, self._detector).quality, "unlit")
+        return Measured(
+            counts, exposure_ms, summarise_frame(counts, self._detector).quality, "unlit"
+        )
 
     def _exposure_for_standard(self) -> float:
         """A standard scatters far more than cells do."""
         detector, longest = self._detector, self._method.exposure_ms
         brief_ms = max(longest / 100, detector.shortest_ms)
-        seen = glimpse(self._frames(brief_ms, 1)[0], detector)
+        seen = summarise_frame(self._frames(brief_ms, 1)[0], detector)
         return min(suggested_ms(seen, brief_ms, detector, self.darks.at(brief_ms).mean()), longest)
 
     def _measure(self, exposure_ms: float, holds_cells: bool) -> Measured:
@@ -83,7 +85,7 @@ class SiteReader:
         if holds_cells:
             seen, has_sample = self.scout.look(counts, exposure_ms)
         else:
-            seen, has_sample = glimpse(counts, self._detector), False
+            seen, has_sample = summarise_frame(counts, self._detector), False
         finding = self._finding(counts, exposure_ms, seen.saturated, has_sample)
         quality = seen.quality if steady else UNSTEADY
         return Measured(counts, exposure_ms, "dim" if finding == "unlit" else quality, finding)

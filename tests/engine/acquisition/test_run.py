@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ramanplate.engine.acquisition import positioning, recorder, summary
-from ramanplate.engine.acquisition.frames import average, glimpse
+from ramanplate.engine.acquisition.frames import average, summarise_frame
 from ramanplate.engine.acquisition.live import Live
 from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.declared import changed
@@ -191,7 +191,7 @@ def test_averaging_rejects_rays_keeps_bands_and_does_not_hide_clipping():
 def test_a_ray_on_an_empty_site_is_no_sample():
     counts = cells(1, np.random.default_rng(0), heights=0)[0]
     counts[300] = 65535
-    assert glimpse(counts, Detector("test", SHIFT, 65535)).quality == "dim"
+    assert summarise_frame(counts, Detector("test", SHIFT, 65535)).quality == "dim"
 
 
 def on_a_standard(connect, **setup):
