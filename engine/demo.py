@@ -59,6 +59,7 @@ def audits_to_run(contents: Contents, seed: int, study: str = YEAST) -> list[Set
 
 
 def comparisons_to_run(contents: Contents, seed: int, study: str) -> list[tuple[Settings, Pair]]:
+    """Those of the demo's comparisons that the project lacks."""
     done = {c.question.classes for c in Contrast.all_in(contents)}
     pairs = [pair for pair in _PAIRS if study == MACROPHAGE and pair not in done]
     return [(Settings(roles=_ROLES[study][0], seed=seed), Pair(classes=pair)) for pair in pairs]

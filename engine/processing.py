@@ -52,7 +52,7 @@ class Processed(Executed):
         return self._earlier(stage, progress or Progress())
 
     def excluded(self, decisions: Mapping[int, Decision]) -> pd.Series:
-        """Why each spectrum is left out, or "". The user's word wins where there are values."""
+        """By id, why each spectrum is left out, or "". The user's decision overrules a rule."""
         rows = self.flags.index.get_indexer(list(decisions))
         keep = np.array([made.keep for made in decisions.values()], bool)[rows >= 0]
         rows, reasons = rows[rows >= 0], self.flags.to_numpy(object, copy=True)
@@ -67,6 +67,7 @@ class Processed(Executed):
 
 
 def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.ndarray:
+    """The ids of the sample spectra that have, for each label in `where`, one of its values."""
     labels = contents.sample_labels
     if not len(labels):
         raise UserError("The project has no sample spectra. Import or measure some first.")
@@ -74,7 +75,7 @@ def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.nda
 
 
 def pipeline_inputs(contents: Contents, roles: Roles) -> object:
-    """Equal for as long as a `Pipeline` made from these would give the same values and flags."""
+    """A value that stays equal while a `Pipeline` of these would give the same results."""
     rejected = np.zeros(contents.next_id, bool)
     rejected[[key for key, made in contents.decisions.items() if not made.keep]] = True
     live: dict[int, np.ndarray] = {}
@@ -107,7 +108,7 @@ def process(
 
 
 class Pipeline:
-    """Spectra made ready for any recipe that agrees on calibrating."""
+    """A project's spectra, calibrated and ready for recipes. The recipe editor keeps one."""
 
     def __init__(
         self,

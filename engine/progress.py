@@ -16,22 +16,26 @@ class Progress:
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:
+        """Ask the work to stop. Safe to call from any thread."""
         self._cancelled.set()
 
     @property
     def cancelled(self) -> bool:
+        """Whether the work has been asked to stop."""
         return self._cancelled.is_set()
 
     def check(self) -> None:
+        """Raise `Cancelled` if the work has been asked to stop."""
         if self.cancelled:
             raise Cancelled
 
     def update(self, share: float, text: str) -> None:
+        """Report the share that is done, from 0 to 1, and what is being done. It checks too."""
         self.check()
         self._report(share, text)
 
     def part(self, done: int, total: int, text: str) -> "Progress":
-        """For the next of several equal tasks. Its shares move within that task's, under `text`."""
+        """The progress of the next of `total` equal tasks, of which `done` are finished."""
         self.update(done / total, text)
         return Progress(lambda share, _: self.update((done + share) / total, text))
 

@@ -29,7 +29,7 @@ class Roles(Declared):
     wells_share_a_culture: bool = False
 
     def resolved(self, labels: pd.DataFrame) -> Roles:
-        """In the project's spelling, with the default batch and unit where none was named."""
+        """A copy in the project's spelling, with the default batch and unit if none is named."""
 
         def spelling(name: str | None, default: str | None) -> str | None:
             if name is None:
@@ -44,10 +44,11 @@ class Roles(Declared):
         )
 
     def present(self, labels: pd.DataFrame) -> Roles:
-        """Without the roles whose labels are gone."""
+        """A copy without the roles whose labels are gone."""
         return self.renamed(lambda name: find_label(labels.columns, name))
 
     def renamed(self, new_name: Callable[[str | None], str | None]) -> Roles:
+        """A copy in which each role has the label that `new_name` gives for its old one."""
         names = {role: new_name(getattr(self, role)) for role in ("target", "batch", "unit")}
         return self.model_copy(update=names)
 
@@ -59,7 +60,7 @@ class Roles(Declared):
         return bool(column(labels, "well").groupby(units(labels, roles)).nunique().max() > 1)
 
     def completed(self, labels: pd.DataFrame) -> Roles:
-        """With a proposal for a target or batch that is not chosen yet."""
+        """A copy with a proposal for a target or batch that is not chosen yet."""
         chosen = self.present(labels)
         target, batch = chosen.target, chosen.batch
         likely_batches = (find_label(labels.columns, name) for name in BATCH_NAMES)

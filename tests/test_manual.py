@@ -1,42 +1,22 @@
 """The manual's commands and examples run as written, and its links lead somewhere."""
 
 import re
-import shlex
 import subprocess
 import sys
-from pathlib import Path
+from collections import ChainMap
+from importlib import import_module
 
-import numpy as np
 import pytest
 
-from ramanplate.engine.base.bundled import STANDARD_BANDS
 from ramanplate.engine.preprocessing.recipe import load_recipe
 from ramanplate.main import COMMANDS
-from support.spectra import SHIFT, peak, study, write_columns
-
-ROOT = Path(__file__).parents[1]
-PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
-
-
-def blocks(name, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[name].read_text("utf-8"), re.M | re.S)
-
-
-def commands(name):
-    lines = "".join(blocks(name, "sh")).splitlines()
-    return [shlex.split(line)[1:] for line in lines if line.startswith("ramanplate ")]
+from support.manual import PAGES, blocks, commands, write_example_files
 
 
 @pytest.mark.parametrize("name", [n for n in PAGES if commands(n) or blocks(n, "python")])
 def test_its_examples_run(name, tmp_path, monkeypatch, run):
     monkeypatch.chdir(tmp_path)
-    intensity, labels = study(classes=2, plates=4, sites=4, plate_effect=0.02)
-    for at, values in enumerate(intensity):
-        strain = {"s0": "wt", "s1": "ko"}[labels["strain"][at]]
-        write_columns(tmp_path / "spectra" / f"{strain}_{labels['plate'][at]}_{at}.csv", values)
-    bands = sum(900 * peak(band + 1, 9) for band in STANDARD_BANDS["polystyrene"])
-    noise = np.random.default_rng(0).normal(100, 2, len(SHIFT))
-    write_columns(tmp_path / "monday" / "ps.csv", bands + noise)
+    write_example_files(tmp_path)
     first = commands("start.md")[0]
     for arguments in [first, *(each for each in commands(name) if each != first)]:
         status, _, said = run(*arguments)
@@ -70,3 +50,56 @@ def test_its_links_lead_somewhere(name):
         if place:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
             assert place in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+SHOWN_BY_RELEASE_0_1_0 = {
+    "engine.declared": "setting",
+    "engine.interchange": "from_ramanspy to_ramanspy",
+    "engine.models": "MODELS",
+    "engine.models.linear": "Linear",
+    "engine.models.model": "Lesson Model",
+    "engine.preprocessing.step": "Piecewise",
+    "engine.processing": "process",
+    "engine.progress": "Progress",
+    "engine.project.store": "Project read_project",
+    "engine.readers": "Reader",
+    "engine.readers.binary": "foreign",
+    "engine.readers.reading": "Reading Source",
+    "engine.roles": "Roles",
+    "engine.saved.model": "load_model save_model",
+    "engine.saved.predicting": "predict",
+    "engine.saved.training": "train",
+    "engine.validation.analysis": "Settings",
+    "engine.validation.audit": "run_audit",
+    "hardware.devices": "Clock LaserState",
+    "hardware.motion": "Motion",
+    "hardware.wiring": "Setup",
+}
+
+
+@pytest.mark.parametrize(("module", "names"), SHOWN_BY_RELEASE_0_1_0.items())
+def test_the_names_that_a_release_showed_are_still_defined_there(module, names):
+    found = vars(import_module(f"ramanplate.{module}"))
+    for name in names.split():
+        assert name.isupper() or found[name].__module__ == found["__name__"]
+        assert name in found
+
+
+def test_the_names_to_rely_on_exist_and_say_what_they_do():
+    table = PAGES["notebook.md"].read_text("utf-8").partition("| Module |")[2]
+    rows = re.findall(r"^\| (`.*?) \| (`.*?) \|", table, re.M)
+    assert len(rows) > 10
+    for modules, names in ([re.findall("`(.*?)`", cell) for cell in row] for row in rows):
+        found = ChainMap(*(vars(import_module(f"ramanplate.engine.{each}")) for each in modules))
+        assert all(found[name].__doc__ for name in names)
+
+
+def test_no_slow_or_gpl_library_is_loaded_before_it_is_needed():
+    script = (
+        "import sys, ramanplate.main, ramanplate.gui.shell.app\n"
+        "assert not {'ramanspy', 'statsmodels', 'sklearn', 'matplotlib'} & set(sys.modules)\n"
+        "from ramanplate.engine.interchange import *\n"
+        "to_ramanspy(Spectra(np.arange(9.0), np.ones((2, 9)), None))\n"
+        "assert 'cvxopt' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

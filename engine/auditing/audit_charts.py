@@ -51,7 +51,7 @@ def scores_chart(analysis: Analysis) -> Chart:
         descriptive = {(c.model, c.correction) for c in analysis.cells if c.descriptive}
         panels[0].set_yticks(
             range(len(methods)),
-            [method_title(*each) + " (descriptive)" * (each in descriptive) for each in methods],
+            [method_title(*m) + (" (descriptive)" if m in descriptive else "") for m in methods],
         )
         figure.supxlabel(
             f"● all folds pooled    | one fold    ◇ their median    ▼ one call a {analysis.voter}",
@@ -105,7 +105,8 @@ def confusion_chart(
             if cell is None or cell.declined:
                 say(axes, (cell and cell.declined) or "Not scored yet.")
             else:
-                title += f": MCC {score_text(cell.pooled_mcc)}" + ", descriptive" * cell.descriptive
+                title += f": MCC {score_text(cell.pooled_mcc)}"
+                title += ", descriptive" if cell.descriptive else ""
                 regions += _draw_confusion(axes, analysis, cell)
             axes.set_title(title)
         return regions
@@ -139,7 +140,7 @@ def _draw_confusion(axes: Axes, analysis: Analysis, cell: Cell) -> list[Region]:
     regions = []
     for a, b in zip(*np.nonzero(counts), strict=True):
         if numbered:
-            text = f"{100 * shares[a, b]:.0f}" + "%" * (len(names) <= 5)
+            text = f"{100 * shares[a, b]:.0f}" + ("%" if len(names) <= 5 else "")
             ink = "white" if shares[a, b] > 0.55 else "black"
             axes.text(b, a, text, ha="center", va="center", color=ink, fontsize=7)
         regions.append(
@@ -155,6 +156,8 @@ def _draw_confusion(axes: Axes, analysis: Analysis, cell: Cell) -> list[Region]:
 
 
 def means_chart(analysis: Analysis, colours: Mapping[str, str]) -> Chart:
+    """The mean spectrum of each class."""
+
     def draw(figure: Figure, theme: Theme) -> list[Region]:
         axes = figure.subplots()
         _draw_means(figure, axes, analysis, colours)

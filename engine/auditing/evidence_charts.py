@@ -21,6 +21,7 @@ _NO_TEST = "There is no held-out test."
 
 
 def chance_chart(analysis: Analysis) -> Chart:
+    """The held-out score, among the scores of the permuted labels."""
     test = analysis.verdict.test if analysis.verdict else None
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
@@ -48,6 +49,7 @@ def chance_chart(analysis: Analysis) -> Chart:
 
 
 def pairs_chart(analysis: Analysis) -> Chart:
+    """How often each pair of classes is taken for each other on held-out batches."""
     cell, names = analysis.cell("held_out"), analysis.classes
     true, ids = np.array(analysis.class_of), np.array(analysis.ids)
     predicted = np.array(cell.predicted) if cell and cell.predicted else np.full(len(true), -1)
@@ -90,6 +92,7 @@ def pairs_chart(analysis: Analysis) -> Chart:
 
 
 def variance_chart(analysis: Analysis) -> Chart:
+    """At each shift, the shares of the variance from class, batch, unit and noise."""
     roles = analysis.settings.roles
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:

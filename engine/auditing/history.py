@@ -18,7 +18,7 @@ CODES = {
 
 
 def facts(analysis: Analysis) -> dict[str, str]:
-    """Its outcome, settings and inputs, in words."""
+    """An audit's outcome, settings and inputs, as text by name."""
     settings, verdict, cell = analysis.settings, analysis.verdict, analysis.cell("held_out")
     outcome = CODES[verdict.code] if verdict else "Unfinished"
     if verdict and verdict.code == "generalises" and cell and cell.pooled_mcc:
@@ -51,9 +51,10 @@ def facts(analysis: Analysis) -> dict[str, str]:
 
 
 def restoring(analysis: Analysis, now: Roles) -> Several:
-    """Its recipe and roles again. Labels and decisions are the user's, and stay as they are.
+    """The edit that puts an audit's recipe and roles in force again.
 
-    So does the answer that wells share a culture: it is a fact about the samples.
+    Labels and decisions are the user's, and stay as they are. So does the answer that wells share a
+    culture: it is a fact about the samples.
     """
     then = analysis.settings.roles
     answered = then.wells_share_a_culture or now.wells_share_a_culture

@@ -16,6 +16,7 @@ from ..validation.sentences import p_text
 
 
 def outlook(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> str:
+    """Whether a design could show a difference. Each argument has an entry for each spectrum."""
     spread = batches.groupby(classes).transform("nunique")
     testable = (spread > 1).to_numpy()
     if not 2 <= classes[testable].nunique() <= MOST_CLASSES:
@@ -30,7 +31,7 @@ def outlook(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> str:
 
 
 def planned_outlooks(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
-    """For each label that is planned, by the arithmetic of the verdict."""
+    """The `outlook` of each label of the planned plates."""
     rows = [
         well.labels | {"plate": plate.name, "well": name}
         for plate in (*design.plates, *imported)

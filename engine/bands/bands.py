@@ -21,7 +21,10 @@ _NEAR = 8
 def bands_of(
     shift: np.ndarray, effects: np.ndarray, fold_weights: Sequence[np.ndarray]
 ) -> list[Band]:
-    """Those for the second class, then for the first, strongest first. effects: weight times SD."""
+    """The Lasso's points, grouped into bands: the second class's first, and strongest first.
+
+    effects: (points,) weight times SD. fold_weights: (points,) for each fold's model.
+    """
     near, bands = max(_NEAR, 1.5 * float(np.median(np.diff(shift)))), []
     for sign in (1, -1):
         used = np.flatnonzero(sign * effects > 0)
@@ -38,12 +41,14 @@ def bands_of(
 
 
 def assignments(band: Band) -> str:
+    """The two known bands that lie nearest, each with its source."""
     known = sorted(_TABLE["bands"], key=lambda row: abs(row[0] - band.peak))
     near = [row for row in known if band.low - _NEAR <= row[0] <= band.high + _NEAR]
     return " · ".join(f"{what} ({shift}, source {source})" for shift, what, source in near[:2])
 
 
 def band_table(contrast: Contrast) -> pd.DataFrame:
+    """A row for each band, as the window and the report show it."""
     rows = [
         (
             contrast.question.classes[band.strength > 0],

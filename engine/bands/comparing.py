@@ -31,6 +31,7 @@ from .learning import learning_curve
 def run_comparison(
     project: Project, settings: Settings, question: Pair, progress: Progress
 ) -> Contrast:
+    """Compare two classes of the project, and store the result in it."""
     contrast = compare(project.contents, settings, question, progress)
     project.record(contrast.as_edit())
     return contrast

@@ -9,7 +9,7 @@ Floats = tuple[float, ...]
 
 
 class Pair(Declared):
-    """shuffled_tuning: tune on folds of shuffled spectra, as published."""
+    """The two classes to compare, and how. shuffled_tuning: on shuffled spectra, as published."""
 
     classes: tuple[str, str]
     shuffled_tuning: bool = False
@@ -65,7 +65,7 @@ class Band(Declared):
 
 
 class Contrast(Result):
-    """`class_of` and `fold_of` go by spectrum, and the means and weights by shift."""
+    """A comparison. `class_of` and `fold_of` go by spectrum, and means and weights by shift."""
 
     kind: ClassVar[str] = "contrasts"
 
@@ -89,5 +89,6 @@ class Contrast(Result):
 
     @property
     def title(self) -> str:
+        """Such as "LPS against control"."""
         first, second = self.question.classes
         return f"{second} against {first}"

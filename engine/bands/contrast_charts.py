@@ -24,7 +24,7 @@ _OVERLAY = "#1a9850"
 def difference_chart(
     contrasts: Sequence[Contrast], colours: Mapping[str, str], by_spectrum: bool = False
 ) -> Chart:
-    """The first contrast, with any other as an overlay."""
+    """The two means, their difference and |t|. A second contrast is drawn as an overlay."""
     main = contrasts[0]
 
     def test_of(contrast: Contrast) -> TTest | None:
@@ -68,17 +68,15 @@ def difference_chart(
     def numbers() -> list[list[object]]:
         test, names = test_of(main), main.question.classes
         columns = (main.shift, *main.means, *main.sds, main.difference, *([test.t] if test else []))
-        heading = [
-            "shift",
-            *(f"{what} {n}" for what in ("mean", "SD") for n in names),
-            "difference",
-        ]
-        return [[*heading, *["|t|"] * bool(test)], *map(list, zip(*columns, strict=True))]
+        moments = [f"{what} {name}" for what in ("mean", "SD") for name in names]
+        heading = ["shift", *moments, "difference", *(["|t|"] if test else [])]
+        return [[*heading], *map(list, zip(*columns, strict=True))]
 
     return Chart("Difference", draw, numbers, main.simulated, 5)
 
 
 def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
+    """Each model's weights, over the mean spectrum. A second contrast is drawn as an overlay."""
     main = contrasts[0]
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
@@ -96,7 +94,7 @@ def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
                 (line,) = axes.plot(*with_breaks(contrast.shift, weights / scale), color=colour)
                 down, up = map(short, contrast.question.classes)
                 lines[f"Up: {up}, down: {down}"] = line
-            axes.set(ylabel=MODELS[model].title + "\n(smoothed)" * (model == "pca_lasso"))
+            axes.set(ylabel=MODELS[model].title + ("\n(smoothed)" if model == "pca_lasso" else ""))
             axes.set(ylim=(-1.1, 1.1), yticks=[0], xlim=(main.shift[0], main.shift[-1]))
         rows[-1].set_xlabel(SHIFT_AXIS)
         figure.legend(lines.values(), lines, loc="outside upper center", ncols=2)

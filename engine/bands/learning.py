@@ -20,7 +20,10 @@ _FEWEST = {"spectra": 12, "units": 2}
 def learning_curve(
     pool: Executor, model: Model, lesson: Lesson, folds: Sequence[Fold], by: str, units: np.ndarray
 ) -> Curve:
-    """Each repeat holds out the next fold, and learns from ever more of the rest."""
+    """A model's held-out loss as it learns from ever more "spectra" or "units", as `by` says.
+
+    Each repeat holds out the next of the folds, and draws its subsets from the rest.
+    """
     groups = units if by == "units" else np.arange(len(units))
     most = min(len(set(groups[fold.train])) for fold in folds)
     most = min(most, MOST_LEARNED)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def tuning_chart(contrast: Contrast) -> Chart:
+    """By lambda: the deviance that chose it, and the loss on each held-out batch."""
     paths = {name: each.path for name, each in contrast.outcomes.items() if each.path}
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
@@ -61,6 +62,7 @@ def tuning_chart(contrast: Contrast) -> Chart:
 
 
 def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> Chart:
+    """One model's held-out log-odds by class and fold, and their ROC curves."""
     names, folds = contrast.question.classes, range(len(contrast.folds))
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:
@@ -114,6 +116,7 @@ def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> 
 
 
 def learning_chart(contrast: Contrast) -> Chart:
+    """Each model's held-out loss and size, against the spectra or units that it learned from."""
     outcomes = contrast.outcomes
 
     def draw(figure: Figure, theme: Theme) -> list[Region]:

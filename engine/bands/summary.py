@@ -8,7 +8,7 @@ from ..data.spectra import spans
 from ..models import MODELS
 from ..models.metrics import UNTESTED, mcc
 from ..models.tuning import cross_entropy
-from ..validation.sentences import is_weak
+from ..validation.sentences import is_weak, simulated_mark
 from .contrast import Contrast
 
 
@@ -46,6 +46,7 @@ def scores(contrast: Contrast, model: str) -> dict[str, float | None]:
 
 
 def model_table(contrast: Contrast) -> pd.DataFrame:
+    """A row for each model, with its held-out scores and its number of variables."""
     rows = [
         (MODELS[name].title, *scores(contrast, name).values(), outcome.variables)
         for name, outcome in contrast.outcomes.items()
@@ -55,8 +56,9 @@ def model_table(contrast: Contrast) -> pd.DataFrame:
 
 
 def headline(contrast: Contrast) -> str:
+    """What the Lasso found, and whether it holds on a new batch."""
     lasso, batch = contrast.outcomes["lasso"], contrast.settings.roles.batch
-    said = f"{'Simulated data. ' * contrast.simulated}{contrast.title}: "
+    said = f"{simulated_mark(contrast.simulated)}{contrast.title}: "
     if not lasso.variables:
         return said + "the Lasso is empty. It kept no band, since none told them apart reliably."
     said += (
@@ -72,7 +74,8 @@ def headline(contrast: Contrast) -> str:
     if found["cross_entropy"] >= guessing(contrast):
         return said + f"On a new {batch} it is no better than guessing, so do not interpret them."
     said += f"On a new {batch} it is right for {found['accuracy']:.0%} (AUC {found['auc']:.2f})."
-    return said + " That is weak, so do not trust these bands." * is_weak(found["pooled_mcc"] or 0)
+    weak = is_weak(found["pooled_mcc"] or 0)
+    return f"{said} That is weak, so do not trust these bands." if weak else said
 
 
 def guessing(contrast: Contrast) -> float:
@@ -82,6 +85,7 @@ def guessing(contrast: Contrast) -> float:
 
 
 def explanation(contrast: Contrast) -> str:
+    """What was used, how to read the scores, and whether more data would help."""
     said = [f"It used {count(len(contrast.class_of))}, over {spans(contrast.shift)}."]
     if not contrast.declined:
         said.append(f"Lower cross-entropy is better, and guessing gives {guessing(contrast):.2f}.")

@@ -23,6 +23,7 @@ class Moments:
 
     @classmethod
     def of(cls, intensity: np.ndarray, batches: np.ndarray) -> "Moments":
+        """The moments of (spectra, points) intensities, given each spectrum's batch."""
         groups = rows_by_group(batches)
         # Taken from the first row, so that a constant column has no spread at all.
         offsets = [intensity[rows] - intensity[rows[0]] for rows in groups]
@@ -35,6 +36,7 @@ class Moments:
 
     @property
     def variances(self) -> np.ndarray:
+        """(batches, points): the variance within each batch."""
         return self.squares / np.maximum(self.sizes - 1, 1)
 
 

@@ -13,6 +13,7 @@ from .balance import reason_to_decline
 
 
 def corrected(spectra: Spectra, excluded: pd.Series, roles: Roles, correction: str) -> Spectra:
+    """The spectra, with the kept ones corrected together. `excluded` has a reason or "" by id."""
     if roles.batch is None:
         raise UserError("A correction needs a batch label. Name the one that marks replicates.")
     keep = (excluded == "").to_numpy()

@@ -47,12 +47,13 @@ class Path:
         self._covered, self._hessian = np.zeros(self._beta.shape, bool), np.empty((0, 0))
 
     def lambdas(self) -> np.ndarray:
-        """From the smallest that leaves every weight at zero."""
+        """The path's penalties, falling from the smallest that leaves every weight at zero."""
         lowest = 0.01 if self._x.shape[1] < len(self._x) - 1 else 0.0001
         return max(self._largest, 1e-9) * np.geomspace(1, lowest, LAMBDAS)
 
     @property
     def ended(self) -> bool:
+        """Whether smaller lambdas would explain no more, so that the path can stop."""
         known = [each for each in self._explained if each > 1e-9]
         if len(known) < 4:
             return bool(self._explained) and self._largest < 100 * _ROUNDING

@@ -13,7 +13,10 @@ _EXPLAINED = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Linear(Fitted):
-    """weights: (points, classes). variables: how many points or components are used."""
+    """A fitted linear model. weights: (points, classes). intercepts: (classes,).
+
+    variables: how many points or components it uses.
+    """
 
     weights: np.ndarray
     intercepts: np.ndarray
@@ -25,6 +28,8 @@ class Linear(Fitted):
 
 
 class Lasso(Model):
+    """Logistic regression with an L1 penalty, which is tuned by cross-validation."""
+
     title: ClassVar[str] = "Lasso"
     about: ClassVar[str] = (
         "A Lasso uses only a few points of the spectrum, and so names the bands that matter."
@@ -48,6 +53,8 @@ class Lasso(Model):
 
 
 class PcaLda(Model):
+    """Linear discriminant analysis of the leading principal components."""
+
     title: ClassVar[str] = "PCA/LDA"
     about: ClassVar[str] = "The usual linear model: principal components, then a discriminant."
 
@@ -76,6 +83,8 @@ class PcaLda(Model):
 
 
 class PcaLasso(Model):
+    """The Lasso on all principal components."""
+
     title: ClassVar[str] = "PCA/Lasso"
     about: ClassVar[str] = (
         "A Lasso on principal components. Like the Lasso, it takes minutes in an audit."

@@ -14,13 +14,15 @@ def confusion(true: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarr
 
 
 def row_shares(counts: np.ndarray) -> np.ndarray:
+    """A confusion matrix with each row as shares of its true class."""
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
 
 def mcc(true: np.ndarray, predicted: np.ndarray) -> float | None:
     """Matthews correlation for any number of classes: Gorodkin, Comput. Biol. Chem. 28:367 (2004).
 
-    None where there is only one true class, since nothing was there to tell apart.
+    None where there is only one true class, since nothing was there to tell apart. It equals
+    scikit-learn's `matthews_corrcoef`, whose checks are too slow for thousands of permutations.
     """
     classes = max(true.max(initial=0), predicted.max(initial=0)) + 1
     counts = confusion(true, predicted, classes).astype(float)

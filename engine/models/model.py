@@ -45,7 +45,7 @@ class Lesson:
         return self.target.values
 
     def affordable(self, rows: np.ndarray) -> np.ndarray:
-        """These rows or, of too many, a random subset: the same number of each unit."""
+        """These rows or, where they are too many, a random subset that is even over the units."""
         if len(rows) <= MOST_LEARNED:
             return rows
         rows = np.random.default_rng(self.seed).permutation(rows)

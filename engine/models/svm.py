@@ -94,9 +94,10 @@ class FoldKernels:
         self._contests: dict[object, np.ndarray] | None = None
 
     def expect(self, labellings: Sequence[np.ndarray]) -> None:
-        """Where classes have few units, the same two sets of spectra meet again and again.
+        """Prepare for these labellings of the training spectra.
 
-        Each contest is then solved once and remembered, which is several times as fast.
+        Where classes have few units, the same two sets of spectra meet again and again. Each such
+        contest is then solved once and remembered, which is several times as fast.
         """
         names = np.unique(labellings[0])
         sides = {(each == name).tobytes() for each in labellings for name in names}

@@ -32,9 +32,11 @@ class Groups:
 
     @classmethod
     def none(cls, spectra: int) -> Groups:
+        """The groups of so many spectra that are all independent."""
         return cls(np.zeros(spectra, int), np.arange(spectra))
 
     def take(self, rows: np.ndarray) -> Groups:
+        """The groups of these spectra."""
         return Groups(self.batches[rows], self.units[rows], self.given)
 
     def folds(self, classes: np.ndarray, seed: int) -> np.ndarray:
@@ -73,6 +75,7 @@ def cross_entropy(probabilities: np.ndarray, classes: np.ndarray) -> float:
 
 
 def probabilities_of(values: np.ndarray, solution: Solution) -> np.ndarray:
+    """(spectra, classes), from (spectra, points) and a solution's weights and intercepts."""
     from scipy.special import softmax
 
     return softmax(values @ solution[0] + solution[1], axis=1)
@@ -101,7 +104,11 @@ def tune(
     progress: Progress,
     whole_path: bool = False,
 ) -> Tuning:
-    """`classes` counts from 0 with none missing."""
+    """The Lasso's path on (spectra, points) `values`, with each lambda's deviance in the folds.
+
+    `classes` counts from 0 with none missing. The path stops well past the least deviance, unless
+    `whole_path` is set.
+    """
     path, solutions = Path(values, classes), list[Solution]()
     lambdas = path.lambdas()
 

@@ -27,7 +27,7 @@ def gaps(spectra: Spectra) -> Spectra:
 
 
 def bridged(spectra: Spectra, ids: np.ndarray) -> Spectra:
-    """With the missing values of these spectra bridged, so that steps can do arithmetic."""
+    """The spectra, with the missing values of these ids interpolated for the steps' sake."""
     if not len(ids):
         return spectra
     intensity = spectra.intensity.copy()
@@ -85,18 +85,20 @@ def joined(parts: list[Spectra], sources: pd.Series) -> Spectra:
 
 
 def describe_axis(part: Spectra, sources: pd.Series) -> str:
+    """Such as "a.csv covers 400 to 1800 cm⁻¹". `sources` has each id's file."""
     name = sources[part.ids[0]].rpartition("/")[2]
     return f"{name} covers {spans(part.shift)}"
 
 
 def among(parts: Sequence[Spectra], ids: np.ndarray) -> list[Spectra]:
-    """The parts, cut down to these spectra."""
+    """The parts, cut down to the spectra with these ids. A part with none is dropped."""
     masks = [np.isin(part.ids, ids) for part in parts]
     pairs = zip(parts, masks, strict=True)
     return [part if mask.all() else part.take(mask) for part, mask in pairs if mask.any()]
 
 
 def shared_range_notes(parts: list[Spectra], wanted: Range, sources: pd.Series) -> list[str]:
+    """A note if the spectra are on several axes. It names the file that narrows the range."""
     if len(parts) == 1:
         return []
     widths = [point_widths(part.shift)[wanted.holds(part.shift)].sum() for part in parts]

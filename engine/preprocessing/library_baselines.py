@@ -15,6 +15,8 @@ def _stiffness(default: float) -> Any:
 
 
 class LibraryBaseline(Piecewise):
+    """A baseline that pybaselines fits, one spectrum at a time."""
+
     stage: ClassVar[str] = "baseline"
 
     def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -30,7 +32,8 @@ class LibraryBaseline(Piecewise):
         return result
 
     @abstractmethod
-    def baseline(self, fitter: Any, values: np.ndarray, shift: np.ndarray) -> np.ndarray: ...
+    def baseline(self, fitter: Any, values: np.ndarray, shift: np.ndarray) -> np.ndarray:
+        """(points,): the baseline of one spectrum. `fitter` is pybaselines' `Baseline`."""
 
 
 class AsLs(LibraryBaseline):

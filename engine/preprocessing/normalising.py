@@ -14,6 +14,8 @@ from .step import Context, Transform
 
 
 class Normalisation(Transform):
+    """Each spectrum, less its `zero`, is divided by its `size`."""
+
     stage: ClassVar[str] = "normalise"
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
@@ -25,10 +27,12 @@ class Normalisation(Transform):
         return spectra.with_intensity(by_chunks(scale, spectra.intensity, context.progress))
 
     def zero(self, rows: np.ndarray) -> np.ndarray | float:
+        """(spectra, 1) or one number: what is subtracted first."""
         return 0.0
 
     @abstractmethod
-    def size(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray: ...
+    def size(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """(spectra,): what each row of (spectra, points) is divided by."""
 
 
 class Area(Normalisation):

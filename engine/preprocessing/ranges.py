@@ -42,6 +42,8 @@ class Background(Transform):
 
 
 class Ranged(Transform):
+    """A step over the Raman shifts from `low` to `high`, in cm⁻¹."""
+
     low: float
     high: float
 

@@ -91,6 +91,7 @@ class Recipe(Declared):
 
     @property
     def finds_regions(self) -> bool:
+        """Whether a crop keeps only the regions that hold bands."""
         return any(isinstance(step, Crop) and step.only_bands for _, step in self.active)
 
     @property
@@ -100,6 +101,7 @@ class Recipe(Declared):
 
     @property
     def calibrates(self) -> bool:
+        """Whether the axis is corrected from standards."""
         return any(isinstance(step, Calibrate) for _, step in self.active)
 
     @property
@@ -109,15 +111,16 @@ class Recipe(Declared):
         return ["raw", *dict.fromkeys(steps), "processed"]
 
     def with_steps(self, steps: Iterable[Step]) -> Recipe:
-        """Under a name that no longer passes it off as the preset."""
+        """A copy with these steps. Its name says that it is edited."""
         name = self.name.removesuffix(_EDITED) + _EDITED
         return changed(self, steps=tuple(steps), name=name, description="")
 
     def with_step(self, at: int, step: Step) -> Recipe:
+        """A copy in which this step replaces the one at place `at`."""
         return self.with_steps([*self.steps[:at], step, *self.steps[at + 1 :]])
 
     def with_range(self, low: float, high: float) -> Recipe:
-        """With its last crop replaced, and any earlier one widened to let the range through."""
+        """A copy whose last crop is this range, in cm⁻¹. Earlier crops are widened to it."""
         crop = changed(Crop(), low=max(low, LOWEST), high=min(high, HIGHEST))
         steps: list[Step] = list(self.steps)
         crops = [(at, step) for at, step in self.active if isinstance(step, Crop)]
@@ -129,7 +132,7 @@ class Recipe(Declared):
 
 
 def save_recipe(recipe: Recipe, path: Path) -> None:
-    """With every setting spelled out, so that no later default can change it."""
+    """Write it as TOML, with every setting spelled out, so that no later default changes it."""
     with replacing(path) as file:
         tomli_w.dump(recipe.model_dump(exclude={"name"}), file)
 

@@ -11,6 +11,8 @@ from .step import Piecewise
 
 
 class Windowed(Piecewise):
+    """A polynomial that is fitted in a sliding window."""
+
     width: float = setting(12, "Width", "Of the sliding window", 0, 500, "cm⁻¹")
     points: int = setting(5, "At least", "The fewest points in the window; odd", 3, 501, "points")
     order: int = setting(3, "Order", "Of the polynomial in the window", 0, 7)

@@ -27,6 +27,7 @@ class Range:
     cuts: tuple[tuple[float, float], ...] = ()
 
     def holds(self, shift: np.ndarray) -> np.ndarray:
+        """(points,): whether each shift lies in the range."""
         held = (shift >= self.low) & (shift <= self.high)
         for low, high in self.cuts:
             held &= (shift < low) | (shift > high)
@@ -41,7 +42,7 @@ class Range:
         return Spectra(spectra.shift[held], spectra.intensity.compress(held, 1), spectra.labels)
 
     def only(self, spans: Sequence[tuple[float, float]]) -> "Range":
-        """What it has in common with these spans, which are in ascending order."""
+        """The part of the range that lies in these spans, which are in ascending order."""
         between = [
             (math.nextafter(end, math.inf), math.nextafter(start, -math.inf))
             for (_, end), (start, _) in pairwise(spans)
@@ -51,14 +52,15 @@ class Range:
         return Range(low, high, (*self.cuts, *between))
 
     def on(self, axis: np.ndarray) -> "Range":
-        """Without what this axis did not measure."""
+        """The part of the range that this axis measured."""
         return self.only(piece_ends(axis))
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """neighbours, batches: a number for each group, by spectrum id.
+    """What a step may know beside its own spectra. It holds no label.
 
+    neighbours, batches: by id, the number of each spectrum's group.
     analysed: the range that the recipe ends on. blank: the one that is subtracted.
     sharp_bands: the shifts of real bands that look like cosmic rays, in ascending order.
     shared_bands: one spectrum, of the bands that the study's spectra have in common.
@@ -73,14 +75,16 @@ class Context:
     progress: Progress = field(default_factory=Progress)
 
     def inside(self, spectra: Spectra) -> Spectra:
+        """The spectra over the analysed range."""
         return self.analysed.of(spectra)
 
     def groups(self, spectra: Spectra) -> list[np.ndarray]:
+        """For each set of neighbours among these spectra, their rows."""
         return rows_by_group(self.neighbours.loc[spectra.ids].to_numpy())
 
 
 class Step(Declared):
-    """A step sees no missing values, and leaves its input as it was."""
+    """One entry of a recipe. It sees no missing values, and leaves its input as it was."""
 
     step: str
     enabled: bool = True
@@ -92,7 +96,7 @@ class Step(Declared):
 
 
 class StepFailed(UserError):
-    """`at` is the step's place in the recipe."""
+    """A step could not run. `at` is its place in the recipe."""
 
     def __init__(self, at: int, step: Step, cause: object) -> None:
         super().__init__(f"{step.title}: {cause}")
@@ -100,8 +104,11 @@ class StepFailed(UserError):
 
 
 class Transform(Step):
+    """A step that changes the values or the axis."""
+
     @abstractmethod
-    def apply(self, spectra: Spectra, context: Context) -> Spectra: ...
+    def apply(self, spectra: Spectra, context: Context) -> Spectra:
+        """The same spectra in the same order, with new values."""
 
 
 class UnknownStep(Transform):
@@ -119,7 +126,7 @@ class UnknownStep(Transform):
 
 
 class Piecewise(Transform):
-    """Works along the axis, so it must not reach across a region that was cut out."""
+    """A transform that works along the axis, and so is given each piece between gaps alone."""
 
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         stretches = pieces(spectra.shift)
@@ -137,10 +144,13 @@ class Piecewise(Transform):
         return spectra.with_intensity(by_chunks(work, spectra.intensity, context.progress))
 
     @abstractmethod
-    def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray: ...
+    def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """New values for `rows`, which is (spectra, points) on `shift`, in cm⁻¹."""
 
 
 class Rule(Step):
+    """A step that flags spectra, and changes no value."""
+
     # The setting that the score is held against, if there is one, and which side of it is bad.
     limit_setting: ClassVar[str | None] = None
     flags_low: ClassVar[bool] = False
@@ -149,8 +159,12 @@ class Rule(Step):
 
     @property
     def limit(self) -> float | None:
+        """The threshold that scores are held against, if the rule has one."""
         return getattr(self, self.limit_setting) if self.limit_setting else None
 
     @abstractmethod
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        """Whether each spectrum is flagged, and its score. Given only those not yet flagged."""
+        """Two arrays of (spectra,): whether each is flagged, and its score.
+
+        It is given only the spectra that no earlier rule flagged.
+        """

@@ -29,6 +29,7 @@ _UNEVEN_SPECTRA = 5
 
 
 def tally(excluded: pd.Series) -> str:
+    """Such as "3 dim, 1 outlier". `excluded` has a reason or "" for each spectrum."""
     counts = excluded[excluded != ""].value_counts()
     return ", ".join(f"{number:,} {reason}" for reason, number in counts.items())
 
@@ -54,6 +55,7 @@ def losses(excluded: pd.Series, labels: pd.DataFrame, roles: Roles) -> tuple[pd.
 
 
 def loss_warnings(excluded: pd.Series, labels: pd.DataFrame, roles: Roles) -> list[str]:
+    """Sentences on losses that are uneven between classes, or that empty a class or a unit."""
     labels, lost, said = labels.loc[excluded.index], excluded != "", []
     target = column(labels, roles.target)
     by_class = lost[target != ""].groupby(target).agg(["mean", "size"])
@@ -91,7 +93,7 @@ def worst_first(flags: pd.Series, scores: pd.DataFrame, recipe: Recipe) -> np.nd
 def recipe_notes(
     flags: pd.Series, scores: pd.DataFrame, unjudged: dict[str, tuple[int, int]], recipe: Recipe
 ) -> list[str]:
-    """Where the recipe did other than its name and its thresholds suggest."""
+    """Sentences on where the recipe did other than its name and thresholds suggest."""
     notes = [
         f"The {step} rule could not judge {number:,} of {count(given)}: {_CANNOT_JUDGE[step]}."
         for step, (number, given) in unjudged.items()

@@ -42,6 +42,8 @@ class Region:
 
 @dataclass(frozen=True)
 class Chart:
+    """A figure. `draw` fills a matplotlib figure, and `numbers` gives its data as table rows."""
+
     title: str
     draw: Callable[[Figure, Theme], list[Region]]
     numbers: Callable[[], Sequence[Sequence[object]]]
@@ -59,13 +61,14 @@ class Picture:
     boxes: np.ndarray
 
     def region_at(self, x: float, y: float) -> Region | None:
+        """The region at this point, given as shares of the width and height from the top left."""
         left, top, right, bottom = self.boxes.T
         inside = np.flatnonzero((left <= x) & (x < right) & (top <= y) & (y < bottom))
         return self.regions[inside[0]] if len(inside) else None
 
 
 def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) -> Picture:
-    """For a screen area of this size in logical pixels, each `scale` real ones wide."""
+    """The chart as pixels, for an area of this size in logical pixels, each `scale` wide."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     with _styled(theme):
@@ -81,7 +84,7 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
 
 
 def save(chart: Chart, path: Path) -> None:
-    """As a picture for print or, for a table's file, as its numbers."""
+    """Write the chart as a picture for print or, to a table's file, as its numbers."""
     kind = file_type(path, FILE_TYPES)
     if kind in TABLE_TYPES:
         write_rows(chart.numbers(), path)
@@ -91,7 +94,7 @@ def save(chart: Chart, path: Path) -> None:
 
 
 def picture_bytes(chart: Chart, kind: str) -> bytes:
-    """As "png", "svg" or "pdf", for print."""
+    """The chart for print, as a file of the kind "png", "svg" or "pdf"."""
     data = io.BytesIO()
     with _styled(Theme()):
         figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), 300, Theme())
@@ -102,7 +105,7 @@ def picture_bytes(chart: Chart, kind: str) -> bytes:
 
 
 def save_pages(charts: Sequence[Chart], path: Path) -> None:
-    """As a PDF with an A4 page for each, or as one table of all their numbers."""
+    """Write a PDF with an A4 page for each chart, or one table of all their numbers."""
     if file_type(path, ("pdf", *TABLE_TYPES)) in TABLE_TYPES:
         tables = [chart.numbers() for chart in charts]
         write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
@@ -174,11 +177,12 @@ def _draw(
 
 
 def height_for(rows: int) -> float:
+    """The height on paper, in inches, of a chart with so many rows."""
     return min(max(3.8, 1.8 + 0.16 * rows), 10)
 
 
 def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
-    """Name the rows and columns of a square matrix, as far as they fit. True if numbers would."""
+    """Name the rows and columns of a square matrix. Gives whether its cells can hold text."""
     width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
     width /= max(len(axes.figure.axes) * 0.9, 1)
     per_row = 72 * (0.62 * height) / len(names)
@@ -192,11 +196,11 @@ def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
 
 
 def short(text: str, most: int = 18) -> str:
-    """Long names often differ at the end, so the middle goes."""
+    """The text cut to `most` characters. Long names often differ at the end, so the middle goes."""
     return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"
 
 
 def say(axes: Axes, text: str) -> None:
-    """Words in place of a plot."""
+    """Show words in place of a plot."""
     axes.set_axis_off()
     axes.text(0.5, 0.5, textwrap.fill(text, 42), ha="center", va="center", transform=axes.transAxes)

@@ -15,13 +15,15 @@ NO_VALUE = "#b0b0b0"
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of a figure's background, text and guide lines."""
+
     paper: str = "#ffffff"
     ink: str = "#202020"
     faint: str = "#909090"
 
 
 def colours_of(values: Iterable[str]) -> dict[str, str]:
-    """Give it all of the label's values in the project, so that a subset keeps its colours."""
+    """A colour for each value. Give all of the label's values, so a subset keeps its colours."""
     return {value: _nth(at) for at, value in enumerate(distinct(values))} | {"": NO_VALUE}
 
 

@@ -58,7 +58,7 @@ def treatment(result: Result, spectra: int, cite: References) -> str:
     steps = "; ".join(done)
     only = "".join(f" with {n} {' or '.join(v)}" for n, v in result.settings.where.items())
     how = f"treated in this order: {steps}" if steps else "used as imported"
-    return f"{count(spectra)}{' (simulated)' * result.simulated}{only} were {how}."
+    return f"{count(spectra)}{' (simulated)' if result.simulated else ''}{only} were {how}."
 
 
 def _described(step: Step) -> str:

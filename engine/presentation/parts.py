@@ -14,7 +14,7 @@ _MOST_ROWS = 200
 
 @dataclass(frozen=True)
 class Part:
-    """kind: title, heading, verdict, warning, text, bullet, table or figure."""
+    """A piece of a report. kind: title, heading, verdict, warning, text, bullet, table, figure."""
 
     kind: str
     text: str = ""
@@ -23,11 +23,12 @@ class Part:
 
 
 def table(frame: pd.DataFrame) -> Part:
+    """The frame as a table, with its column names as the first row."""
     return Part("table", rows=[list(frame), *frame.astype(str).fillna("").to_numpy().tolist()])
 
 
 def left_out_parts(named: pd.DataFrame) -> list[Part]:
-    """`named` is a `left_out_table`."""
+    """The heading and table that name the spectra in a `left_out_table`, if there are any."""
     if not len(named):
         return []
     more = f"And {len(named) - _MOST_ROWS:,} more. `ramanplate export` marks every one."

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def bench_sheets(design: Design) -> list[Chart]:
+    """A page for each plate, which shows what goes in each well."""
     names = label_names(design.plates)
     wells = [well for plate in design.plates for well in plate.wells.values()]
     colours = colours_of(well.labels.get(names[0], "") for well in wells) if names else {}
@@ -45,7 +46,8 @@ def _sheet(plate: Layout, names: list[str], colours: dict[str, str]) -> Chart:
             axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=face, ec=theme.faint))
             if well:
                 lines = [well.labels[label] for label in names if label in well.labels]
-                lines += [well.role.upper()] * (well.role != SAMPLE or not lines)
+                if well.role != SAMPLE or not lines:
+                    lines.append(well.role.upper())
                 text = "\n".join(map(_wrapped, lines))
                 axes.text(column, row, text, ha="center", va="center", size=size)
         return []

@@ -26,6 +26,8 @@ class Familiarity:
     def learned(
         cls, shift: np.ndarray, intensity: np.ndarray, classes: np.ndarray, folds: list[Fold]
     ) -> Familiarity:
+        """From the (spectra, points) training values. The limit comes from the held-out folds."""
+
         def means(rows: np.ndarray) -> np.ndarray:
             own = (rows[classes[rows] == each] for each in np.unique(classes[rows]))
             return np.array([intensity[each].mean(axis=0) for each in own])
@@ -37,6 +39,7 @@ class Familiarity:
         return cls(means(everything), max(usual, min(max(_ROOM * usual, _ALWAYS), _ONLY_IF_SEEN)))
 
     def declines(self, shift: np.ndarray, intensity: np.ndarray) -> np.ndarray:
+        """(spectra,): whether each row of (spectra, points) is too far from every class."""
         return _distances(shift, intensity, self.means) > self.limit
 
 

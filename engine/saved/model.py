@@ -14,11 +14,12 @@ from ..base.wording import count, listing
 from ..data.spectra import Spectra, spans
 from ..declared import Declared
 from ..models import FITTED, model_title
+from ..models.linear import Linear
 from ..models.model import Fitted
 from ..preprocessing.recipe import Recipe
 from ..preprocessing.step import Context, Range
 from ..validation.analysis import Settings
-from ..validation.sentences import grade, is_weak, score_text
+from ..validation.sentences import grade, is_weak, score_text, simulated_mark
 from .familiarity import Familiarity
 from .preparation import Preparation
 
@@ -31,6 +32,8 @@ FORMAT = Format(
 
 
 class HeldOut(Declared):
+    """A model's scores on held-out batches, or in `declined` why it has none."""
+
     pooled_mcc: float | None = None
     cross_entropy: float | None = None
     accuracy: float | None = None
@@ -39,7 +42,10 @@ class HeldOut(Declared):
 
 
 class About(Declared):
-    """penalty: a Lasso's lambda. checksums: of the raw spectra that it learned from."""
+    """A saved model's provenance. penalty: a Lasso's lambda.
+
+    checksums: of the raw spectra that it learned from.
+    """
 
     model: str
     settings: Settings
@@ -57,7 +63,10 @@ class About(Declared):
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """shift: of the prepared values. control_level: where controls are moved to, if it uses any."""
+    """All that is needed to predict. shift: the axis of the prepared values, in cm⁻¹.
+
+    control_level: (points,) where each batch's controls are moved to, if it uses any.
+    """
 
     about: About
     preparation: Preparation
@@ -68,13 +77,15 @@ class SavedModel:
 
     @property
     def warning(self) -> str:
+        """A sentence if the model is untested or often wrong, and otherwise ""."""
         score = self.about.held_out.pooled_mcc
         if score is None:
             return "This model was never tested, so do not rely on it."
         weak = f"This model is often wrong: in its test it told the classes apart {grade(score)}."
-        return weak * is_weak(score)
+        return weak if is_weak(score) else ""
 
     def describe(self) -> str:
+        """What it predicts, what it learned from, and how well it did."""
         about, roles, scores = self.about, self.about.settings.roles, self.about.held_out
         trust = (
             f"It was never tested on a new batch. {scores.declined}"
@@ -82,22 +93,24 @@ class SavedModel:
             else f"On a new {roles.batch} it scored MCC {score_text(scores.pooled_mcc)}, and was "
             f"right for {scores.accuracy:.0%}."
         )
-        empty = " It is empty: it found no signal." * (getattr(self.fitted, "variables", 1) == 0)
+        if isinstance(self.fitted, Linear) and not self.fitted.variables:
+            trust += " It is empty: it found no signal."
         return (
-            f"{'Simulated data. ' * about.simulated}{model_title(about.model)} for {roles.target} "
+            f"{simulated_mark(about.simulated)}{model_title(about.model)} for {roles.target} "
             f"({listing(about.classes)}), from {count(len(about.checksums))} over "
-            f"{spans(self.shift)}. {trust}{empty}"
+            f"{spans(self.shift)}. {trust}"
         )
 
 
 def check_model_path(path: Path) -> None:
-    """Projects end in .h5 too, and one must never be saved over."""
+    """Raises UserError unless a model can be saved here. Projects end in .h5 too."""
     check_writable(path)
     if path.is_file() and path.stat().st_size:
         FORMAT.check(path)
 
 
 def save_model(model: SavedModel, path: Path) -> None:
+    """Write the model as an HDF5 file. It replaces nothing but another model."""
     check_model_path(path)
     preparation, analysed = model.preparation, model.preparation.context.analysed
     context = preparation.context
@@ -124,6 +137,7 @@ def save_model(model: SavedModel, path: Path) -> None:
 
 
 def load_model(path: Path) -> SavedModel:
+    """Read a model of any format so far. Raises UserError if the file is damaged or is none."""
     with FORMAT.reading(path) as file:
         model = _model(file)
         if model.fitted.scores(model.familiarity.means).shape != (len(model.about.classes),) * 2:

@@ -31,7 +31,10 @@ NO_CALL = "no call"
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """All by id. predicted: "" where `excluded` has a reason. seen: it was in the training data."""
+    """A model's calls, all by id. predicted: "" where `excluded` has a reason.
+
+    scores: a column for each class. seen: the spectrum was in the training data.
+    """
 
     model: SavedModel
     labels: pd.DataFrame
@@ -84,10 +87,12 @@ class Predictions:
         return {well: own.tolist() for well, own in calls.groupby(column(self.labels, "well"))}
 
     def summary(self) -> str:
+        """How many were predicted and, where their classes are known, how many rightly."""
         made, about = self.predicted != "", self.model.about
-        said = [self.model.warning] * bool(self.model.warning)
+        said = [self.model.warning] if self.model.warning else []
         said += [f"Predicted {made.sum():,} of {count(len(made))}, over {spans(self.model.shift)}."]
-        said += [f"Left out: {tally(self.excluded)}."] * (not made.all())
+        if not made.all():
+            said.append(f"Left out: {tally(self.excluded)}.")
         true = column(self.labels, about.settings.roles.target)
         known, names = made & true.isin(about.classes), pd.Index(about.classes)
         batches = batch_names(self.labels, about.settings.roles.batch)
@@ -119,7 +124,7 @@ def majority(calls: np.ndarray) -> str:
 
 
 def predict(model: SavedModel, contents: Contents, progress: Progress) -> Predictions:
-    """The call for each sample spectrum, each treated alone as the model's training was."""
+    """The model's call for each sample spectrum of the project, each treated alone."""
     contents = facts_as_labels(contents, [model.about.settings.roles.batch]).apply(contents)
     about, notes, ids = model.about, list[str](), chosen_ids(contents, {})
     spectra, excluded = model.preparation.apply(contents, ids, progress, notes)

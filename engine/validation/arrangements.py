@@ -32,6 +32,7 @@ class Arrangements:
 
     @property
     def total(self) -> int:
+        """How many distinct arrangements there are."""
         return _total(self.counts)
 
     def every(self) -> Iterator[np.ndarray]:
@@ -40,6 +41,7 @@ class Arrangements:
             yield self._assembled(parts)
 
     def random(self, rng: np.random.Generator) -> np.ndarray:
+        """One arrangement, drawn at random, as a class for each spectrum."""
         return self._assembled([rng.permutation(self._labels[rows]) for rows in self._strata])
 
     def _assembled(self, parts: Sequence[Sequence[int] | np.ndarray]) -> np.ndarray:
@@ -49,7 +51,10 @@ class Arrangements:
 
 
 def smallest_p(counts: Counts) -> float:
-    """An arrangement that merely renames the classes scores the same, so it can never be beaten."""
+    """The least p that a design allows, given the units of each class in each batch.
+
+    An arrangement that merely renames the classes scores the same, so it can never be beaten.
+    """
     alike = Counter(zip(*_strata(counts), strict=True))
     renamings = prod(factorial(number) for column, number in alike.items() if any(column))
     return renamings / _total(counts)

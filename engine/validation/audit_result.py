@@ -35,10 +35,12 @@ class Cell(Declared):
 
     @property
     def fold_scores(self) -> list[float]:
+        """The MCC of each fold that has one."""
         return [score for score in self.folds if score is not None]
 
     @property
     def median_mcc(self) -> float | None:
+        """The median of the folds' scores."""
         return float(np.median(self.fold_scores)) if self.fold_scores else None
 
 
@@ -77,6 +79,8 @@ class Rival(Declared):
 
 
 class Verdict(Declared):
+    """The audit's answer: a code for programs, a sentence for people, and what to do next."""
+
     code: Code
     text: str
     next_step: str
@@ -86,7 +90,7 @@ class Verdict(Declared):
 
 
 class Analysis(Result):
-    """`ids` and the fields that end in `_of` have one entry for each spectrum that was scored."""
+    """An audit. `ids` and the fields that end in `_of` have an entry for each scored spectrum."""
 
     kind: ClassVar[str] = "analyses"
 
@@ -122,6 +126,7 @@ class Analysis(Result):
     def cell(
         self, scheme: Scheme, model: str = HEADLINE_MODEL, correction: str = NONE
     ) -> Cell | None:
+        """The cell of this scheme, model and correction, if it has been run."""
         wanted = (scheme, model, correction)
         return next((c for c in self.cells if (c.scheme, c.model, c.correction) == wanted), None)
 

@@ -98,6 +98,7 @@ def _differing_settings(settings: dict[str, pd.Series], groups: pd.Series, noun:
 
 
 def probe_choices(contents: Contents) -> list[str]:
+    """What can be probed: place on the plate, order of measuring, and every label."""
     labels = contents.sample_labels
     places = [ROW, COLUMN] if find_label(labels.columns, "well") else []
     timed = [ORDER] if (column(contents.origin, "time") != "").any() else []

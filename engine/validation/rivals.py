@@ -28,7 +28,10 @@ _MOST_NAMED = 3
 
 
 def rivals(study: Study, score: float) -> list[Rival]:
-    """Those that do about as well as the spectra's `score`. First come any that can be held out."""
+    """The labels, dates and settings that do about as well as the spectra's MCC, `score`.
+
+    Any that can be held out come first.
+    """
     labels, roles, found = study.spectra.labels, study.settings.roles, list[Rival]()
     own = (roles.target, roles.batch)
     candidates = [(name, labels[name], True) for name in labels if name not in own]
@@ -114,6 +117,7 @@ def rival_text(rival: Rival, target: str) -> str:
 
 
 def remedy(rival: Rival, batch: str) -> str:
+    """What the user can do to tell the rival from the classes."""
     name = rival.name if rival.is_label else f"the {rival.name}"
     mixed = f"Measure the classes side by side, so that they do not differ in {name}."
     if not rival.can_be_held_out:

@@ -19,42 +19,55 @@ _VISIBLE = 0.5
 
 
 def method_title(model: str, correction: str) -> str:
+    """Such as "SVM, uncorrected"."""
     return f"{model_title(model)}, {correction_title(correction)}"
 
 
+def simulated_mark(simulated: bool) -> str:
+    """What the sentence of any result starts with."""
+    return "Simulated data. " if simulated else ""
+
+
 def score_text(score: float | None) -> str:
+    """A score to two decimals, or "none"."""
     return "none" if score is None else f"{round(score, 2) + 0.0:.2f}"
 
 
 def range_text(cell: Cell) -> str:
+    """The lowest and highest score of a cell's folds."""
     return f"{score_text(min(cell.fold_scores))} to {score_text(max(cell.fold_scores))}"
 
 
 def p_text(p: float) -> str:
+    """Such as "p = 0.004" or "p < 0.001"."""
     if p < 0.00095:
         return "p < 0.001"
     return f"p = {p:.3f}".rstrip("0") if p < 0.1 else f"p = {p:.2f}"
 
 
 def grade(score: float) -> str:
+    """A word for how well this MCC tells classes apart."""
     return next(words for least, words in _GRADES if round(score, 2) >= least)
 
 
 def is_weak(score: float) -> bool:
+    """Whether a model with this MCC is often wrong."""
     return grade(score) in ("poorly", "barely")
 
 
 def cell_text(cell: Cell | None) -> str:
+    """A cell in a table: its pooled MCC, then the median and range of its folds."""
     if cell is None or cell.declined:
         return "declined" if cell else ""
     folds = f" ({score_text(cell.median_mcc)}; {range_text(cell)})" if cell.fold_scores else ""
-    return score_text(cell.pooled_mcc) + folds + " descriptive" * cell.descriptive
+    return score_text(cell.pooled_mcc) + folds + (" descriptive" if cell.descriptive else "")
 
 
 def headline(analysis: Analysis) -> str:
+    """The verdict's sentence or, while the test against chance still runs, the score alone."""
     roles, cell = analysis.settings.roles, analysis.cell("held_out")
     assert cell is not None
-    mark = "Simulated data. " if analysis.simulated else ""
+    mark = simulated_mark(analysis.simulated)
     if analysis.verdict:
         return mark + analysis.verdict.text
     if cell.pooled_mcc is None:

@@ -10,6 +10,8 @@ SHUFFLED_FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Fold:
+    """The rows that a model learns from, and those that it is tested on."""
+
     train: np.ndarray
     test: np.ndarray
 
@@ -45,6 +47,7 @@ def batch_probe(classes: np.ndarray, batches: np.ndarray) -> list[Fold]:
 
 
 def _leave_each_out(groups: np.ndarray) -> list[Fold]:
+    """Unlike scikit-learn's `LeaveOneGroupOut`, it takes a single group too."""
     return [
         Fold(np.flatnonzero(groups != group), np.flatnonzero(groups == group))
         for group in np.unique(groups)

@@ -16,7 +16,10 @@ def verdict(
     caveats: list[str],
     rivals: Sequence[Rival] = (),
 ) -> Verdict:
-    """`counts` describes the design. `test` is None where nothing could be held out."""
+    """The answer and the next step. `test` is None where nothing could be held out.
+
+    `counts` has the number of units of each class in each batch.
+    """
     roles, cell = analysis.settings.roles, analysis.cell("held_out")
     assert cell is not None
     target, batch = roles.target, roles.batch or "batch"

@@ -22,7 +22,18 @@ from ramanplate.engine.saved.model import load_model, save_model
 from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
-from support.spectra import DATA, SHIFT, contents_of, imported, needs_data, peak, project_of, study
+from support.spectra import (
+    DATA,
+    SHIFT,
+    audited,
+    contents_of,
+    imported,
+    needs_data,
+    peak,
+    processed,
+    project_of,
+    study,
+)
 
 INTENSITY, LABELS = study(plates=5, plate_effect=0.05)
 OLD, NEW = slice(96), slice(96, None)
@@ -212,3 +223,33 @@ def test_train_says_when_its_model_is_weak(tmp_path, run):
         path = project_of(tmp_path / f"{signal}.h5", *study(signal=signal))
         said = run("train", path, tmp_path / "m.h5", "--target", "strain", "--model", "svm")[2]
         assert ("often wrong" in said) == weak
+
+
+@pytest.mark.parametrize("recipe", ["standard", "yeast-plates"])
+@pytest.mark.parametrize(("model", "controls"), [("svm", None), ("rf", None), ("svm", "s0")])
+def test_training_and_the_audit_give_one_model_the_same_scores(recipe, model, controls):
+    intensity, labels = study(signal=0.06, plates=4)
+    intensity[5, 300:304] += [900, 3000, 2500, 1200]  # Only its neighbours show that this is a ray.
+    first, rest = ({n: v[at] for n, v in labels.items()} for at in (slice(24), slice(24, None)))
+    contents = contents_of(intensity[:24], first, SHIFT + 0.9)
+    contents = contents_of(intensity[24:], rest, onto=contents)
+    correction = "controls" if controls else "none"
+    asked = {"recipe": load_recipe(recipe), "controls": controls and ("strain", controls)}
+    analysis = audited(contents, models=(model,), corrections=(correction,), **asked)
+    saved, cell = trained(contents, model, **asked), analysis.cell("held_out", model, correction)
+    assert (saved.about.held_out.pooled_mcc, saved.about.held_out.folds) == (
+        cell.pooled_mcc,
+        cell.folds,
+    )
+    assert tuple(saved.shift) == analysis.shift
+
+
+@pytest.mark.parametrize("recipe", ["standard", "yeast-plates", "single-cell", "none"])
+def test_a_saved_model_gives_clean_spectra_the_values_that_it_learned_from(recipe, tmp_path):
+    contents = contents_of(*study())
+    save_model(trained(contents, recipe=load_recipe(recipe)), tmp_path / "m.h5")
+    learned = processed(contents, recipe).spectra
+    again, _ = load_model(tmp_path / "m.h5").preparation.apply(
+        contents, learned.ids, Progress(), []
+    )
+    assert np.allclose(again.intensity, learned.intensity, rtol=1e-9, atol=1e-12)

@@ -11,12 +11,16 @@ from sklearn.svm import SVC
 from statsmodels.formula.api import ols
 
 from ramanplate.engine.base import parallel
-from ramanplate.engine.models.svm import FoldKernels
+from ramanplate.engine.models.svm import FoldKernels, Svm
 from ramanplate.engine.preprocessing.recipe import load_recipe
+from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import Decide
+from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation import evidence, permutation
+from ramanplate.engine.validation.analysis import Settings
 from ramanplate.engine.validation.arrangements import Arrangements, replicates_needed, smallest_p
 from ramanplate.engine.validation.evidence import confused_shares
+from ramanplate.engine.validation.study import make_study
 from support.spectra import (
     DATA,
     SHIFT,
@@ -227,3 +231,17 @@ def test_a_test_that_learns_from_a_subset_of_units_says_so_and_holds_its_level(m
 def test_a_pair_is_the_mean_of_its_two_cells_in_the_confusion_matrix():
     shares = confused_shares(np.array([[1, 0, 9, 0], [0, 1, 9, 0], [0, 0, 10, 0], [4, 0, 0, 16]]))
     assert shares[0].tolist() == pytest.approx([np.nan, 0, 0.45, 0.1], nan_ok=True)
+
+
+def test_the_svms_shortcut_gives_what_any_learner_gets():
+    class SameSvm(Svm):
+        """Not the very class, so it is cross-validated as any other learner is."""
+
+    contents = contents_of(*study(signal=0.05, sites=3))
+    settings = Settings(roles=Roles(target="strain"), permutations=29)
+    made = make_study(contents, settings, Progress())
+    quick, plain = (
+        permutation.permutation_test(made, each, Progress()) for each in (Svm(), SameSvm())
+    )
+    assert quick == plain
+    assert len(set(plain.null)) > 5
