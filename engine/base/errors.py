@@ -1,5 +1,7 @@
 """The one kind of error that users are meant to read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -25,6 +27,15 @@ def newer_release(path: Path, found: object, known: int) -> NewerRelease:
         f"{path} was written by a newer RamanPlate (format {found}; this release reads up to "
         f"{known}), and was left as it is. Update RamanPlate to use it."
     )
+
+
+@contextmanager
+def prefixing_errors(prefix: str) -> Iterator[None]:
+    """Put `prefix`, such as a file's name, before the message of a UserError raised inside."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{prefix}{error}") from error
 
 
 def explain_invalid(error: ValidationError) -> str:

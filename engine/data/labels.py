@@ -30,6 +30,11 @@ def find_label(names: Iterable[str], wanted: str | None) -> str | None:
     return next((name for name in names if name.casefold() == wanted.strip().casefold()), None)
 
 
+def label_value(labels: Mapping[str, str], name: str) -> str:
+    """One spectrum's value for the label `name` in any letter case, or "" if it has none."""
+    return labels.get(find_label(labels, name) or "", "")
+
+
 def require_label(names: Iterable[str], wanted: str) -> str:
     names = list(names)
     found = find_label(names, wanted)
@@ -96,9 +101,9 @@ def as_dates(values: pd.Series) -> pd.Series:
     known = known.str.replace(r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", regex=True)
     first, second = (known.str.extract(_YEAR_LAST)[at].astype(float).max() for at in (0, 1))
     month_first, day_first = r"\3-\1-\2", r"\3-\2-\1"
-    orders = (
-        [day_first] if first > 12 else [month_first] if second > 12 else [month_first, day_first]
-    )
+    orders = [month_first, day_first]
+    if first > 12 or second > 12:
+        orders = [day_first if first > 12 else month_first]
     readings = [
         pd.to_datetime(written, format="mixed", errors="coerce", utc=True)
         for written in (known.str.replace(_YEAR_LAST, order, regex=True) for order in orders)

@@ -58,14 +58,12 @@ def spectra_table(
         why = [f"No quality rules were applied. {error}"]
         return Table(raw, column(raw.labels, None), why, _made_from(raw, contents), contents)
     excluded = processed.excluded(contents.decisions)
-    notes = list[str](processed.notes)
+    if raw is not None and not correction:
+        return Table(raw, excluded, [], _made_from(raw, contents), contents)
+    spectra, notes = processed.at(stage, progress), list[str](processed.notes)
     if correction:
-        spectra = corrected(processed.at(stage, progress), excluded, roles, correction)
-        notes = [*notes, _WOULD_LEAK]
-    elif raw is not None:
-        spectra, notes = raw, []
-    else:
-        spectra = processed.at(stage, progress)
+        spectra = corrected(spectra, excluded, roles, correction)
+        notes.append(_WOULD_LEAK)
     return Table(spectra, excluded, notes, _made_from(spectra, contents), contents)
 
 

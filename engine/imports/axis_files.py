@@ -58,6 +58,6 @@ def _read_with(source: Source, file: ScannedFile, axis_file: ScannedFile) -> Sca
     else:
         return None
     with suppress(UserError):
-        readings = [with_units(replace(r, notes=(*r.notes, note)), heading) for r in file.readings]
+        readings = [with_units(each.with_notes(note), heading) for each in file.readings]
         return replace(file, readings=readings) if readings else None
     return None

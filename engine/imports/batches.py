@@ -8,7 +8,7 @@ from pathlib import Path
 from ..base.errors import UserError
 from ..base.text import printable
 from ..base.wording import listing
-from ..data.labels import clean_text, column, distinct, find_label
+from ..data.labels import clean_text, column, distinct, find_label, label_value
 from ..data.plan import SAMPLE
 from ..project.contents import Contents
 from ..roles import BATCH_NAMES
@@ -110,9 +110,8 @@ def _batch_labels(projects: list[Contents], renames: Sequence[Rename]) -> list[s
     """In lower case, and the plate first."""
     chosen = [each.roles.batch.casefold() for each in projects if each.roles.batch]
     targets = [each.roles.target.casefold() for each in projects if each.roles.target]
-    usual = [
-        name for name in (*BATCH_NAMES, *chosen) if name not in (*_THE_SAME_ANYWHERE, *targets)
-    ]
+    no_batches = (*_THE_SAME_ANYWHERE, *targets)
+    usual = [name for name in (*BATCH_NAMES, *chosen) if name not in no_batches]
     return list(dict.fromkeys([*usual, *(each.label.strip().casefold() for each in renames)]))
 
 
@@ -146,8 +145,7 @@ def _name(
                 if at not in found.twins:
                     growing.add(key)
                 elif entry.role == SAMPLE:
-                    twins = found.twins[at].labels
-                    known_as[key].add(twins.get(find_label(twins, label) or "", ""))
+                    known_as[key].add(label_value(found.twins[at].labels, label))
     names, here = [], held.plates[label]
     taken = {*here, *members}
     for key in distinct(members):
@@ -170,9 +168,9 @@ def _name(
             for entry in entries:
                 entry.set({label: new})
         if key in growing:
-            is_of_project, joins = first.project is not None, new.casefold() in here
+            in_use, joins = key in here, new.casefold() in here
             names.append(
-                BatchName(first.path, is_of_project, label, old, new, key in here, joins, free)
+                BatchName(first.path, bool(first.project), label, old, new, in_use, joins, free)
             )
     return names
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.text import printable
 from ..base.wording import listing
-from ..data.labels import clean_value, find_label
+from ..data.labels import clean_value, find_label, label_value
 from ..project.contents import Block, Decision, Matches
 from .one_file import ScannedFile
 
@@ -23,9 +23,7 @@ class Entry:
     matches: Matches | None = None
 
     def get(self, name: str) -> str:
-        if name in self.labels:
-            return self.labels[name]
-        return self.labels.get(find_label(self.labels, name) or "", "")
+        return self.labels[name] if name in self.labels else label_value(self.labels, name)
 
     def set(self, labels: dict[str, str]) -> None:
         for name, value in labels.items():

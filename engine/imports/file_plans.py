@@ -95,10 +95,7 @@ def without_repeats(file: FilePlan, repeats: Repeats) -> FilePlan:
 
 
 def _plan_file(
-    file: ScannedFile,
-    options: Options,
-    pattern: Pattern | None,
-    given: dict[str, str],
+    file: ScannedFile, options: Options, pattern: Pattern | None, given: dict[str, str]
 ) -> FilePlan:
     shared = Entry(file.path, options.role)
     labelling.from_plate_run(shared)

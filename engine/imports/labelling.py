@@ -3,11 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..base.errors import UserError
+from ..base.errors import UserError, prefixing_errors
 from ..base.wording import count
 from ..data.plan import BLANK
 from ..readers.choices import Choices
@@ -50,13 +49,13 @@ def from_chosen_tables(
     """
     notes, used, choices = list[str](), {}, Choices(encoding=encoding)
     if entries and table:
-        with _blaming(table):
+        with prefixing_errors(f"{table}: "):
             source = open_source(table, choices)
             notes += from_sample_table(entries, table.name, read_sheets(source), join)
         used[absolute(table)] = source.digest
         notes += _on_encoding(table, doubtful_encoding(source))
     if entries and plate_map:
-        with _blaming(plate_map):
+        with prefixing_errors(f"{plate_map}: "):
             source = open_source(plate_map, choices)
             notes += from_plate_map(entries, plate_map.name, read_plate_map(source))
         used[absolute(plate_map)] = source.digest
@@ -66,14 +65,6 @@ def from_chosen_tables(
 
 def _on_encoding(path: Path, encoding: str) -> list[str]:
     return [f"{path.name}: {encoding_note(encoding)}."] if encoding else []
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from error
 
 
 def from_position_lists(entries: list[Entry], files: list[ScannedFile]) -> list[str]:

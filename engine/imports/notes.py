@@ -65,9 +65,8 @@ def _said_of_files(files: list[FilePlan]) -> list[str]:
     sentences = []
     for general, notes in alike.items():
         if len(notes) > _MOST_ALIKE:
-            sentences.append(
-                f"{listing([n for note in notes for n in names[note]], 2)}: {general}."
-            )
+            affected = [name for note in notes for name in names[note]]
+            sentences.append(f"{listing(affected, 2)}: {general}.")
         else:
             sentences += [f"{listing(names[note], 2)}: {note}." for note in notes]
     return sentences

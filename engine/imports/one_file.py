@@ -73,10 +73,8 @@ def read_file(
     try:
         return _read(source, sidecar, axes)
     except UserError as error:
-        lacks_axis, is_table = isinstance(error, NoSpectra), readers.is_table(source)
-        return ScannedFile(
-            source.path, problem=str(error), lacks_axis=lacks_axis, is_table=is_table
-        )
+        refused = ScannedFile(source.path, problem=str(error), is_table=readers.is_table(source))
+        return replace(refused, lacks_axis=isinstance(error, NoSpectra))
     except (Cancelled, MemoryError):
         raise
     except Exception as error:  # One strange file must not cost the user the other thousands.

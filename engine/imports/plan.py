@@ -157,9 +157,8 @@ def plan(scanned: Sequence[ScannedFile], options: Options, contents: Contents) -
         if not entry.labels.keys() - given.keys():
             entry.set({"file": entry.path.name})
     files = [without_repeats(file, found) for file, found in zip(files, repeats, strict=True)]
-    notes = notes_on(
-        [file for file in files if file.blocks and not file.file.project], options.axis
-    )
+    plain_files = [file for file in files if file.blocks and not file.file.project]
+    notes = notes_on(plain_files, options.axis)
     notes += [note for file in scanned for note in file.notes]
     notes += [*projects.project_notes(files, contents), *decided, *batch_notes(batches), *joined]
     planned = Plan(files, notes, changes, label_files, options, contents, batches, decisions)

@@ -8,12 +8,12 @@ from itertools import pairwise
 from string import ascii_uppercase
 
 from ..base.errors import UserError
-from ..data.labels import find_label
+from ..data.labels import label_value
 from ..data.plate import parse_well, well_name
 from ..readers.reading import Source
-from .plate_parts import Grid, Part, Placed, WellList, Wells, place_parts
+from .plate_parts import Grid, LabelsByWell, Part, Placed, WellList, Wells, place_parts
 from .sheet_copies import copies_of_first
-from .sheets import Rows, Sheet, heading_row, is_comment, label_columns, read_sheets
+from .sheets import Rows, Sheet, heading_row, is_comment, label_columns, naming_sheet, read_sheets
 from .spellings import PLATE_IN_TEXT
 
 _COLUMN_NUMBER = re.compile(r"(?:col(?:umn)?)?[ _]?0*(\d{1,2})(?:[.,]0)?", re.I)
@@ -50,12 +50,8 @@ def read_plate_map(source: Source) -> PlateMap:
     parts: list[Part] = []
     others = []
     for sheet, own_grids in zip(sheets, grids, strict=True):
-        try:
+        with naming_sheet(sheet, sheets):
             found: list[Part] = list(own_grids or _lists(sheet, needs_heading=has_clear_map))
-        except UserError as error:
-            if len(sheets) == 1:
-                raise
-            raise UserError(f'on its sheet "{sheet.name}", {error}') from error
         parts += found
         if not found:
             others.append(sheet.name)
@@ -168,17 +164,15 @@ def _lists(sheet: Sheet, needs_heading: bool) -> Iterator[WellList]:
         titles = _titles(rows[stop - 1 : stop])
 
 
-def _wells_by_plate(
-    heading: list[str], rows: Rows, key: int
-) -> dict[str, dict[str, dict[str, str]]]:
+def _wells_by_plate(heading: list[str], rows: Rows, key: int) -> dict[str, LabelsByWell]:
     names = label_columns(heading, [key])
     names = {at: n for at, n in names.items() if n.lower() not in ("row", "col", "column")}
-    plates: dict[str, dict[str, dict[str, str]]] = {}
+    plates: dict[str, LabelsByWell] = {}
     for cells in rows:
         labels = {name: cells[at] for at, name in names.items() if cells[at]}
         place = parse_well(cells[key])
         if place and labels and not is_comment(cells):
-            plate = labels.get(find_label(labels, "plate") or "", "").casefold()
+            plate = label_value(labels, "plate").casefold()
             if plates.setdefault(plate, {}).setdefault(well_name(*place), labels) != labels:
                 raise UserError(
                     f"well {cells[key]} has two rows with different labels. Remove one, or add a "
@@ -189,9 +183,8 @@ def _wells_by_plate(
 
 def _well_headings(rows: Rows) -> set[int]:
     """The columns that have "well" near their top, and a well in them."""
-    named = {
-        at for row in rows[:_HEADING_ROWS] for at, cell in enumerate(row) if "well" in cell.lower()
-    }
+    top = rows[:_HEADING_ROWS]
+    named = {at for row in top for at, cell in enumerate(row) if "well" in cell.lower()}
     return {at for at in named if any(parse_well(cells[at]) for cells in rows)}
 
 

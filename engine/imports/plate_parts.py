@@ -12,6 +12,7 @@ from .spellings import PLATE_IN_TEXT, find_plate, is_numbered, plate_key
 # Labels by plate, in lower case, and well. The plate "" is any plate.
 Wells = dict[tuple[str, str], dict[str, str]]
 
+LabelsByWell = dict[str, dict[str, str]]
 _UNNAMED = "sample"
 _DEFAULT_SHEET = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|planilha|лист) ?\d*", re.I)
 _REMEDY = "Name each sheet or grid after its plate, or after its own label."
@@ -34,7 +35,7 @@ class WellList:
     sheet: str
     titles: tuple[str, ...]
     plate: str
-    wells: dict[str, dict[str, str]]
+    wells: LabelsByWell
 
 
 Part = Grid | WellList
@@ -89,7 +90,8 @@ def place_parts(parts: Sequence[Part], plates: Collection[str]) -> Placed:
         )
     wells: Wells = {}
     uses: dict[str, None] = {}
-    named = _with_names(used, several_sheets=len({part.sheet for part in parts}) > 1, plates=plates)
+    several_sheets = len({part.sheet for part in parts}) > 1
+    named = _with_names(used, several_sheets, plates)
     for at, each in enumerate(named):
         _check_against(each, named[:at], plates)
         for well, labels in _labels_by_well(each).items():
@@ -98,7 +100,7 @@ def place_parts(parts: Sequence[Part], plates: Collection[str]) -> Placed:
             label = f"{each.name} of " if isinstance(each.part, Grid) else ""
             plate = f"plate {each.plate}" if each.plate else "every plate"
             uses[f"{_place(each.part)} as {label}{plate}"] = None
-    is_plain = not matched and len({part.sheet for part in parts}) == 1
+    is_plain = not matched and not several_sheets
     return Placed(wells, [] if is_plain else list(uses), distinct(_place(m.part) for m in skipped))
 
 
@@ -208,7 +210,7 @@ def _with_names(
     return named
 
 
-def _labels_by_well(meaning: _Meaning) -> dict[str, dict[str, str]]:
+def _labels_by_well(meaning: _Meaning) -> LabelsByWell:
     if isinstance(meaning.part, WellList):
         return meaning.part.wells
     name = clean_name(meaning.name)

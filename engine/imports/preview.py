@@ -49,10 +49,8 @@ def summary(planned: Plan) -> str:
 
 
 def files_table(files: list[FilePlan]) -> pd.DataFrame:
-    names = dict.fromkeys(
-        name for file in files for entry in _firsts(file) for name in entry.labels
-    )
-    names.pop("file", None)
+    entries = (entry for file in files for entry in _firsts(file))
+    names = dict.fromkeys(name for entry in entries for name in entry.labels if name != "file")
     rows = [
         [
             file.file.path.name,
@@ -94,17 +92,17 @@ def _recognised(file: FilePlan) -> str:
         return f"a project: {', '.join(held)}"
     block, reading, role = file.blocks[0], file.file.readings[0], file.entries[0].role
     axis = "shift" if reading.declared == "shift" else "shift (assumed)"
-    axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}" if block.laser_nm else axis
-    return ", ".join([*([role] if role != SAMPLE else []), reading.kind, axis])
+    if block.pixels or block.laser_nm:
+        axis = "pixels" if block.pixels else f"nm, laser {block.laser_nm:g}"
+    return f"{reading.kind}, {axis}" if role == SAMPLE else f"{role}, {reading.kind}, {axis}"
 
 
 def doubtful_labels(planned: Plan) -> list[str]:
     """The names and values of labels that rest on a guess at some file's encoding."""
     in_tables = any(doubtful_encoding(open_source(path)) for path in planned.label_files)
-    entries = (
-        entry for file in planned.files if in_tables or file.file.encoding for entry in file.entries
-    )
-    return beyond_ascii(word for entry in entries for pair in entry.labels.items() for word in pair)
+    files = [file for file in planned.files if in_tables or file.file.encoding]
+    pairs = (pair for file in files for entry in file.entries for pair in entry.labels.items())
+    return beyond_ascii(word for pair in pairs for word in pair)
 
 
 def cells_of(path: Path, choices: Choices, progress: Progress) -> list[Grid]:

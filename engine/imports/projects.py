@@ -26,9 +26,8 @@ def plan_project(file: ScannedFile, other: Contents) -> FilePlan:
         return FilePlan(file, problem="this project holds no spectra.")
     ids, path = other.origin.index, printable(file.path.as_posix())
     entries = []
-    for key, facts, labels in zip(
-        ids.tolist(), _rows(other.origin), _rows(other.labels), strict=True
-    ):
+    rows = zip(ids.tolist(), _rows(other.origin), _rows(other.labels), strict=True)
+    for key, facts, labels in rows:
         facts = {name: value for name, value in facts.items() if name not in _OF_ITS_RUNS}
         if "digest" not in facts and "project" not in facts:  # "run 1" is in no file but this one.
             facts["source"] = f"{path}: {facts.get('source', '')}"
@@ -85,12 +84,8 @@ def decisions_on_repeats(
                 assert twin.key is not None
                 ours = contents.decisions.get(twin.key) or taken.setdefault(twin.key, theirs)
             overruled += ours.keep != theirs.keep
-    notes = []
-    if overruled:
-        notes.append(
-            f"The projects disagree on keeping {count(overruled)}. The earlier decision stands."
-        )
-    return taken, notes
+    note = f"The projects disagree on keeping {count(overruled)}. The earlier decision stands."
+    return taken, [note] if overruled else []
 
 
 def carried_over(

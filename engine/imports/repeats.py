@@ -73,9 +73,8 @@ def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]
             position = entry.facts.get("x_um", ""), entry.facts.get("y_um", "")
             if file.file.project:
                 source = entry.facts["source"], entry.facts["digest"]
-            spectra.append(
-                Spectrum(twins[at], flat[at], source, position, entry.labels, entry=entry)
-            )
+            spectrum = Spectrum(twins[at], flat[at], source, position, entry.labels, entry=entry)
+            spectra.append(spectrum)
             at += 1
         found.append(held.match(spectra, file.file.own is not None) if spectra else Repeats())
         held.add([each for place, each in enumerate(spectra) if place not in found[-1].twins])
@@ -88,19 +87,13 @@ def _stored(contents: Contents, twins: list[int], flat: list[bool]) -> list[Spec
     paths, digests, xs, ys = (
         column(origin, name).tolist() for name in ("source", "digest", "x_um", "y_um")
     )
-    names, labels = list(contents.labels), contents.labels.to_numpy().tolist()
-    return [
-        Spectrum(
-            twins[at],
-            flat[at],
-            (paths[at], digests[at]),
-            (xs[at], ys[at]),
-            dict(zip(names, labels[at], strict=True)),
-            imported.get(key),
-            key,
-        )
-        for at, key in enumerate(origin.index.tolist())
-    ]
+    names, rows = list(contents.labels), contents.labels.to_numpy().tolist()
+    stored = []
+    for at, key in enumerate(origin.index.tolist()):
+        source, position = (paths[at], digests[at]), (xs[at], ys[at])
+        own = dict(zip(names, rows[at], strict=True))
+        stored.append(Spectrum(twins[at], flat[at], source, position, own, imported.get(key), key))
+    return stored
 
 
 class _Held:

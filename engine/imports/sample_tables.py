@@ -9,7 +9,7 @@ from ..data.labels import SOURCE_FILE, find_label, require_label
 from ..data.plan import SAMPLE
 from .entries import Entry, unmatched
 from .plate_parts import plate_named_in
-from .sheets import Sheet, is_comment, label_columns
+from .sheets import Sheet, is_comment, label_columns, naming_sheet
 from .spellings import is_numbered
 from .table_keys import Key, KeyFinder
 
@@ -44,13 +44,9 @@ def from_sample_table(
     join = [_join_label(finder.labels, label) for label in join]
     tables = []
     for sheet in sheets:
-        try:
+        with naming_sheet(sheet, sheets):
             if keys := finder.named(sheet.rows, join) if join else finder.found(sheet.rows):
                 tables.append(_joined(sheet, keys))
-        except UserError as error:
-            if len(sheets) == 1:
-                raise
-            raise UserError(f'on its sheet "{sheet.name}", {error}') from error
     if not tables:
         wanted = " and ".join(join) or "file name, or a label,"
         raise UserError(f"none of its columns has the {wanted} of any of the spectra.")

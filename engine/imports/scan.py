@@ -20,7 +20,6 @@ from ..readers.reading import Source
 from .axis_files import with_axis_files
 from .one_file import ScannedFile, read_file
 
-_NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx")
 # Fewer are read in the time that processes need to start.
 _MANY_FILES = 2000
 _FILES_A_TASK = 100
@@ -127,8 +126,7 @@ def _is_project(name: str) -> bool:
 
 def _files_in(folder: Path, progress: Progress) -> Iterator[Path]:
     def wanted(names: list[str]) -> list[str]:
-        names = [name for name in names if not name.startswith((".", "~$"))]
-        return natsorted(name for name in names if name.lower() not in _NOT_DATA)
+        return natsorted(name for name in names if not archives.is_clutter(name))
 
     locked: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=locked.append):

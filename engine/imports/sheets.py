@@ -1,9 +1,10 @@
 """Sheets of words, as sample tables and plate maps are."""
 
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from ..base.errors import UserError
+from ..base.errors import UserError, prefixing_errors
 from ..base.spreadsheet import unguarded
 from ..data.labels import clean_name, clean_text, find_label
 from ..readers.reading import Source
@@ -29,10 +30,14 @@ def read_sheets(source: Source) -> list[Sheet]:
             rows[0] = ["", *rows[0]]
         width = max(map(len, rows), default=0)
         cleaned = [[unguarded(clean_text(cell)) for cell in row] for row in rows]
-        sheets.append(
-            Sheet(clean_text(table.name), [row + [""] * (width - len(row)) for row in cleaned])
-        )
+        padded = [row + [""] * (width - len(row)) for row in cleaned]
+        sheets.append(Sheet(clean_text(table.name), padded))
     return sheets
+
+
+def naming_sheet(sheet: Sheet, sheets: list[Sheet]) -> AbstractContextManager[None]:
+    """Make a UserError raised inside say which sheet it is about, if the file has several."""
+    return prefixing_errors(f'on its sheet "{sheet.name}", ' if len(sheets) > 1 else "")
 
 
 def _has_row_names(rows: Rows, is_quoted: bool) -> bool:

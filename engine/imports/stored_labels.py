@@ -36,9 +36,8 @@ class TableLabels:
 
     def edit(self, replacing: bool) -> Several:
         """Fills the empty cells, and with `replacing` changes the others too."""
-        return set_cells(
-            {cell: new for cell, (old, new) in self.cells.items() if replacing or not old}
-        )
+        changed = {cell: new for cell, (old, new) in self.cells.items() if replacing or not old}
+        return set_cells(changed)
 
     def table(self) -> pd.DataFrame:
         """A row for each kind of change."""

@@ -104,12 +104,9 @@ class KeyFinder:
 
     def _of_label(self, rows: Rows, label: str, column: int) -> Key | None:
         loose: Callable[[str], Hashable] = plate_key if label.casefold() == "plate" else number_key
-        values = self._values(label)
+        values = [entry.get(label) for entry in self._entries]
         pairs = paired(values, (clean_value(label, cells[column]) for cells in rows), loose)
         return Key(label, column, [pairs.get(value, "") for value in values]) if pairs else None
-
-    def _values(self, label: str) -> list[str]:
-        return [entry.get(label) for entry in self._entries]
 
     def _by_values(self, rows: Rows, label: str) -> list[Key]:
         """The columns that have the most of a label's values, whatever their heading."""

@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from ..base.text import printable
-from ..data.labels import find_label
+from ..data.labels import label_value
 from ..readers.tables.applying import EXCLUDED_BEFORE
 from .entries import FilePlan
 from .repeats import Repeats, Spectrum
@@ -40,18 +40,14 @@ def label_changes(files: Sequence[FilePlan], repeats: Sequence[Repeats]) -> list
             if len(file.entries) > 1:
                 where += f", spectrum {at + 1}"
             for name, new in file.entries[at].labels.items():
-                old, imported = _value(held.labels, name), _value(held.imported or {}, name)
+                old = label_value(held.labels, name)
+                imported = label_value(held.imported or {}, name)
                 # An empty cell clears only what an earlier import had put there.
                 if new != old and (new or imported) and name != EXCLUDED_BEFORE:
                     edited = held.imported is not None and old != imported
-                    changes[held, name.casefold()] = LabelChange(
-                        held, name, old, new, edited, where
-                    )
+                    change = LabelChange(held, name, old, new, edited, where)
+                    changes[held, name.casefold()] = change
     return list(changes.values())
-
-
-def _value(labels: dict[str, str], name: str) -> str:
-    return labels.get(find_label(labels, name) or "", "")
 
 
 def changes_table(changes: Sequence[LabelChange], updating: Updating) -> pd.DataFrame:

@@ -58,16 +58,14 @@ def by_axis(blocks: tuple[Block, ...]) -> list[list[Block]]:
 
 def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
     """One block for each axis."""
-    return tuple(
-        replace(
-            same[0],
-            ids=np.concatenate([block.ids for block in same]),
-            intensity=np.concatenate([block.intensity for block in same]),
-        )
-        if len(same) > 1
-        else same[0]
-        for same in by_axis(blocks)
-    )
+    joined = []
+    for block, *others in by_axis(blocks):
+        if others:
+            ids = np.concatenate([each.ids for each in (block, *others)])
+            intensity = np.concatenate([each.intensity for each in (block, *others)])
+            block = replace(block, ids=ids, intensity=intensity)
+        joined.append(block)
+    return tuple(joined)
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,13 +164,11 @@ class Contents:
         wanted = np.zeros(self.next_id, bool)
         wanted[ids] = True
         present = (block for block in self.blocks if wanted[block.ids].any())
-        return [
-            Spectra(
-                *ascending(block.shift, block.intensity.astype(float, copy=False)),
-                self.labels.loc[block.ids],
-            )
-            for block in merged(tuple(block.take(wanted[block.ids]) for block in present))
-        ]
+        parts = []
+        for block in merged(tuple(block.take(wanted[block.ids]) for block in present)):
+            shift, intensity = ascending(block.shift, block.intensity.astype(float, copy=False))
+            parts.append(Spectra(shift, intensity, self.labels.loc[block.ids]))
+        return parts
 
 
 def used_columns(labels: pd.DataFrame) -> pd.DataFrame:

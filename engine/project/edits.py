@@ -195,9 +195,8 @@ class SetMatches(Declared):
         return replace(contents, matches={k: m for k, m in everything.items() if m != Matches()})
 
     def inverse(self, contents: Contents) -> SetMatches:
-        return SetMatches(
-            standard=self.standard, matches=contents.matches.get(self.standard, Matches())
-        )
+        earlier = contents.matches.get(self.standard, Matches())
+        return SetMatches(standard=self.standard, matches=earlier)
 
 
 class StartRun(Declared):
@@ -250,6 +249,5 @@ class Several(Declared):
 
 Undoable = AddSpectra | Decide | Setting | Several
 Edit = Annotated[
-    Undoable | RemoveSpectra | AddResult | StartRun | AdvanceRun,
-    Field(discriminator="edit"),
+    Undoable | RemoveSpectra | AddResult | StartRun | AdvanceRun, Field(discriminator="edit")
 ]

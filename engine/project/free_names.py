@@ -13,19 +13,13 @@ from .snapshot import Snapshot
 
 def write_under_free_name(path: Path, state: Snapshot) -> Seal:
     """Gives the new file's seal. Refuses if the name is in use, or comes to be meanwhile."""
-    seals = []
 
     def refuse_if_in_use() -> None:
         if os.path.exists(path):  # noqa: PTH110
             raise UserError(f"{path} exists, and was left as it is. Choose another name.")
 
-    def last_look(seal: Seal) -> None:
-        refuse_if_in_use()
-        seals.append(seal)
-
     refuse_if_in_use()
-    hdf5.write(path, state, last_look)
-    return seals[0]
+    return hdf5.write(path, state, refuse_if_in_use)
 
 
 def free_name(path: Path, purpose: str) -> Path:

@@ -43,13 +43,17 @@ class Saved:
     stamp: Stamp
 
 
-def write(
-    path: Path, snapshot: Snapshot, before_swap: Callable[[Seal], object] = lambda seal: None
-) -> None:
+def write(path: Path, snapshot: Snapshot, before_swap: Callable[[], object] = lambda: None) -> Seal:
     """Write a whole project in place of `path`, unless `before_swap` raises at the last moment."""
     parts, intensities = to_parts(snapshot)
     spare = Spare(parts | {"@format_version": FORMAT.version}, intensities)
-    with FORMAT.writing(path, intensities, _MARK, before_swap) as file:
+    seals = []
+
+    def when_on_disk(seal: Seal) -> None:
+        before_swap()
+        seals.append(seal)
+
+    with FORMAT.writing(path, intensities, _MARK, when_on_disk) as file:
         file[_MARK] = np.uint8(0)
         file["spare/0"] = np.zeros(spare.size, np.uint8)
         file.create_group("raw")
@@ -60,6 +64,7 @@ def write(
         stored = spare.stored(reserve(file, intensities))
         for copy in file["spare"].values():
             copy[:] = stored
+    return seals[0]
 
 
 def read(path: Path) -> Saved:

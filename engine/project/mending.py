@@ -53,10 +53,9 @@ def mended(found: Parts, path: Path) -> tuple[Parts, list[str]]:
     if "writers" in found and works({"writers": found["writers"]}):
         parts["writers"] = found["writers"]
     log = np.ravel(found.get("decisions/log", ())).tolist()
-    parts["decisions/log"] = texts(
-        [each for each in log if works({"decisions/log": texts([each])})]
-    )
-    if "decisions/log" not in found or len(parts["decisions/log"]) < len(log):
+    readable = [each for each in log if works({"decisions/log": texts([each])})]
+    parts["decisions/log"] = texts(readable)
+    if "decisions/log" not in found or len(readable) < len(log):
         lost.append("entries of the log of decisions")
     kinds = [kind for kind in result_kinds(found) if _is_list_of_texts(found.get(kind))]
     parts |= {"kinds": texts(kinds)} | {kind: found[kind] for kind in kinds}

@@ -141,13 +141,9 @@ def _axis_parts(group: str, blocks: list[Block], rows: Rows) -> Parts:
 
 
 def _block(parts: Parts, group: str) -> Block:
-    return Block(
-        parts[f"{group}/id"],
-        parts[f"{group}/axis"],
-        parts[f"{group}/intensity"],
-        parts.get(f"{group}@laser_nm"),
-        parts[f"{group}/axis@unit"] == "pixel",
-    )
+    ids, axis, intensity = (parts[f"{group}/{name}"] for name in ("id", "axis", "intensity"))
+    is_pixels = parts[f"{group}/axis@unit"] == "pixel"
+    return Block(ids, axis, intensity, parts.get(f"{group}@laser_nm"), is_pixels)
 
 
 def _table_parts(group: str, table: pd.DataFrame) -> Parts:

@@ -14,7 +14,6 @@ from typing import Self
 
 from ..base.errors import UserError
 from ..base.files import data_file
-from ..base.hdf5_seal import Seal
 from ..base.limits import check_points, check_spectra
 from ..base.wording import listing, timestamp
 from . import hdf5, journal
@@ -164,7 +163,10 @@ class Project:
             spectra = spectra.numbered_from(self.contents.next_id)
             more = along(spectra.ids[0])
             edit = Several(edits=(spectra, *more)) if more else spectra
-            self.edit(title, edit) if title else self.record(edit)
+            if title:
+                self.edit(title, edit)
+            else:
+                self.record(edit)
 
     def undo(self) -> None:
         with self._editing:
@@ -202,22 +204,16 @@ class Project:
 
     def _write(self, files: OwnFiles, state: Snapshot, held: Segments) -> None:
         """Replace the file and remove the `held` segments, unless it is someone else's by then."""
-        seals = []
         with ExitStack() as swapping:
 
-            def last_look(seal: Seal) -> None:
+            def check_still_ours() -> None:
                 swapping.enter_context(self._editing)  # No edit may find the file half adopted.
-                if (
-                    files is not self._files
-                    or files.is_replaced()
-                    or self._has_rival(journal.segments(files.path))
-                ):
+                is_lost = files is not self._files or files.is_replaced()
+                if is_lost or self._has_rival(journal.segments(files.path)):
                     raise Conflict(f"{files.path} changed just now, and was left as it is.")
                 files.keep_if_altered()
-                seals.append(seal)
 
-            hdf5.write(files.path, state, last_look)
-            files.adopt(seals[0])
+            files.adopt(hdf5.write(files.path, state, check_still_ours))
             # An empty segment that a crash left can have been begun again meanwhile.
             files.remove_segments(each for each in held if files.segments.get(each) == held[each])
             if held:

@@ -26,7 +26,12 @@ def is_archive(source: Source) -> bool:
     """Whether `members` can open it. Workbooks, documents and the like are no archives."""
     is_packed = source.data.startswith((*_ZIP, _GZIP)) or source.data.startswith(_TAR, _TAR_AT)
     is_other_format = source.is_workbook or source.path.suffix.lower() in _ZIPPED_FORMATS
-    return is_packed and not is_other_format and not unreadable.has_known_ending(source)
+    return is_packed and not is_other_format and not unreadable.format_by_ending(source)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is one that the system or Office leaves behind."""
+    return name.startswith((".", "~$")) or name.lower() in _NOT_DATA
 
 
 def members(source: Source) -> Iterator[Source]:
@@ -82,11 +87,7 @@ def _parts(name: str) -> list[str]:
 def _wanted(names: list[str]) -> list[int]:
     """The positions of the names that could be data, in the order of a search through folders."""
     paths = {at: _parts(name) for at, name in enumerate(names)}
-    wanted = [
-        at
-        for at, parts in paths.items()
-        if parts and not any(p.startswith((".", "~$")) or p.lower() in _NOT_DATA for p in parts)
-    ]
+    wanted = [at for at, parts in paths.items() if parts and not any(map(is_clutter, parts))]
     if not wanted:
         raise UserError("this archive holds no files.")
     return natsorted(wanted, key=lambda at: (paths[at][:-1], paths[at][-1]))

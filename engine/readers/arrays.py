@@ -9,7 +9,7 @@ from ..base.errors import UserError
 from ..base.wording import listing
 from ..data.labels import clean_name, clean_text
 from ..data.spectra import FEWEST_POINTS
-from .assembly import assemble, with_notes
+from .assembly import assemble
 from .axis import counts_up, runs_one_way
 from .reading import Reading
 
@@ -50,12 +50,13 @@ def read_arrays(variables: Arrays, unread: list[str]) -> Reading:
         notes = [f"{spectra_name} was read as spectra, with its first {where} as their axis"]
     rest = {name: array for name, array in arrays.items() if name not in (axis_name, spectra_name)}
     settings = {}
-    for name in [name for name in rest if name in numeric and _is_called(name, _LASER)]:
-        if not rest[name].ndim:
+    for name in list(rest):
+        if name in numeric and _is_called(name, _LASER) and not rest[name].ndim:
             settings["Laser"] = rest.pop(name).item()
     labels = {}
     for name in list(rest):
-        if rest[name].shape == spectra.shape[:-1] != () and rest[name].dtype.kind in "biufUS":
+        is_one_per_spectrum = spectra.ndim > 1 and rest[name].shape == spectra.shape[:-1]
+        if is_one_per_spectrum and rest[name].dtype.kind in "biufUS":
             own_name = name.rpartition(".")[2]
             label = clean_name(name if own_name in labels else own_name)
             labels[label] = [_label_text(value) for value in rest.pop(name).ravel()]
@@ -63,7 +64,7 @@ def read_arrays(variables: Arrays, unread: list[str]) -> Reading:
         notes.append(f"these were not used: {listing(unused, 20)}")
     unit = next((unit for words, unit in _AXIS_NAMES.items() if _is_called(axis_name, words)), "")
     reading = assemble(axis, spectra, settings, unit, spectra_name)
-    return with_notes(replace(reading, labels=labels), *notes)
+    return replace(reading, labels=labels).with_notes(*notes)
 
 
 def _is_called(name: str, words: str) -> bool:

@@ -73,11 +73,6 @@ def with_facts(reading: Reading, **numbers: ArrayLike) -> Reading:
     return replace(reading, facts=reading.facts | facts)
 
 
-def with_notes(reading: Reading, *notes: str) -> Reading:
-    """Adds notes, each worded to follow the file's name."""
-    return replace(reading, notes=(*reading.notes, *notes))
-
-
 def with_names(readings: list[Reading], names: Sequence[str]) -> list[Reading]:
     """Gives each reading's spectra the label `name`, if the names tell the readings apart."""
     if len(set(names)) < 2:
@@ -99,7 +94,7 @@ def with_detector_rows(reading: Reading, rows: int) -> Reading:
         )
     numbers = [str(at % rows + 1) for at in range(len(reading.intensity))]
     note = f"each of the {rows} rows of the detector was read as a spectrum"
-    return with_notes(replace(reading, labels=reading.labels | {"detector row": numbers}), note)
+    return replace(reading, labels=reading.labels | {"detector row": numbers}).with_notes(note)
 
 
 def infrared(declaration: str) -> UserError:

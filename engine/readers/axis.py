@@ -83,7 +83,7 @@ def with_units(reading: Reading, axis_unit: str, intensity_unit: str = "") -> Re
         )
     if word := _NOT_SCATTERED.search(intensity_unit):
         note = f"its values are declared as {word[0].lower()}. Check that it is a Raman spectrum"
-        reading = replace(reading, notes=(*reading.notes, note))
+        reading = reading.with_notes(note)
     if unit := _ENERGY.search(axis_unit):
         if unit[1]:  # Only a shift is so small.
             return replace(reading, axis=reading.axis * _SHIFT_A_MEV, declared="shift")
@@ -171,8 +171,8 @@ def _undeclared_kind(axis: np.ndarray, laser_nm: float | None) -> AxisKind:
     if laser_nm and _fits_laser(axis, laser_nm) and np.ptp(axis) < _WIDEST_NM:
         return "nm"
     is_narrow_and_fine = len(axis) >= 100 and 50 < np.ptp(axis) < _WIDEST_NM / 2
-    lasers = (laser_nm,) if laser_nm else _LASERS if is_narrow_and_fine else ()
-    if any(_fits_laser(axis, each) for each in lasers):
+    usual_lasers = _LASERS if is_narrow_and_fine else ()
+    if any(_fits_laser(axis, each) for each in ((laser_nm,) if laser_nm else usual_lasers)):
         raise UserError(
             f"{ends}, which could be wavelengths in nm. If so, say so and give the laser's "
             f"wavelength. {_IF_SHIFT}"

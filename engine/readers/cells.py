@@ -98,15 +98,14 @@ class Cells:
         filled = [line for line in self._last if not _is_blank(line)][-50:]
         widths = {each: [len(self._cells_of(line, each)) for line in filled] for each in "\t;|,"}
         # Words have spaces in them, so those separate only where R has quoted the words.
-        if all('" ' in line or ' "' in line for line in filled) or all(
-            max(each, default=0) < 2 for each in widths.values()
-        ):
+        is_quoted = all('" ' in line or ' "' in line for line in filled)
+        if is_quoted or all(max(each, default=0) < 2 for each in widths.values()):
             widths[" "] = [len(self._cells_of(line, " ")) for line in filled]
-        best = max(
-            widths,
-            key=lambda each: max((widths[each].count(n) for n in widths[each] if n > 1), default=0),
-        )
-        return Cells(self._data, self._encoding, best, self.name)
+
+        def rows_of_one_width(separator: str) -> int:
+            return max(Counter(n for n in widths[separator] if n > 1).values(), default=0)
+
+        return Cells(self._data, self._encoding, max(widths, key=rows_of_one_width), self.name)
 
     def __iter__(self) -> Iterator[Row]:
         """The line number and the cells of each row that has anything in it."""
@@ -227,7 +226,8 @@ def _grid(sheet: Any) -> list[list[object]]:
     """A merged cell shows in each of its places, unless it is a title across the sheet."""
     grid = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        for row in grid[top : bottom + 1] if left or left == right else ():
+        is_title = left == 0 and right > 0
+        for row in () if is_title else grid[top : bottom + 1]:
             row[left : right + 1] = grid[top][left : left + 1] * len(row[left : right + 1])
     return grid
 
@@ -249,7 +249,7 @@ def _split(lines: Iterable[str], separator: str) -> Reader:
 
 def _best_separator(lines: list[str]) -> str:
     present = [each for each in _SEPARATORS if any(each in line for line in lines)] or [","]
-    return max(present, key=lambda each: _fit(lines, each)) if present[1:] else present[0]
+    return max(present, key=lambda each: _fit(lines, each)) if len(present) > 1 else present[0]
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

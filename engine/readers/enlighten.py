@@ -13,7 +13,7 @@ import numpy as np
 
 from ..base.errors import UserError
 from ..base.limits import check_points
-from .assembly import PIXELS, assemble, with_names, with_notes
+from .assembly import PIXELS, assemble, with_names
 from .binary import foreign, head
 from .numbers import to_numbers
 from .reading import Reading, Source
@@ -27,9 +27,8 @@ _ROW_HEADING = re.compile(r'^"?line number"?\s*([,;\t|])', re.IGNORECASE | re.MU
 
 def recognises_json(source: Source) -> bool:
     """Any JSON, so that a file from elsewhere is called what it is."""
-    return bool(re.match(r'\{\s*["}]|\[\s*[\[{]', head(source))) or (
-        source.path.suffix.lower() == ".json" and head(source).startswith(("{", "["))
-    )
+    is_named_json = source.path.suffix.lower() == ".json" and head(source).startswith(("{", "["))
+    return is_named_json or bool(re.match(r'\{\s*["}]|\[\s*[\[{]', head(source)))
 
 
 def recognises_rows(source: Source) -> bool:
@@ -107,7 +106,7 @@ def read_rows(source: Source) -> list[Reading]:
     if not readings:
         raise UserError("it holds no spectra.")
     if skipped:
-        readings[0] = with_notes(readings[0], f"its {' and '.join(skipped)} rows were skipped")
+        readings[0] = readings[0].with_notes(f"its {' and '.join(skipped)} rows were skipped")
     return with_names(readings, names)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..base.errors import UserError
 from ..base.wording import listing
 from . import jcamp_numbers
-from .assembly import assemble, infrared, with_names, with_notes
+from .assembly import assemble, infrared, with_names
 from .binary import foreign, head
 from .reading import Reading, Source
 
@@ -43,7 +43,7 @@ def read(source: Source) -> list[Reading]:
     if others := [block for block in blocks if not (_is_raman(block) and _table(block))]:
         names = listing(f"{block['TITLE']} ({_data_type(block) or 'no type'})" for block in others)
         notes.append(f"these blocks are no Raman spectra, and were skipped: {names}")
-    readings[0] = with_notes(readings[0], *notes)
+    readings[0] = readings[0].with_notes(*notes)
     return with_names(readings, [block.get("PAGE", block["TITLE"]) for block in spectra])
 
 
@@ -159,7 +159,7 @@ def _reading(block: _Block) -> Reading:
     settings["date"] = day if ":" in day else f"{day} {clock}".strip()
     unit = re.sub("nanomet(er|re)s?", "nm", block.get("XUNITS", "").lower())
     y = y * _number(block, "YFACTOR", 1)
-    return with_notes(assemble(x, y, settings, unit, block.get("YUNITS", "")), *notes)
+    return assemble(x, y, settings, unit, block.get("YUNITS", "")).with_notes(*notes)
 
 
 def _spellings(table: str) -> list[str]:

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, fromstring
 import numpy as np
 
 from ..base.errors import UserError
-from .assembly import MICROMETRES, SECONDS, assemble, with_facts, with_notes
+from .assembly import MICROMETRES, SECONDS, assemble, with_facts
 from .binary import foreign, head, numbers_at, text_at
 from .reading import Reading, Source
 
@@ -52,7 +52,7 @@ def read_l6s(source: Source) -> list[Reading]:
         intensity, _, *others = _axes(tree)
         if any(len(axis.get(_VALUES, ())) > 1 for axis in others) or _VALUES not in intensity:
             raise UserError(f"it is a LabSpec map or series, which cannot be read. {_EXPORT}")
-        return [with_notes(_reading(tree, intensity[_VALUES][None]), *notes)]
+        return [_reading(tree, intensity[_VALUES][None]).with_notes(*notes)]
 
 
 def read_xml(source: Source) -> list[Reading]:
@@ -144,7 +144,7 @@ def _reading(tree: _Tree, values: np.ndarray) -> Reading:
     others = [axis for axis in others if _VALUES in axis]
     sizes = [len(axis[_VALUES]) for axis in others]
     if others and np.prod(sizes) != len(values):
-        return with_notes(reading, "its positions do not match its spectra, and were left out")
+        return reading.with_notes("its positions do not match its spectra, and were left out")
     # From one spectrum to the next, the first of these axes changes fastest.
     steps = np.unravel_index(np.arange(len(values)), sizes, order="F") if others else ()
     for axis, step in zip(others, steps, strict=True):
@@ -155,7 +155,7 @@ def _reading(tree: _Tree, values: np.ndarray) -> Reading:
         elif unit in SECONDS:
             reading = with_facts(reading, time_s=axis[_VALUES][step] * SECONDS[unit])
         else:
-            reading = with_notes(reading, f"its axis {kind} ({unit}) was left out")
+            reading = reading.with_notes(f"its axis {kind} ({unit}) was left out")
     return reading
 
 

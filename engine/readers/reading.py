@@ -1,7 +1,7 @@
 """What goes into a reader, and what comes out."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -45,13 +45,6 @@ class Source:
     def text(self) -> str:
         return self.data.decode(self.encoding).removeprefix("\ufeff")
 
-    def opens_with(self, start: str) -> bool:
-        return self._opening.startswith(start)
-
-    @cached_property
-    def _opening(self) -> str:
-        return self.data[:800].decode(self.encoding, "ignore").lstrip("\ufeff \t\r\n").lower()
-
     @cached_property
     def tables(self) -> list[Cells]:
         return sheets(self.data) if self.is_workbook else [Cells(self.data, self.encoding)]
@@ -79,3 +72,7 @@ class Reading:
     kind: str = ""
     skipped: tuple[str, ...] = ()
     from_table: bool = False
+
+    def with_notes(self, *notes: str) -> "Reading":
+        """A copy with more notes for the user, each worded to follow the file's name."""
+        return replace(self, notes=(*self.notes, *notes))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .assembly import CROPPED, PIXELS, assemble, with_detector_rows, with_facts, with_notes
+from .assembly import CROPPED, PIXELS, assemble, with_detector_rows, with_facts
 from .binary import as_file, foreign
 from .reading import Reading, Source
 
@@ -66,5 +66,5 @@ def _reading(frames: np.ndarray, coefficients: list[float], info: dict[str, Any]
         unit = shown_as
     reading = assemble(axis, frames, settings, unit, info["DataType"].decode("latin-1"))
     if unit != PIXELS and pixels < info["DetectorDimensions"][0]:
-        reading = with_notes(reading, CROPPED)
+        reading = reading.with_notes(CROPPED)
     return with_detector_rows(reading, rows)

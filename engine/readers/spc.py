@@ -95,9 +95,8 @@ def read(source: Source) -> list[Reading]:
         readings = []
         for at in range(0, len(subfiles), step):
             values = np.array([each.values for each in subfiles[at : at + step]])
-            reading = assemble(
-                subfiles[at].axis, values, header.settings, header.x_unit, header.y_unit
-            )
+            axis = subfiles[at].axis
+            reading = assemble(axis, values, header.settings, header.x_unit, header.y_unit)
             own_facts = {name: column[at : at + step] for name, column in facts.items()}
             readings.append(with_facts(reading, **own_facts))
         return readings

@@ -10,15 +10,7 @@ from xml.etree.ElementTree import Element, fromstring
 import numpy as np
 
 from ..base.errors import UserError
-from .assembly import (
-    CROPPED,
-    PIXELS,
-    assemble,
-    with_detector_rows,
-    with_facts,
-    with_names,
-    with_notes,
-)
+from .assembly import CROPPED, PIXELS, assemble, with_detector_rows, with_facts, with_names
 from .binary import foreign, is_binary, numbers_at, text_at
 from .reading import Reading, Source
 
@@ -76,7 +68,7 @@ def _version_2(data: bytes) -> Reading:
             axis = 1e7 / axis
     reading = assemble(axis, values.reshape(-1, pixels), settings, unit)
     if is_calibrated and (first, binning) != (1, 1):
-        reading = with_notes(reading, CROPPED)
+        reading = reading.with_notes(CROPPED)
     if field("h", 1510) > 1 and len({field("H", 1512 + 12 * at) for at in (0, 1)}) > 1:
         raise UserError(
             "its regions start at different pixels, which cannot be read. Export it as text."

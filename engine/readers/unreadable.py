@@ -82,10 +82,6 @@ _FORMATS = (
 )
 
 
-def has_known_ending(source: Source) -> bool:
-    return _by_ending(source) is not None
-
-
 def recognises(source: Source) -> bool:
     return _format(source) is not None
 
@@ -97,14 +93,14 @@ def refuse(source: Source) -> list[Reading]:
     raise UserError(f"it is {found.name}, which cannot be read. {found.remedy}")
 
 
-def _by_ending(source: Source) -> _Format | None:
+def format_by_ending(source: Source) -> _Format | None:
     ending = source.path.suffix.lower()
     return next((each for each in _FORMATS if ending in each.endings.split()), None)
 
 
 def _format(source: Source) -> _Format | None:
-    if is_binary(source) and has_known_ending(source):
-        return _by_ending(source)
+    if is_binary(source) and (found := format_by_ending(source)):
+        return found
     if head(source).startswith(("<?xml", "<!doctype", "<html", "<svg")):
         return _Format("XML or HTML, and not LabSpec's XML", "Export the spectra as CSV or text.")
     return next((each for each in _FORMATS if source.data.startswith(each.starts)), None)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .assembly import PIXELS, assemble, with_facts, with_notes
+from .assembly import PIXELS, assemble, with_facts
 from .binary import as_file, foreign
 from .reading import Reading, Source
 
@@ -44,7 +44,7 @@ def read(source: Source) -> list[Reading]:
         reading = with_facts(assemble(file.xdata, values, settings, unit), **_origins(file))
         if file.count < file.capacity:
             note = f"its measurement was stopped after {file.count} of {file.capacity} spectra"
-            reading = with_notes(reading, note)
+            reading = reading.with_notes(note)
         return [reading]
 
 

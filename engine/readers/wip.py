@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.errors import UserError
 from ..base.wording import count, listing
-from .assembly import SECONDS, assemble, with_facts, with_names, with_notes
+from .assembly import SECONDS, assemble, with_facts, with_names
 from .binary import foreign
 from .reading import Reading, Source
 
@@ -31,13 +31,13 @@ def read(source: Source) -> list[Reading]:
         readings = with_names([_reading(scan) for scan in scans], [s.caption or "" for s in scans])
         if skipped := [graph.caption or "" for graph in graphs if graph not in scans]:
             note = f"these graphs are no spectra, and were skipped: {listing(skipped)}"
-            readings[0] = with_notes(readings[0], note)
+            readings[0] = readings[0].with_notes(note)
         if len(scans) > 1:
             note = (
                 f"it holds {len(scans)} measurements, all of which were read. Exclude any that are "
                 "processed copies of another"
             )
-            readings[0] = with_notes(readings[0], note)
+            readings[0] = readings[0].with_notes(note)
         return [reading for reading in readings if len(reading.intensity)] or readings
 
 
@@ -81,7 +81,7 @@ def _reading(scan: Any) -> Reading:
     reading = with_facts(reading, **places)
     if not measured.all():
         missing = count(int((~measured).sum()))
-        reading = with_notes(reading, f"{scan.caption} was stopped early, and lacks {missing}")
+        reading = reading.with_notes(f"{scan.caption} was stopped early, and lacks {missing}")
     return reading
 
 

@@ -23,9 +23,8 @@ def _reading(scan: dict[str, Any]) -> Reading:
     axis, unit = scan["axisscale"][1]
     settings = {"Title": scan.get("name"), "Instrument": "WITec"}
     if len(scan.get("date", ())) == 6:
-        settings["Date"] = "{:.0f}-{:02.0f}-{:02.0f} {:02.0f}:{:02.0f}:{:02.0f}".format(
-            *scan["date"]
-        )
+        template = "{:.0f}-{:02.0f}-{:02.0f} {:02.0f}:{:02.0f}:{:02.0f}"
+        settings["Date"] = template.format(*scan["date"])
     reading = assemble(axis, scan["data"], settings, str(unit))
     if len(scan.get("imagesize", ())) != 2:
         return reading

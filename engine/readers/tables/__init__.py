@@ -31,13 +31,14 @@ def read(source: Source) -> list[Reading]:
         except (NoSpectra, OtherAxis) as error:
             others[table.name] = error
         except UserError as error:
-            if source.tables[1:]:
+            if len(source.tables) > 1:
                 raise UserError(f'in the sheet "{table.name}", {error}') from error
             raise
-    side_sheets = [n for n in found if source.tables[1:] and all(map(_is_no_spectrum, found[n]))]
-    for name in side_sheets if len(side_sheets) < len(found) else ():
-        others[name] = NoSpectra("it holds no spectra.")
-        del found[name]
+    side_sheets = [name for name, own in found.items() if all(map(_is_no_spectrum, own))]
+    if len(side_sheets) < len(found):
+        for name in side_sheets:
+            others[name] = NoSpectra("it holds no spectra.")
+            del found[name]
     if not found:
         raise next(iter(others.values()), NoSpectra("it is empty."))
     skipped = tuple(f'the sheet "{name}" (no spectra)' for name in others)
@@ -101,14 +102,9 @@ def bare_axis(table: Cells) -> tuple[np.ndarray, str] | None:
 def _read_table(table: Cells, source: Source) -> list[Reading]:
     bodies, blocks = Bodies(table, source.progress), []
     for layout in describe(bodies, source):
-        skipped, guesses = tuple(account.skipped_parts(layout)), tuple(account.guesses(layout))
-        readings = apply(layout, bodies)
-        blocks.append(
-            [
-                replace(r, skipped=skipped, notes=r.notes + guesses, from_table=True)
-                for r in readings
-            ]
-        )
+        skipped, guesses = tuple(account.skipped_parts(layout)), account.guesses(layout)
+        readings = [each.with_notes(*guesses) for each in apply(layout, bodies)]
+        blocks.append([replace(each, skipped=skipped, from_table=True) for each in readings])
     return _in_turn(blocks)
 
 

@@ -15,7 +15,7 @@ def skipped_parts(layout: Layout) -> list[str]:
         skipped.sort(key=lambda each: (each[1].why, each[0]))
         for why, same in groupby(skipped, lambda each: each[1].why):
             names = [_named(number, part) for number, part in same]
-            text = f"{noun}{'s' if names[1:] else ''} {listing(names, 6)}"
+            text = f"{noun}{'s' if len(names) > 1 else ''} {listing(names, 6)}"
             said.append(f"{text} ({why})" if why else text)
     return said
 

@@ -1,7 +1,7 @@
 """Reading a table as its layout describes it. Nothing here guesses."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +24,8 @@ from .names import PLACES
 
 EXCLUDED_BEFORE = "excluded before"
 Columns = dict[str, list[str]]
+# A reading, and the table's column for each of its spectra. None where the spectra are rows.
+Found = tuple[Reading, Sequence[int | None]]
 
 
 def apply(layout: Layout, bodies: Bodies) -> list[Reading]:
@@ -44,15 +46,16 @@ def apply(layout: Layout, bodies: Bodies) -> list[Reading]:
 def _body(layout: Layout, bodies: Bodies) -> Body:
     in_rows = layout.kind == "rows"
     # The position of each of a map's millions of points is kept as a number, not as text.
-    numbers = layout.columns_with(Role.SPECTRA, Role.AXIS, *(() if in_rows else [Role.POSITION]))
-    texts = layout.columns_with(Role.LABEL, *([Role.POSITION] if in_rows else ()))
-    wanted = Wanted(layout.first, layout.last, tuple(numbers), tuple(texts), in_rows)
-    return bodies.again(wanted)
+    numbers, texts = layout.columns_with(Role.SPECTRA, Role.AXIS), layout.columns_with(Role.LABEL)
+    positions = layout.columns_with(Role.POSITION)
+    if in_rows:
+        texts = sorted(texts + positions)
+    else:
+        numbers = sorted(numbers + positions)
+    return bodies.again(Wanted(layout.first, layout.last, tuple(numbers), tuple(texts), in_rows))
 
 
-def _in_rows(
-    layout: Layout, body: Body, used: slice | np.ndarray
-) -> list[tuple[Reading, list[int | None]]]:
+def _in_rows(layout: Layout, body: Body, used: slice | np.ndarray) -> list[Found]:
     points = layout.columns_with(Role.SPECTRA)
     axis = np.array([layout.columns[at].shift for at in points], float)
     if np.isnan(axis).any():
@@ -61,18 +64,14 @@ def _in_rows(
             f"column {column} has no Raman shift over it, so it is no part of a spectrum."
         )
     intensity, rows = body.columns(points)[used], np.arange(len(body.lines))[used]
-    readings: list[tuple[Reading, list[int | None]]] = []
+    readings: list[Found] = []
     for own, its_points in _own_axes(axis, intensity):
         is_whole = len(own) == len(intensity) and isinstance(its_points, slice)
         values = intensity if is_whole else intensity[own][:, its_points]
         labels, facts = _described(layout, body, rows[own].tolist())
         labels = _titled(labels, layout, body.lines[rows[own]].tolist(), [0] * len(own))
-        readings.append(
-            (
-                Reading(axis[its_points], values, None, labels, places=own, facts=facts),
-                [None] * len(own),
-            )
-        )
+        reading = Reading(axis[its_points], values, None, labels, places=own, facts=facts)
+        readings.append((reading, [None] * len(own)))
     return readings
 
 
@@ -98,9 +97,7 @@ def _own_axes(
     return [*own, (np.flatnonzero(others), slice(None))] if others.any() else own
 
 
-def _in_columns(
-    layout: Layout, body: Body, used: slice | np.ndarray
-) -> list[tuple[Reading, list[int | None]]]:
+def _in_columns(layout: Layout, body: Body, used: slice | np.ndarray) -> list[Found]:
     spectra, axes = layout.columns_with(Role.SPECTRA), layout.columns_with(Role.AXIS)
     if not axes and layout.axis is None:
         raise UserError("none of its columns is marked as the axis.")
@@ -126,20 +123,17 @@ def _in_columns(
         for reading, columns in _split(layout, body, axis[kept], values[kept].T, rows, own):
             assert reading.places is not None
             places = reading.places * len(spectra) + [place_of[at] for at in columns]
-            readings.append(
-                (replace(reading, places=places, notes=notes), list[int | None](columns))
-            )
-    return _numbered_from_zero(readings)
+            readings.append((replace(reading, notes=notes), columns, places))
+    # Renumber the spectra from 0, in the order of the file.
+    order = np.sort(np.concatenate([places for *_, places in readings]))
+    return [(replace(each, places=order.searchsorted(at)), own) for each, own, at in readings]
 
 
 def _axis_column(layout: Layout, column: int, axes: list[int]) -> int | None:
     """The one proposed, unless the user has changed the axes. Then the nearest on its left."""
     proposed = layout.columns[column].axis
-    if not axes or (
-        proposed is not None
-        and layout.columns[proposed].role == Role.AXIS
-        and layout.kind != "columns"
-    ):
+    is_still_axis = proposed is not None and layout.columns[proposed].role == Role.AXIS
+    if not axes or (is_still_axis and layout.kind != "columns"):
         return proposed
     return axes[max(int(np.searchsorted(axes, column)) - 1, 0)]
 
@@ -179,7 +173,7 @@ def _split(
     readings = []
     for numbers in by_axis.values():
         own = [blocks[number] for number in numbers]
-        intensity = np.vstack([values[:, block] for block in own]) if blocks[1:] else values
+        intensity = np.vstack([values[:, block] for block in own]) if len(blocks) > 1 else values
         firsts = [int(rows[long.first_row(block)]) for block in own for _ in columns]
         labels, facts = _described(layout, body, firsts)
         labels = _named([*labels.items(), *((name, cells * len(own)) for name, cells in above)])
@@ -196,19 +190,6 @@ def _key(body: Body, column: int, rows: np.ndarray | None) -> np.ndarray | list[
     cells = body.texts[column]
     tidy = {cell: clean_text(cell) for cell in set(cells)}
     return [tidy[cell] for cell in (cells if rows is None else (cells[row] for row in rows))]
-
-
-def _numbered_from_zero(
-    readings: list[tuple[Reading, list[int | None]]],
-) -> list[tuple[Reading, list[int | None]]]:
-    places = np.sort(
-        np.concatenate([each.places for each, _ in readings if each.places is not None])
-    )
-    return [
-        (replace(each, places=places.searchsorted(each.places)), columns)
-        for each, columns in readings
-        if each.places is not None
-    ]
 
 
 def _labels_above(layout: Layout, columns: list[int]) -> list[tuple[str, list[str]]]:
@@ -230,7 +211,7 @@ def _titled(labels: Columns, layout: Layout, lines: list[int], columns: list[int
         title = above[bisect(above, line) - 1]
         cells = layout.titles[title]
         is_skipped = title in layout.lines and layout.lines[title].role == Role.SKIPPED
-        texts.append("" if is_skipped else _text(cells[column if cells[1:] else 0]))
+        texts.append("" if is_skipped else _text(cells[column if len(cells) > 1 else 0]))
     return _named([*labels.items(), ("title" if find_label(labels, "name") else "name", texts)])
 
 
@@ -268,18 +249,17 @@ def _named(labels: Iterable[tuple[str, list[str]]]) -> Columns:
     return found
 
 
-def _finished(reading: Reading, columns: list[int | None], layout: Layout) -> Reading:
+def _finished(reading: Reading, columns: Sequence[int | None], layout: Layout) -> Reading:
     """With its unit, and with what a vendor's header says."""
     if EXCLUDED_BEFORE in reading.labels:
         note = f'the column "{EXCLUDED}" is now the label "{EXCLUDED_BEFORE}", and excludes nothing'
-        reading = replace(reading, notes=(*reading.notes, note))
+        reading = reading.with_notes(note)
     first = layout.columns[columns[0]] if columns[0] is not None else None
     own_axis = layout.columns[first.axis].name if first and first.axis is not None else ""
     is_own_unit = layout.kind == "pairs" and not layout.header.unit and declared_by(own_axis)
-    reading = with_units(
-        reading, own_axis if is_own_unit else layout.unit, first.name if first else ""
-    )
+    axis_unit = own_axis if is_own_unit else layout.unit
+    reading = with_units(reading, axis_unit, first.name if first else "")
     reading = replace(reading, kind=layout.header.vendor or layout.kind)
-    return (
-        with_settings(reading, layout.header.settings(columns)) if layout.header.vendor else reading
-    )
+    if layout.header.vendor:
+        return with_settings(reading, layout.header.settings(columns))
+    return reading

@@ -92,7 +92,8 @@ def _is_no_count(frame: Frame, column: int) -> bool:
 
 
 def _all(frame: Frame, column: int) -> np.ndarray:
-    return frame.body.column(column)[np.isfinite(frame.body.column(column))]
+    values = frame.body.column(column)
+    return values[np.isfinite(values)]
 
 
 def _is_plain_axis(values: np.ndarray) -> bool:
@@ -152,17 +153,14 @@ def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
         return is_alike and place + 1 < len(numbers) and is_even(values, within=0.05)
 
     groups: list[list[int]] = []
-    previous = False
+    follows_axis = False
     for place, column in enumerate(numbers):
-        if (
-            (found := is_axis(place, column))
-            and previous
-            and not _repeats(frame, groups[-1], column)
-        ):
+        found = is_axis(place, column)
+        if found and follows_axis and not _repeats(frame, groups[-1], column):
             groups[-1].append(column)
         elif found:
             groups.append([column])
-        previous = found
+        follows_axis = found
     return groups
 
 
@@ -188,9 +186,8 @@ def axis_of_each(frame: Frame, axes: list[int], spectra: list[int]) -> dict[int,
     # All axes come first, each under the name of its instrument, which a row gives for the spectra.
     by_title = {frame.title(at): at for at in axes}
     for _, cells in frame.above:
-        if len(by_title) == len(axes) and all(
-            at < len(cells) and cells[at].strip() in by_title for at in spectra
-        ):
+        all_titled = all(at < len(cells) and cells[at].strip() in by_title for at in spectra)
+        if all_titled and len(by_title) == len(axes):
             return {at: by_title[cells[at].strip()] for at in spectra}
     if len(axes) == len(spectra) and axes[-1] < spectra[0]:
         raise UserError(

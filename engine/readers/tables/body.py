@@ -1,7 +1,8 @@
 """The lines of a table that hold its numbers, read in pieces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -43,10 +44,10 @@ class Body:
     lines: np.ndarray
     texts: dict[int, list[str]]
     other_lines: dict[int, list[str]]
-    _places: dict[int, int] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self._places.update({column: at for at, column in enumerate(self.wanted.numbers)})
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {column: at for at, column in enumerate(self.wanted.numbers)}
 
     def column(self, at: int) -> np.ndarray:
         return self.numbers[:, self._places[at]]
@@ -93,7 +94,8 @@ class Bodies:
             if not len(piece.lines):
                 continue
             self._progress.update(piece.lines[0] / self.table.length, "")
-            mark = mark or _mark(piece, wanted, self.table.separator)
+            columns = map(piece.column, wanted.numbers)
+            mark = mark or decimal_mark(columns, self.table.separator, wanted.mark)
             values, is_data = _parsed(piece, wanted, mark)
             for row in np.flatnonzero(~is_data).tolist():
                 if any(map(str.strip, piece.row(row))):
@@ -115,10 +117,6 @@ def _serves(known: Wanted, wanted: Wanted) -> bool:
     )
 
 
-def _mark(piece: Piece, wanted: Wanted, separator: str) -> str | None:
-    return decimal_mark(map(piece.column, wanted.numbers), separator, wanted.mark)
-
-
 def _parsed(piece: Piece, wanted: Wanted, mark: str | None) -> tuple[np.ndarray, np.ndarray]:
     """(rows, wanted.numbers), and whether each row is data. Raises UserError for a faulty one."""
     columns = np.array(wanted.numbers, int)
@@ -126,9 +124,8 @@ def _parsed(piece: Piece, wanted: Wanted, mark: str | None) -> tuple[np.ndarray,
     if len(columns) == piece.width == columns[-1] + 1 and np.isfinite(values).all():
         return values, np.ones(len(values), bool)
     present = columns[columns < piece.width]
-    values = np.pad(
-        values[:, present], ((0, 0), (0, len(columns) - len(present))), constant_values=np.nan
-    )
+    lacking = len(columns) - len(present)
+    values = np.pad(values[:, present], ((0, 0), (0, lacking)), constant_values=np.nan)
     is_word = np.zeros(values.shape, bool)
     rows, places = np.nonzero(~np.isfinite(values[:, : len(present)]))
     if len(rows):

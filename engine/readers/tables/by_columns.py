@@ -17,7 +17,7 @@ from . import axis_columns, long_columns
 from .body import Bodies
 from .companions import columns_not_samples, may_be_companion
 from .framing import Frame, frame_of
-from .layout import Layout, NoSpectra, Part, skipped_line
+from .layout import Layout, NoSpectra, Part, columns_with, skipped_line
 from .names import names_condition, names_samples, names_values
 
 _NAMES_THE_AXIS = re.compile(r"axis|pixel|^x$|^[-+]?[\d.,]+$", re.IGNORECASE)
@@ -45,19 +45,16 @@ def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray 
         lines[line] = skipped_line(cells)
     header = header_of(sorted(frame.above + frame.aside), bodies.table.separator)
     main = None if axis is not None else axis_columns.main_axis(frame)
-    if main is not None and (
-        kind == "long" or (kind is None and long_columns.is_long(frame, main))
-    ):
+    if main is not None and (kind == "long" if kind else long_columns.is_long(frame, main)):
         kind, columns = "long", long_columns.columns_of(frame, main)
     else:
         columns = _side_by_side(frame, main, kind)
-        columns |= {} if header.vendor else _constants(frame, columns)
-        kind = (
-            "pairs" if sum(part.role == Role.AXIS for part in columns.values()) > 1 else "columns"
-        )
-    columns |= {} if keep_all else _not_samples(frame, columns)
-    axes = [at for at, part in sorted(columns.items()) if part.role == Role.AXIS]
-    spectra = [at for at, part in sorted(columns.items()) if part.role == Role.SPECTRA]
+        if not header.vendor:
+            columns |= _constants(frame, columns)
+        kind = "pairs" if len(columns_with(columns, Role.AXIS)) > 1 else "columns"
+    if not keep_all:
+        columns |= _not_samples(frame, columns)
+    axes, spectra = columns_with(columns, Role.AXIS), columns_with(columns, Role.SPECTRA)
     for at, own in axis_columns.axis_of_each(frame, axes, spectra).items() if axes else ():
         columns[at] = Part(Role.SPECTRA, columns[at].name, axis=own)
     lines |= _outer_lines(frame, axes, spectra, header)
@@ -65,7 +62,8 @@ def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray 
     unit = header.unit or frame.unit or (_unit(frame, axes[0], spectra) if axes else "")
     titles = {}
     if main is not None and kind == "long" and spectra:
-        lines |= {} if keep_all else long_columns.lines_not_samples(frame, main, columns)
+        if not keep_all:
+            lines |= long_columns.lines_not_samples(frame, main, columns)
         titles = {} if header.vendor else long_columns.titles_of(frame, main, spectra)
         lines |= dict.fromkeys(titles, Part(Role.LABEL, "name"))
     first, last = body.wanted.first, body.wanted.last
@@ -77,7 +75,9 @@ def _unit(frame: Frame, axis: int, spectra: list[int]) -> str:
     # In "Time (min),0,5,10" and "time,early,late" the corner names its row, and not the axis.
     are_amounts = all(frame.heading(at)[:1].isdecimal() for at in spectra)
     has_no_unit = own.isalpha() and names_condition(own)
-    names_its_row = (are_amounts or has_no_unit) if spectra[1:] else (are_amounts and has_no_unit)
+    names_its_row = are_amounts and has_no_unit
+    if len(spectra) > 1:
+        names_its_row = are_amounts or has_no_unit
     if names_its_row and other_quantity(own):
         own = ""
     return title if declared_by(title) and not declared_by(own) else own
@@ -100,23 +100,18 @@ def _side_by_side(frame: Frame, main: int | None, kind: Kind | None) -> dict[int
     columns = {at: Part(Role.SPECTRA, frame.heading(at)) for at in frame.numbers}
     groups = [] if main is None else axis_columns.axis_groups(frame, main, kind == "pairs")
     for group in groups:
-        best = (
-            main if main in group else min(group, key=lambda at: axis_columns.name_rank(frame, at))
-        )
+        best_named = min(group, key=lambda at: axis_columns.name_rank(frame, at))
+        best = main if main in group else best_named
         for at in group:
             if at == best and (kind != "columns" or at == main):
                 columns[at] = Part(Role.AXIS, frame.heading(at))
             elif at != best or declared_by(frame.heading(at)):
                 columns[at] = Part(Role.SKIPPED, frame.heading(at), _AXIS_AGAIN)
-    last = max((at for at, part in columns.items() if part.role == Role.SPECTRA), default=-1)
+    last = max(columns_with(columns, Role.SPECTRA), default=-1)
     first = min(at for at, part in columns.items() if part.role != Role.SKIPPED)
     for at in frame.numbers if main is not None else ():
-        if (
-            columns[at].role == Role.AXIS
-            and at > last
-            and first < at != main
-            and groups[0][0] == first
-        ):
+        is_trailing = at > last and at > first and at != main
+        if columns[at].role == Role.AXIS and is_trailing and groups[0][0] == first:
             columns[at] = Part(Role.SKIPPED, frame.heading(at), _AXIS_AGAIN)
         elif columns[at].role == Role.SPECTRA and main is not None and at < main < last:
             columns[at] = _before_the_axis(frame, at)
@@ -142,24 +137,21 @@ def _before_the_axis(frame: Frame, column: int) -> Part:
 
 def _constants(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
     """A column with one value throughout is a label, unless it may be a dead or saturated well."""
-    spectra, found = [at for at, part in columns.items() if part.role == Role.SPECTRA], {}
+    spectra, found = columns_with(columns, Role.SPECTRA), {}
     for at in spectra if len(spectra) > 1 else ():
         values, name = frame.body.column(at), frame.heading(at)
         if not name or not (values == values[0]).all() or names_values(name):
             continue
         may_be_well = values[0] == 0 or values[0] >= _SATURATED or re.search(r"\d", name)
-        if (
-            names_condition(name)
-            or names_samples(name)
-            or not (may_be_well or may_be_companion(name))
-        ):
+        may_be_spectrum = may_be_well or may_be_companion(name)
+        if names_condition(name) or names_samples(name) or not may_be_spectrum:
             found[at] = long_columns.label(frame, at, "it has one value, and is taken for a label")
     return found if len(found) < len(spectra) else {}
 
 
 def _not_samples(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
     """By their headings, or by titles that span several, as "Processed", "Raw" and "Dark" do."""
-    spectra = [at for at, part in sorted(columns.items()) if part.role == Role.SPECTRA]
+    spectra = columns_with(columns, Role.SPECTRA)
     names = [frame.heading(at) for at in spectra]
     found = columns_not_samples(names, lambda at: frame.body.column(spectra[at]))
     if not found and len(frame.above) > 1 and spectra:
@@ -177,18 +169,13 @@ def _outer_lines(
 ) -> dict[int, Part]:
     """Rows such as "strain,wt,ko" are labels. Over the axis's own name, they give `name`."""
     lines, names = {}, set[str]()
-    corner_at, is_adjacent, below = axes[0] if axes else None, True, frame.body.wanted.first
+    is_adjacent, below = True, frame.body.wanted.first
     for line, cells in reversed(frame.above):
         is_adjacent, below = is_adjacent and line == below - 1, line
-        corner = (
-            clean_text(cells[corner_at]) if corner_at is not None and corner_at < len(cells) else ""
-        )
-        filled = [cells[at].strip() for at in spectra if at < len(cells) and cells[at].strip()]
+        corner = clean_text(cells[axes[0]]) if axes and axes[0] < len(cells) else ""
+        filled = _filled(cells, spectra)
         if len(axes) > 1 and not filled:  # Each pair has its name over its axis.
-            corner, filled = (
-                "",
-                [cells[at].strip() for at in axes if at < len(cells) and cells[at].strip()],
-            )
+            corner, filled = "", _filled(cells, axes)
         is_named = bool(corner) and not (declared_by(corner) or _NAMES_THE_AXIS.search(corner))
         is_named &= len(axes) < 2 or filled[:1] != [corner]  # As in "wt,wt,ko,ko".
         name = corner if is_named else "name" if "name" not in names else f"line {line}"
@@ -203,6 +190,10 @@ def _outer_lines(
             lines[line] = Part(Role.SKIPPED, skipped_line(cells).name)
     footer = Part(Role.HEADING) if header.vendor else None
     return lines | {line: footer or skipped_line(cells) for line, cells in frame.aside}
+
+
+def _filled(cells: list[str], columns: list[int]) -> list[str]:
+    return [cells[at].strip() for at in columns if at < len(cells) and cells[at].strip()]
 
 
 def _spanned(cells: list[str], axes: list[int], columns: dict[int, Part]) -> list[str]:

@@ -35,7 +35,8 @@ def propose(bodies: Bodies, heading: Heading, keep_all: bool) -> list[Layout]:
         _block(bodies, each, last, header, keep_all)
         for each, last in row_headings.with_last_lines(table, headings)
     ]
-    outer = {at: _above(cells, header) for at, cells in above}
+    vendors_line = Part(Role.HEADING) if header.vendor else None
+    outer = {at: vendors_line or skipped_line(cells) for at, cells in above}
     layouts[0] = replace(layouts[0], lines=outer | layouts[0].lines)
     for at, (line, text) in enumerate({} if header.vendor else titles.items()):
         if line != headings[at].line:  # It was taken for a line of the block before.
@@ -59,22 +60,17 @@ def with_axis(table: Cells, axis: np.ndarray) -> Heading | None:
     return None
 
 
-def _above(cells: list[str], header: Header) -> Part:
-    return Part(Role.HEADING) if header.vendor else skipped_line(cells)
-
-
 def _block(bodies: Bodies, heading: Heading, last: int, header: Header, keep_all: bool) -> Layout:
     body = bodies.get(row_headings.wanted(heading, last))
     points, first, others = heading.points, body.wanted.first, body.wanted.texts
-    shifts = heading.axis.tolist()
-    columns = {
-        at: Part(Role.SPECTRA, shift=shift) for at, shift in zip(points, shifts, strict=True)
-    }
+    shifts = zip(points, heading.axis.tolist(), strict=True)
+    columns = {at: Part(Role.SPECTRA, shift=shift) for at, shift in shifts}
     labels = {at: _label(heading, at) for at in others if any(map(str.strip, body.texts[at]))}
     _refuse_a_point_without_shift(heading, body, bodies.table)
     lines = {at: skipped_line(cells, "no spectrum") for at, cells in body.other_lines.items()}
     lines |= _rows_not_samples(body, list(labels), keep_all)
-    lines |= {heading.line: Part(Role.AXIS)} if heading.line else {}
+    if heading.line:
+        lines[heading.line] = Part(Role.AXIS)
     lines |= dict.fromkeys(heading.others, Part(Role.SKIPPED, why="it belongs to the heading"))
     unit = next(filter(declared_by, (heading.unit, heading.corner)), "")
     columns |= _unnamed_places(body, heading, labels, header, bodies.table) or labels
@@ -117,7 +113,7 @@ def _rows_not_samples(body: Body, labels: list[int], keep_all: bool) -> dict[int
     # Labels with no values are a failed measurement, which is kept and flagged.
     for row in np.flatnonzero(np.isnan(body.numbers[:, 0])).tolist():
         cells = [cell for column in labels if (cell := body.texts[column][row].strip())]
-        is_labelled = len(cells) >= min(2, len(labels)) > 0 and not cells[0].startswith("# ")
+        is_labelled = cells and len(cells) >= min(2, len(labels)) and not cells[0].startswith("# ")
         if not is_labelled and np.isnan(body.numbers[row]).all():
             found[row] = "no spectrum"
     return {

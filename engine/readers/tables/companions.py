@@ -95,9 +95,9 @@ class _Company:
             return _SUMMARY
         if own & _PROCESSED:
             return ""
-        if (own & _DARK and self._is_dark(name, stem, beside)) or (
-            "baseline" in own and (beside & {*_PROCESSED, "raw"} or (partners and not stem))
-        ):
+        has_sample = beside & {*_PROCESSED, "raw"} or (partners and not stem)
+        is_baseline = "baseline" in own and has_sample
+        if is_baseline or (own & _DARK and self._is_dark(name, stem, beside)):
             return "a dark or a background"
         if "raw" in own and beside & _PROCESSED and not self._is_a_kind_of(stem):
             return "raw values beside the processed ones"

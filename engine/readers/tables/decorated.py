@@ -26,8 +26,9 @@ def name_in(cell: str) -> Name | None:
     if not found or other_quantity((found[4] or "").strip()):
         return None
     before, joint, digits, after = found.groups("")
-    if not before or (joint.endswith("-") and len(joint) > 1):  # A true minus sign.
-        joint, digits = joint.removesuffix("-"), "-" * joint.endswith("-") + digits
+    is_minus = joint.endswith("-") and (not before or len(joint) > 1)  # Not so in "wn-600".
+    if is_minus:
+        joint, digits = joint[:-1], f"-{digits}"
     return Name(f"{before} {after}".strip(), joint, digits.replace("_", "."))
 
 

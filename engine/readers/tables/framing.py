@@ -136,7 +136,8 @@ def _top(table: Cells, places: tuple[int, ...]) -> tuple[list[Row], list[Row]]:
             count = _headings_of_numbers([cells for _, cells in start], places, table.separator)
             # Some programs begin with the numbers of rows and of columns.
             size = {str(table.length - row[0]), str(len(places))}
-            count = count or int({cell.strip() for cell in row[1]} == size)
+            if not count and {cell.strip() for cell in row[1]} == size:
+                count = 1
             return above + start[:count], start[count:]
         above.append(row)
     raise NoSpectra("its numbers do not start within the first 400 lines.")
@@ -213,6 +214,7 @@ def _refuse_halved_numbers(above: list[Row], rows: list[list[str]]) -> None:
     names = [cell for cell in above[-1][1] if cell.strip()] if above else []
     widest = max(sum(map(bool, row)) for row in rows)
     is_from_r = len(names) + 1 == widest and _has_row_names(rows)
+    # Every cell of the heading has a name, except for an empty one after a final separator.
     is_heading = len(names) > 1 and len(names) == len(above[-1][1]) - (not above[-1][1][-1])
     if is_heading and len(names) < widest and not is_from_r:
         raise UserError(halved.MESSAGE)

@@ -64,9 +64,8 @@ def grids_of(source: Source) -> list[Grid]:
             for line, texts in zip(rows, cells, strict=True)
         ]
         kind, first = (layouts[0].kind, layouts[0].first) if layouts else (None, 0)
-        grids.append(
-            Grid(table.name, table.shape, list(rows), columns, cells, roles, kind, first, problem)
-        )
+        grid = Grid(table.name, table.shape, [*rows], columns, cells, roles, kind, first, problem)
+        grids.append(grid)
     return sorted(grids, key=lambda grid: grid.kind is None)
 
 

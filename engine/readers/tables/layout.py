@@ -56,7 +56,7 @@ class Layout:
     titles: dict[int, list[str]] = field(default_factory=dict)
 
     def columns_with(self, *roles: Role) -> list[int]:
-        return sorted(at for at, part in self.columns.items() if part.role in roles)
+        return columns_with(self.columns, *roles)
 
     def role_of(self, line: int, column: int) -> Role | None:
         """Of one cell. None for a cell that is empty by this description."""
@@ -87,12 +87,13 @@ class Layout:
             for at, role in corrections.lines.items()
             if at in self.lines or self.first <= at <= self.last
         }
-        return replace(
-            self,
-            unit=unit,
-            columns=changed(self.columns, columns),
-            lines=changed(self.lines, lines),
-        )
+        new_columns, new_lines = changed(self.columns, columns), changed(self.lines, lines)
+        return replace(self, unit=unit, columns=new_columns, lines=new_lines)
+
+
+def columns_with(columns: dict[int, Part], *roles: Role) -> list[int]:
+    """The numbers of the columns that have any of these roles, from left to right."""
+    return sorted(at for at, part in columns.items() if part.role in roles)
 
 
 def skipped_line(cells: list[str], why: str = "") -> Part:

@@ -59,7 +59,7 @@ def unpadded(axis: np.ndarray) -> np.ndarray:
         return axis
     end = np.flatnonzero(axis)[-1] + 1
     runs_down_to_zero = abs(axis[end - 1]) < 1.5 * abs(axis[end - 1] - axis[end - 2])
-    return axis[: end + runs_down_to_zero]
+    return axis[: end + 1] if runs_down_to_zero else axis[:end]
 
 
 def repeats(axis: np.ndarray) -> bool:
@@ -86,9 +86,8 @@ def spectra_in(axis: np.ndarray, keys: list[np.ndarray | list[str]]) -> list[np.
     found: list[np.ndarray | slice] = []
     if len(starts) == group.max() + 1:  # Each label's rows lie together.
         for start, stop in pairwise(bounds.tolist()):
-            found += [
-                slice(start + low, start + high) for low, high in _one_by_one(axis[start:stop])
-            ]
+            ends = _one_by_one(axis[start:stop])
+            found += [slice(start + low, start + high) for low, high in ends]
         return found
     for rows in rows_by_group(np.repeat(group, np.diff(bounds))):
         found += [rows[low:high] for low, high in _one_by_one(axis[rows])]

@@ -60,9 +60,7 @@ def columns_of(frame: Frame, main: int) -> dict[int, Part]:
             columns[at] = Part(Role.LABEL, label(frame, at).name, is_sparse=True)
         elif _holds_a_label(heading, values, axis):
             columns[at] = label(frame, at)
-        elif at not in named and (
-            counts_up(values) or _follows(values, axis) or is_index(frame, at)
-        ):
+        elif at not in named and _only_numbers_rows(frame, at, values, axis):
             columns[at] = Part(Role.SKIPPED, heading, ONLY_NUMBERS)
         else:
             # A label with a slip in it is still a label, and the slip is named when it is read.
@@ -148,7 +146,12 @@ def _holds_a_label(heading: str, values: np.ndarray, axis: np.ndarray) -> bool:
 
 def _is_sparse(is_filled: np.ndarray, starts: np.ndarray) -> bool:
     filled = np.flatnonzero(is_filled)
-    return 0 < len(filled) <= len(starts) > 1 and bool(np.isin(filled, starts).all())
+    is_few = len(starts) > 1 and 0 < len(filled) <= len(starts)
+    return is_few and bool(np.isin(filled, starts).all())
+
+
+def _only_numbers_rows(frame: Frame, column: int, values: np.ndarray, axis: np.ndarray) -> bool:
+    return counts_up(values) or _follows(values, axis) or is_index(frame, column)
 
 
 def _follows(values: np.ndarray, axis: np.ndarray) -> bool:

@@ -163,9 +163,8 @@ def _without_corner(table: Cells, heading: Heading) -> Heading:
     rows = _rows_below(table, heading, 2)
     first, second = (_numbers_down(rows, at, table) for at in (0, 1))
     are_names = len(first) < len(second) / 2
-    if are_names or (
-        len(first) == len(second) and are_classes(first, second) and first.max() < _ENOUGH + 1
-    ):
+    are_codes = len(first) == len(second) and are_classes(first, second)
+    if are_names or (are_codes and first.max() < _ENOUGH + 1):
         return replace(heading, points=heading.points[1:], axis=heading.axis[1:])
     return heading
 
@@ -244,8 +243,6 @@ def _numbers_down(rows: list[list[str]], column: int, table: Cells) -> np.ndarra
 
 def _longest_run(kinds: list[str | None]) -> range:
     """Of neighbours of one kind, other than None."""
-    runs = [
-        list(run) for kind, run in groupby(range(len(kinds)), kinds.__getitem__) if kind is not None
-    ]
-    longest = max(runs, key=len, default=[])
+    runs = groupby(range(len(kinds)), kinds.__getitem__)
+    longest = max((list(run) for kind, run in runs if kind is not None), key=len, default=[])
     return range(longest[0], longest[-1] + 1) if longest else range(0)

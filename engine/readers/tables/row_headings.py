@@ -28,13 +28,11 @@ def with_last_lines(table: Cells, headings: list[Heading]) -> list[tuple[Heading
 
 def aligned(table: Cells, heading: Heading) -> Heading:
     """With a cell over each column, where the heading has fewer or more than every row."""
-    rows = [
-        cells for cells in table.sample if len(cells) >= FEWEST_POINTS and cells != heading.cells
-    ]
+    rows = [row for row in table.sample if len(row) >= FEWEST_POINTS and row != heading.cells]
     if len({len(cells) for cells in rows}) != 1 or not heading.line:
         return heading
     more, start = len(rows[0]) - len(heading.cells), heading.points.start
-    if more < 0 < start and table.separator == " " and start + more >= 0:
+    if table.separator == " " and -start <= more < 0:  # Names of several words were split up.
         words = heading.cells[:start]
         names = spaces.names_in(words, " ".join(words), start + more) if start + more else []
         if names is not None and (names or words == ["#"] or declared_by(" ".join(words))):
@@ -82,7 +80,8 @@ def repeated(table: Cells, first: Heading) -> list[Heading]:
     for line, cells in table.starts(first.last_line + 1, len(start) + 1):
         rows += 1
         own = [cell.strip().casefold() for cell in cells[: len(start)]]
-        if (own == start and (start or cells == first.cells[:1])) or (own and declared_by(own[0])):
+        starts_alike = own == start if start else cells == first.cells[:1]
+        if starts_alike or (own and declared_by(own[0])):
             again = heading_in(line, table.row(line), table.separator)
             if again and runs_one_way(again.axis) and (start or again.cells == first.cells):
                 found.append(again)

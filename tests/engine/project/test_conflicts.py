@@ -224,7 +224,7 @@ def test_where_the_folder_takes_no_new_file_ours_goes_to_the_data_folder(
     def only_elsewhere(target, *more):
         if target.parent == path.parent:
             raise UserError("No space left on device.")
-        write(target, *more)
+        return write(target, *more)
 
     monkeypatch.setattr(hdf5, "write", only_elsewhere)
     by_rename(path, theirs)

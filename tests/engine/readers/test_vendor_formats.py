@@ -5,10 +5,10 @@ import struct
 
 import numpy as np
 import pytest
-import vendor_files as files
 from numpy.testing import assert_allclose, assert_array_equal
 
 from ramanplate.engine.base.errors import UserError
+from support import vendor_files as files
 from support.spectra import imported
 from support.vendor_files import AXIS, VALUES, read
 
