@@ -6,6 +6,7 @@ from typing import Any
 
 
 def bundled(name: str) -> dict[str, Any]:
+    """The content of the TOML file `name`.toml in the program's resources."""
     return tomllib.loads((files("ramanplate.resources") / f"{name}.toml").read_text("utf-8"))
 
 

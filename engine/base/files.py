@@ -27,12 +27,13 @@ _JOURNAL_OR_LOCK = re.compile(r".+\.journal-\d+(\.\w+\.unread)?|\..+\.lock", re.
 
 
 def cannot_write(path: Path, error: OSError) -> UserError:
+    """The error to raise when writing `path` failed, with a remedy that suits the cause."""
     remedy = _REMEDIES.get(error.errno or 0, "Use a folder that you can write to, with free space.")
     return UserError(f"Cannot write {path}: {error.strerror or error}. {remedy}")
 
 
 def with_folder(path: Path) -> Path:
-    """For a file in one of the program's own folders, which is made when first needed."""
+    """Make the folder of `path` if it is missing, and return `path`."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -41,6 +42,7 @@ def with_folder(path: Path) -> Path:
 
 
 def data_file(name: str) -> Path:
+    """The path of a file in the user's RamanPlate data folder, which is made if need be."""
     return with_folder(user_data_path("RamanPlate", appauthor=False) / name)
 
 

@@ -59,13 +59,19 @@ class Opened:
 
     @property
     def altered(self) -> bool:
-        """Whether it is known to have changed since it was written."""
+        """Whether the file is known to have changed since it was written."""
         return self.seal is None and stored_version(self.file) >= FIRST_SEALED_VERSION
 
 
 @dataclass(frozen=True)
 class Format:
-    """`if_other` and `if_damaged` are the remedies for a file of another kind and a broken one."""
+    """A kind of HDF5 file, with the methods that write it safely and check it on reading.
+
+    noun: "project" or "model".
+    version: the format that this release writes.
+    if_other, if_damaged: what to tell the user to do with a file of another kind, and with a broken
+        one.
+    """
 
     noun: str
     version: int
@@ -74,6 +80,7 @@ class Format:
 
     @property
     def name(self) -> str:
+        """The name that is stored in the file, such as "RamanPlate project"."""
         return f"RamanPlate {self.noun}"
 
     @contextmanager
@@ -110,7 +117,7 @@ class Format:
             if sealed:
                 target.seek(seal_at)
                 target.write(seal.packed())
-            # Syncing is the slow part, and should be over by the time of the last look.
+            # Syncing is the slow part, and should be over before `before_swap` makes its checks.
             target.flush()
             os.fsync(target.fileno())
             before_swap(seal)

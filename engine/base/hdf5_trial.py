@@ -100,7 +100,7 @@ class _Mended(io.FileIO):
 
 
 def bytes_of(path: Path, mended: bool) -> BinaryIO:
-    """A file to read. If `mended`, HDF5 opens it even when it is cut or its superblock is bad."""
+    """Open a file to read. If `mended`, HDF5 accepts it even if cut or with a bad superblock."""
     return _Mended(path) if mended else path.open("rb")
 
 

@@ -24,13 +24,13 @@ _CHUNK_VALUES = 100_000
 
 @lru_cache(maxsize=1)
 def _libraries(modules: int) -> ThreadpoolController:
-    """Finding them is slow, and only an import can bring a new one."""
+    """The loaded BLAS libraries. The search is slow, so it is repeated only after an import."""
     return ThreadpoolController()
 
 
 @contextmanager
 def threads() -> Iterator[Executor]:
-    """For numpy's work, which lets other threads run. Leaving drops the tasks not yet begun."""
+    """A thread pool for numpy's work. Leaving the block drops the tasks not yet begun."""
     with _libraries(len(sys.modules)).limit(limits=1, user_api="blas"):
         pool = ThreadPoolExecutor(THREADS)
         try:
@@ -41,7 +41,7 @@ def threads() -> Iterator[Executor]:
 
 @contextmanager
 def processes() -> Iterator[Executor]:
-    """For work that is mostly Python, and would starve the window. Leaving ends it at once."""
+    """A process pool for pure Python, which would freeze the window. Leaving the block kills it."""
     from loky import ProcessPoolExecutor
 
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -53,7 +53,7 @@ def processes() -> Iterator[Executor]:
 
 
 def _serve(parent: int) -> None:
-    """Give way to the window, and end with it. A killed program leaves workers waiting for ever."""
+    """Lower a worker's priority, and end it with its parent, or it would wait for ever."""
     import psutil
 
     def end_with_parent() -> None:
@@ -67,14 +67,14 @@ def _serve(parent: int) -> None:
 
 
 def results(futures: Sequence[Future[Outcome]], progress: Progress) -> list[Outcome]:
-    """Wait for them all, but not once the work is cancelled."""
+    """The futures' results, in order. Raises Cancelled if the user cancels meanwhile."""
     while wait(futures, timeout=0.05).not_done:
         progress.check()
     return [future.result() for future in futures]
 
 
 def reported(futures: Sequence[Future[Outcome]], progress: Progress, text: str) -> list[Outcome]:
-    """The same, telling how many are done."""
+    """As `results`, and shows the share that is done under the caption `text`."""
     found: list[Outcome] = []
     for future in futures:
         progress.update(len(found) / len(futures), text)
@@ -93,7 +93,10 @@ def fan_out(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Outc
 def by_chunks(
     work: Callable[[np.ndarray], np.ndarray], matrix: np.ndarray, progress: Progress
 ) -> np.ndarray:
-    """Apply `work`, which treats each row by itself, to a few rows at a time."""
+    """Apply `work`, which treats each row by itself, to a few rows at a time in threads.
+
+    `matrix` is (spectra, points). The result has what `work` gives for each row, in order.
+    """
     rows = max(1, _CHUNK_VALUES // matrix.shape[1])
     first = work(matrix[:rows])
     result = np.empty((len(matrix), *first.shape[1:]), first.dtype)

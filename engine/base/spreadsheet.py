@@ -21,15 +21,17 @@ TABLE_TYPES = ("csv", "tsv", "xlsx")
 
 
 def guarded(text: str) -> str:
+    """The text, with an apostrophe in front if a spreadsheet would run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def unguarded(text: str) -> str:
+    """The text without the apostrophe that `guarded` would have added."""
     return text[1:] if guarded(text[1:]) == text else text
 
 
 def as_cells(row: Sequence[object]) -> list[object]:
-    """Text guarded, and NaN (the one value unequal to itself) as an empty cell."""
+    """A row ready for CSV: text guarded, and NaN (the one value unequal to itself) left empty."""
     return [guarded(v) if isinstance(v, str) else "" if v != v else v for v in row]
 
 
@@ -61,7 +63,7 @@ def _write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
 
 
 def write_rows(rows: Iterable[Sequence[object]], path: Path, note: str = "") -> None:
-    """As a workbook or as text in UTF-8, by the extension. A missing number is an empty cell.
+    """Write a workbook or UTF-8 text, by the extension. A missing number is an empty cell.
 
     The file is recorded as an export, with `note`: see `written.remember`.
     """

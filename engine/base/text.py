@@ -26,10 +26,10 @@ ENCODINGS = {
 
 
 def encoding_of(data: bytes, chosen: str | None = None) -> str:
-    """UTF-8, or UTF-16 or 32 by its byte order mark, else the `chosen` one or Western text.
+    """The name of the encoding to read these bytes in. Raises UserError for what is not text.
 
-    A table of numbers has too few letters for a guess from statistics, so those are switched off.
-    Raises UserError for what is not text.
+    That is UTF-8, or UTF-16 or 32 by its byte order mark, else the `chosen` one or Western text. A
+    table of numbers has too few letters for a guess from statistics, so none is made.
     """
     others = [chosen] if chosen else ["cp1252", "latin_1"]
     found = from_bytes(
@@ -47,9 +47,10 @@ def encoding_of(data: bytes, chosen: str | None = None) -> str:
 
 
 def decode(data: bytes) -> str:
+    """The bytes as text in the encoding that `encoding_of` finds, without a byte order mark."""
     return data.decode(encoding_of(data)).removeprefix("\ufeff")
 
 
 def printable(name: str) -> str:
-    """File names can hold bytes that are no text, which HDF5 and JSON cannot store."""
+    """A file's name with "?" for any bytes that are no text, which HDF5 and JSON cannot store."""
     return name.encode(errors="replace").decode()

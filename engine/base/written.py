@@ -1,8 +1,8 @@
 """A record of the tables that RamanPlate wrote on this computer.
 
 A CSV file has no room for a mark of its maker, so each leaves a small file in the user's data
-folder, named by its SHA-256. That knows it again wherever it is moved, until it is edited. A
-second one, named after its path, shows that it was edited.
+folder, named by its SHA-256. This identifies the table wherever it is moved, until it is edited. A
+second file, named after the table's path, shows that it was edited.
 """
 
 import hashlib
@@ -18,7 +18,10 @@ def _folder() -> Path:
 
 
 def remember(path: Path, note: str = "") -> None:
-    """Record this file. For spectra, `note` is the checksum of one that they were made of."""
+    """Record that this file is an export.
+
+    For a table of spectra, `note` is the checksum of a raw spectrum that it was made from.
+    """
     with suppress(OSError):  # The export is good without it, as in a read-only home folder.
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()

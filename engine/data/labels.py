@@ -36,6 +36,7 @@ def label_value(labels: Mapping[str, str], name: str) -> str:
 
 
 def require_label(names: Iterable[str], wanted: str) -> str:
+    """The spelling that `names` has for the wanted label. Raises UserError if it has none."""
     names = list(names)
     found = find_label(names, wanted)
     if found is None:
@@ -51,11 +52,12 @@ def column(labels: pd.DataFrame, name: str | None) -> pd.Series:
 
 
 def clean_text(text: str) -> str:
-    """Without what nobody can see: outer spaces, NULs, and a second way to encode an accent."""
+    """The text without outer spaces and NULs, and with each accent encoded in one way (NFC)."""
     return unicodedata.normalize("NFC", text.replace("\0", "").strip())
 
 
 def clean_name(name: str) -> str:
+    """A label's name as it is stored. Raises UserError if it is empty, a number or reserved."""
     name = clean_text(name)
     if not name:
         raise UserError("A label needs a name.")
@@ -67,6 +69,7 @@ def clean_name(name: str) -> str:
 
 
 def clean_value(name: str, value: str) -> str:
+    """A value of the label `name` as it is stored. A well is spelled as in "A1"."""
     value = clean_text(value)
     well = parse_well(value) if name.casefold() == "well" else None
     return well_name(*well) if well else value
@@ -139,7 +142,10 @@ def counts(labels: pd.DataFrame) -> dict[str, dict[str, int]]:
 
 
 def matching(labels: pd.DataFrame, where: Mapping[str, Sequence[str]]) -> np.ndarray:
-    """Which rows have, for every named label, one of the values given for it."""
+    """A mask, (rows,), of the rows that have one of the given values for every label in `where`.
+
+    Raises UserError for an unknown label or value, and if no row is left.
+    """
     keep = np.ones(len(labels), bool)
     for name, wanted in where.items():
         values = labels[require_label(labels.columns, name)]

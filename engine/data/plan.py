@@ -18,18 +18,19 @@ UNSTEADY = "unsteady"
 
 
 class Well(Declared):
-    """role: sample, control, blank, or a standard's material."""
+    """What is in one well. `role` is sample, control, blank, or a standard's material."""
 
     role: str = SAMPLE
     labels: dict[str, str] = Field(default_factory=dict)
 
     @property
     def holds_cells(self) -> bool:
+        """Whether the well has a sample or a control, rather than a blank or a standard."""
         return self.role in (SAMPLE, CONTROL)
 
     @property
     def spectrum_labels(self) -> dict[str, str]:
-        """What a spectrum that is measured now gets, besides its plate and well."""
+        """The labels that a spectrum of this well gets, besides its plate and well."""
         return self.labels | {CONTROL: "yes"} if self.role == CONTROL else self.labels
 
 
@@ -61,11 +62,13 @@ class Layout(Declared):
 
     @property
     def is_draft(self) -> bool:
-        """A plate with marks has been on the stage, so it is real."""
+        """Whether it may be rearranged. A plate with marks has been on the stage, so may not."""
         return self.arrangement == "draft" and not self.marks
 
 
 class Method(Declared):
+    """How each well is measured: the grid of sites, the exposure, the laser and the waits."""
+
     grid_rows: int = setting(5, "Rows of sites", "Sites in each well, down", 1, 30)
     grid_columns: int = setting(5, "Columns of sites", "Sites in each well, across", 1, 30)
     exposure_ms: float = setting(5000, "Exposure", "Of one frame", 1, 600_000, "ms")
@@ -91,27 +94,36 @@ class Method(Declared):
 
     @property
     def sites(self) -> int:
+        """The number of sites in each well."""
         return self.grid_rows * self.grid_columns
 
     @property
     def site_ms(self) -> float:
+        """The total exposure at one site in ms, with any discarded frame."""
         return self.exposure_ms * (self.averages + self.discard_first)
 
     @property
     def prescan_ms(self) -> float:
-        """A fiftieth of a site's time, but a second if the exposure allows: less shows little."""
+        """The pre-scan's exposure in ms.
+
+        It is a fiftieth of a site's time, but at least a second if a frame is that long, since less
+        shows little.
+        """
         return min(self.exposure_ms, max(1000, self.exposure_ms * self.averages / 50))
 
 
 class Design(Declared):
+    """The plates that are to be measured, and the method for all of them."""
+
     plates: tuple[Layout, ...] = ()
     method: Method = Field(default_factory=Method)
 
     def plate(self, name: str) -> Layout | None:
+        """The plate of this name, or None."""
         return next((plate for plate in self.plates if plate.name == name), None)
 
     def with_plate(self, plate: Layout) -> Design:
-        """In place of the plate of that name, or after the others."""
+        """A copy with this plate in place of the one of its name, or else after the others."""
         plates = {each.name: each for each in (*self.plates, plate)}
         return self.model_copy(update={"plates": tuple(plates.values())})
 
@@ -127,7 +139,10 @@ RunState = Literal["started", "paused", "stopped", "failed", "finished"]
 
 
 class Run(Declared):
-    """A run that is found as "started", with nothing running, was cut off by a crash."""
+    """The plan and the progress of measuring one plate.
+
+    A run that is found as "started", with nothing running, was cut off by a crash.
+    """
 
     plate: Layout
     method: Method

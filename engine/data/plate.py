@@ -15,6 +15,8 @@ _WELL = re.compile(r"([A-Z])[ _-]?0*([1-9][0-9]?)", re.IGNORECASE | re.ASCII)
 
 
 class PlateType(Declared):
+    """The geometry of a plate: a grid of round wells, with lengths in mm."""
+
     rows: int = setting(8, "Rows", "Lettered from A", 1, 26)
     columns: int = setting(12, "Columns", "Numbered from 1", 1, 99)
     pitch_mm: float = setting(9, "Pitch", "From one well's centre to the next", 0.1, 200, "mm")
@@ -28,12 +30,13 @@ class PlateType(Declared):
 
     @property
     def wells(self) -> list[str]:
+        """The names of all its wells, row by row: A1, A2 and so on."""
         return [
             well_name(row, column) for row in range(self.rows) for column in range(self.columns)
         ]
 
     def centre_um(self, well: str) -> np.ndarray:
-        """From A1: x along its row, and y down its column."""
+        """A well's (x, y) in µm from the centre of A1: x along its row, y down its column."""
         return 1000 * self.pitch_mm * np.array(self._place(well)[::-1], float)
 
     def parse(self, text: str) -> list[str]:
@@ -56,6 +59,7 @@ PLATE_TYPES = [PlateType(**entry) for entry in bundled("plates")["plates"]]
 
 
 def plate_type(wells: int) -> PlateType:
+    """The standard plate with this many wells, such as 96."""
     return next(kind for kind in PLATE_TYPES if kind.rows * kind.columns == wells)
 
 
@@ -66,10 +70,12 @@ def parse_well(text: str) -> tuple[int, int] | None:
 
 
 def row_name(row: int) -> str:
+    """The letter of a row that is counted from 0."""
     return ascii_uppercase[row]
 
 
 def well_name(row: int, column: int) -> str:
+    """The name, such as "A1", of the well at a row and a column that are counted from 0."""
     return f"{row_name(row)}{column + 1}"
 
 

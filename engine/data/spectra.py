@@ -35,6 +35,7 @@ class Spectra:
 
     @property
     def ids(self) -> np.ndarray:
+        """The id of each spectrum in its project, (spectra,)."""
         return self.labels.index.to_numpy()
 
     def take(self, rows: np.ndarray) -> Spectra:
@@ -42,18 +43,21 @@ class Spectra:
         return Spectra(self.shift, self.intensity[rows], self.labels.iloc[rows])
 
     def with_intensity(self, intensity: np.ndarray) -> Spectra:
+        """The same axis and labels with other intensities, (spectra, points)."""
         return Spectra(self.shift, intensity, self.labels)
 
     def between(self, low: float, high: float) -> Spectra:
+        """Only the points from `low` to `high` cm⁻¹, both included."""
         points = slice(self.shift.searchsorted(low), self.shift.searchsorted(high, "right"))
         return Spectra(self.shift[points], self.intensity[:, points], self.labels)
 
     def without(self, low: float, high: float) -> Spectra:
+        """Only the points below `low` and above `high` cm⁻¹."""
         points = (self.shift < low) | (self.shift > high)
         return Spectra(self.shift[points], self.intensity[:, points], self.labels)
 
     def on(self, shift: np.ndarray) -> Spectra:
-        """Interpolated linearly onto another axis, with NaN past the ends and across gaps."""
+        """Interpolated linearly onto `shift` (cm⁻¹), with NaN past the ends and across gaps."""
         if np.array_equal(shift, self.shift):
             return self
         values = np.empty((len(self), len(shift)))
@@ -64,7 +68,7 @@ class Spectra:
 
 
 def stack(parts: Sequence[Spectra], shift: np.ndarray) -> Spectra:
-    """All the parts on one axis, in the order of their ids."""
+    """All the parts interpolated onto `shift` (cm⁻¹), in the order of their ids."""
     if len(parts) == 1:
         return parts[0].on(shift)
     labels = pd.concat([part.labels for part in parts]).sort_index()
@@ -75,7 +79,7 @@ def stack(parts: Sequence[Spectra], shift: np.ndarray) -> Spectra:
 
 
 def ascending(axis: np.ndarray, intensity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Sort the points along the axis, and average those that repeat a position."""
+    """Sort `axis` (points,) and `intensity` (spectra, points), averaging repeated positions."""
     if (np.diff(axis) > 0).all():
         return axis, intensity
     order = np.argsort(axis, kind="stable")
@@ -103,18 +107,21 @@ def is_measured(axis: np.ndarray, shift: np.ndarray) -> np.ndarray:
 
 
 def with_breaks(shift: Sequence[float], *rows: Sequence[float] | np.ndarray) -> np.ndarray:
-    """The shift and these rows, with NaN in each gap, so that no line is drawn across it."""
+    """An array (1 + rows, points + gaps) of the shift and these rows, with NaN in each gap.
+
+    A chart then draws no line across a gap.
+    """
     edges = [at.start for at in pieces(np.array(shift))[1:]]
     return np.insert(np.vstack([shift, *rows]), edges, np.nan, axis=1)
 
 
 def point_widths(shift: np.ndarray) -> np.ndarray:
-    """The trapezoid rule, as the width that each point stands for. A gap has no area."""
+    """The width in cm⁻¹ of each point, (points,), by the trapezoid rule. A gap has no area."""
     return np.convolve(np.where(_is_gap(shift), 0, np.diff(shift)), [0.5, 0.5])
 
 
 def _is_gap(shift: np.ndarray) -> np.ndarray:
-    """For each step of the axis. A stretch that is only measured more coarsely has no gaps."""
+    """Whether each step of the axis is a gap. A stretch that is only coarser has none."""
     steps = np.abs(np.diff(shift))
     gap = steps > GAP_STEPS * np.median(steps) if len(steps) else np.zeros(0, bool)
     for at in np.flatnonzero(gap):
@@ -130,6 +137,7 @@ def rows_by_group(groups: np.ndarray) -> list[np.ndarray]:
 
 
 def span(low: float, high: float) -> str:
+    """A range of Raman shift in words, such as "400 to 1800 cm⁻¹"."""
     return f"{low:.0f} to {high:.0f} cm⁻¹"
 
 

@@ -28,8 +28,13 @@ _WOULD_LEAK = (
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """made_from: the checksum of the first spectrum as it was measured. An import knows the
-    project's own export by it. contents: the project, which knows where each came from."""
+    """Spectra that are ready for `write_table`.
+
+    excluded: by id, the reason for leaving each spectrum out, or "".
+    made_from: the checksum of the first spectrum as it was measured, by which an import knows the
+        project's own export.
+    contents: the project, which knows where each spectrum came from.
+    """
 
     spectra: Spectra
     excluded: pd.Series
@@ -47,6 +52,11 @@ def spectra_table(
     stage: str = "processed",
     correction: str | None = None,
 ) -> Table:
+    """The samples at one `stage` of the recipe, with the reason why any is excluded.
+
+    where: the values that each named label must have. None takes all samples.
+    correction: the name of a batch correction, which is fitted on all the kept spectra.
+    """
     roles = roles.resolved(contents.sample_labels)
     raw = _all_points(contents, chosen_ids(contents, where or {})) if stage == "raw" else None
     try:
@@ -95,7 +105,7 @@ def _all_points(contents: Contents, ids: np.ndarray) -> Spectra:
 
 
 def _with_coordinates_as_numbers(labels: pd.DataFrame) -> pd.DataFrame:
-    """A map's x and y can then be plotted from a workbook. Their spelling never changes."""
+    """With x, y and z as numbers where their spelling stays, so a workbook can plot a map."""
     labels = labels.copy(deep=False)
     for name in labels.columns:
         if name.casefold().removesuffix("_um") in ("x", "y", "z"):
@@ -105,9 +115,10 @@ def _with_coordinates_as_numbers(labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_table(table: Table, path: Path, progress: Progress, provenance: bool = False) -> None:
-    """Labels, the source file, `excluded`, and then nothing but shifts.
+    """Write a row for each spectrum: its labels, source file, `excluded`, and intensities.
 
-    With `provenance`, time, position and settings follow the source file.
+    The intensities are headed by their shifts in cm⁻¹. With `provenance`, time, position and
+    settings follow the source file. The extension of `path` chooses CSV, TSV or XLSX.
     """
     labels = _with_coordinates_as_numbers(used_columns(table.spectra.labels))
     labels = labels.join(origin_table(table.contents, table.spectra.ids, labels, provenance))

@@ -17,7 +17,7 @@ from .one_file import ScannedFile, read_file
 def with_axis_files(
     scanned: list[ScannedFile], openers: Mapping[Path, Callable[[], Source]], progress: Progress
 ) -> list[ScannedFile]:
-    """Each table that has no axis is read again with the one, beside or above it, that fits."""
+    """The files, where each table with no axis has that of an axis file beside or above it."""
     axis_files = [file for file in scanned if file.axis and file.path in openers]
     if not axis_files:
         return scanned
@@ -43,7 +43,7 @@ def with_axis_files(
 
 
 def _lacks_axis(file: ScannedFile) -> bool:
-    """Or has only the 0, 1, 2 that pandas gives to rows and columns."""
+    """Whether a table has no axis, or only the 0, 1, 2 that pandas gives to rows and columns."""
     is_numbered = all(not each.declared and counts_up(each.axis) for each in file.readings)
     return file.lacks_axis or (file.is_table and bool(file.readings) and is_numbered)
 

@@ -16,15 +16,16 @@ from .entries import Entry, FilePlan
 from .repeats import Repeats
 
 # One date or one instrument is the same in any project.
-_THE_SAME_ANYWHERE = ("date", "instrument", "day of measuring", "month of measuring")
+_NEVER_RENAMED = ("date", "instrument", "day of measuring", "month of measuring")
 
 
 @dataclass(frozen=True)
 class Rename:
-    """The user's name for a value that comes in. Its own name says that it is the project's.
+    """The user's new name for an incoming value of a batch label.
 
+    To give a value its own name says that it is the same batch as the project's.
     old: None for every value of the label, each of which then keeps its name.
-    source: the project that it comes from, or None for any source.
+    source: the project that the value comes from, or None for any source.
     """
 
     label: str
@@ -59,29 +60,29 @@ def name_batches(
     contents: Contents,
     renames: Sequence[Rename],
 ) -> list[BatchName]:
-    """Give the entries their names in the project. Returns those of batches with new spectra.
+    """Rename the entries' batches in place. Returns the names of those with new spectra.
 
-    A batch of plain files joins the one of its name, since a plate's files may come bit by bit.
-    That of a project stays apart, unless it shares spectra with one that is here.
+    A batch of plain files joins the project's batch of that name, since a plate's files may come
+    bit by bit. A batch from another project stays apart, unless it shares spectra with one here.
     """
     pairs = list(zip(files, repeats, strict=True))
     plain = [(file, found) for file, found in pairs if file.entries and not file.file.project]
     projects = [[(file, found)] for file, found in pairs if file.entries and file.file.project]
     if not (projects or renames or contents.blocks):
         return []
-    _check(renames, [entry for file in files for entry in file.entries])
+    _check_renames(renames, [entry for file in files for entry in file.entries])
     labels = _batch_labels([contents, *(f.file.project for f in files if f.file.project)], renames)
     present = {name for file in files for entry in file.entries for name in entry.labels}
     labels = [label for label in labels if find_label(present, label)]
-    held, names = _Held(contents, labels), []
+    held, names = _InUse(contents, labels), []
     for source in filter(None, [plain, *projects]):
         for label in labels:
-            names += _name(source, label, held, renames)
+            names += _rename_values(source, label, held, renames)
         held.add([entry for file, _ in source for entry in file.entries])
     return names
 
 
-class _Held:
+class _InUse:
     """The values of each batch label, in lower case, and the plates that each occurs on."""
 
     def __init__(self, contents: Contents, labels: list[str]) -> None:
@@ -107,15 +108,15 @@ class _Held:
 
 
 def _batch_labels(projects: list[Contents], renames: Sequence[Rename]) -> list[str]:
-    """In lower case, and the plate first."""
+    """The names of the labels that stand for batches, in lower case and with plate first."""
     chosen = [each.roles.batch.casefold() for each in projects if each.roles.batch]
     targets = [each.roles.target.casefold() for each in projects if each.roles.target]
-    no_batches = (*_THE_SAME_ANYWHERE, *targets)
+    no_batches = (*_NEVER_RENAMED, *targets)
     usual = [name for name in (*BATCH_NAMES, *chosen) if name not in no_batches]
     return list(dict.fromkeys([*usual, *(each.label.strip().casefold() for each in renames)]))
 
 
-def _check(renames: Sequence[Rename], entries: list[Entry]) -> None:
+def _check_renames(renames: Sequence[Rename], entries: list[Entry]) -> None:
     for rename in (each for each in renames if each.source is None and entries):
         values = distinct(entry.get(rename.label) for entry in entries)
         if not values:
@@ -129,8 +130,8 @@ def _check(renames: Sequence[Rename], entries: list[Entry]) -> None:
             raise UserError(f'{rename.label} "{rename.old}" needs a new name.')
 
 
-def _name(
-    source: list[tuple[FilePlan, Repeats]], label: str, held: _Held, renames: Sequence[Rename]
+def _rename_values(
+    source: list[tuple[FilePlan, Repeats]], label: str, held: _InUse, renames: Sequence[Rename]
 ) -> list[BatchName]:
     """Rename one label's values in one project, or in all the plain files."""
     first = source[0][0].file
@@ -194,7 +195,7 @@ def _free_name(old: str, suffix: str, taken: Collection[str]) -> str:
 
 
 def batch_notes(names: Sequence[BatchName]) -> list[str]:
-    """What was renamed, and what joins a batch of the project."""
+    """Sentences on which batches were renamed, and which join a batch of the project."""
     apart = [f'{n.label} {n.old} as "{n.new}"' for n in names if n.new != n.old and not n.joins]
     joined = dict.fromkeys(f"{each.label} {each.new}" for each in names if each.joins)
     notes = [f"Kept apart: {listing(apart, 10)}."] if apart else []

@@ -15,7 +15,7 @@ _FEWEST_LEVELS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class _Saved:
+class _Rounded:
     """The rows on one axis that were rounded alike, by at most `error`."""
 
     axis: np.ndarray
@@ -24,7 +24,7 @@ class _Saved:
 
 
 def find_copies(rows: Sequence[Row], first_new: int) -> dict[int, int]:
-    """For each new row of a table that is such a copy, the position of the earlier row."""
+    """Maps each rounded or cropped copy among `rows[first_new:]` to its original's position."""
     if all(len(block.ids) == 1 for block, _ in rows[first_new:]):
         return {}
     errors = {block: _rounding_error(block) for block in dict.fromkeys(block for block, _ in rows)}
@@ -36,12 +36,12 @@ def find_copies(rows: Sequence[Row], first_new: int) -> dict[int, int]:
         if place < first_new or len(block.ids) > 1:
             places[keys[block]].append(place)
             axes[keys[block]] = block.axis
-    ways = [_Saved(axes[key], key[1], places[key]) for key in places]
-    new = [way for way in ways if way.places[-1] >= first_new]
+    groups = [_Rounded(axes[key], key[1], places[key]) for key in places]
+    new = [group for group in groups if group.places[-1] >= first_new]
     return {
         copy: original
         for later in new
-        for earlier in ways
+        for earlier in groups
         if earlier.places[0] < later.places[-1]
         for copy, original in _copies(rows, later, earlier)
         if copy >= first_new
@@ -56,8 +56,11 @@ def _rounding_error(block: Block) -> float:
     return 0
 
 
-def _copies(rows: Sequence[Row], later: _Saved, earlier: _Saved) -> Iterator[tuple[int, int]]:
-    """A longer spectrum is never the copy, since leaving it out would lose its other points."""
+def _copies(rows: Sequence[Row], later: _Rounded, earlier: _Rounded) -> Iterator[tuple[int, int]]:
+    """The positions of each copy in `later` and of its original in `earlier`.
+
+    A longer spectrum is never the copy, since leaving it out would lose its other points.
+    """
     cut_off = len(earlier.axis) - len(later.axis)
     if cut_off < 0 or (cut_off == 0 and later.error == earlier.error):
         return

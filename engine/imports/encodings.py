@@ -9,13 +9,14 @@ from ..readers.reading import Source
 
 
 def doubtful_encoding(source: Source) -> str:
-    """The encoding of a text file, or "" if its bytes show that this is the right one."""
+    """The encoding that was guessed for a text file, or "" if its bytes leave no doubt."""
     with suppress(UserError):
         return "" if source.is_workbook or source.encoding in SURE_ENCODINGS else source.encoding
     return ""
 
 
 def encoding_note(encoding: str) -> str:
+    """A note, to follow a file's name, that names the encoding and how to change it."""
     script = f" ({ENCODINGS[encoding]})" if encoding in ENCODINGS else ""
     return (
         f"its labels were read in the encoding {encoding}{script}. If they look wrong, choose "

@@ -13,7 +13,10 @@ from .one_file import ScannedFile
 
 @dataclass
 class Entry:
-    """One spectrum on its way into the project. One from a project may bring the user's word."""
+    """One spectrum's role, labels and facts on their way into the project.
+
+    A spectrum from another project may bring the user's `decision` and calibration `matches`.
+    """
 
     path: Path
     role: str
@@ -23,9 +26,11 @@ class Entry:
     matches: Matches | None = None
 
     def get(self, name: str) -> str:
+        """The value of a label, named in any letter case, or "" if the spectrum has none."""
         return self.labels[name] if name in self.labels else label_value(self.labels, name)
 
     def set(self, labels: dict[str, str]) -> None:
+        """Add or replace labels, with their values cleaned. An existing name keeps its spelling."""
         for name, value in labels.items():
             self.labels[find_label(self.labels, name) or name] = clean_value(name, printable(value))
 

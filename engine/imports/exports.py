@@ -16,10 +16,11 @@ from .twins import Row, checksum, find_twins, rows_of
 
 
 def own_exports(scanned: Sequence[ScannedFile], contents: Contents) -> set[Path]:
-    """The exports that were made of the project's spectra, or of those that come with them.
+    """The paths of exports that were made from the project's spectra, or from incoming ones.
 
-    An export with no record is taken for one if it comes among data or has the project's labels.
-    A raw one that comes alone is not listed: its values decide, and it may bring new labels.
+    An export that this computer has no record of counts if it comes among data or has the project's
+    labels. A raw export that comes alone is not listed: its values decide, and it may bring new
+    labels.
     """
     exports = [file for file in scanned if file.own and file.readings]
     if not exports:
@@ -58,8 +59,11 @@ def _has_its_labels(file: ScannedFile, contents: Contents) -> bool:
 
 
 def _is_raw(file: ScannedFile, stored: list[Row]) -> bool:
-    """Whether the project has the values of all its rows, or it has more rows than could be
-    made of the project and some of the project's values."""
+    """Whether an export holds raw values.
+
+    It does if the project has the values of all its rows, or has those of some while the export has
+    more rows than the project.
+    """
     twins, _ = find_twins(stored + _rows(file))
     known = sum(twin < len(stored) for twin in twins[len(stored) :])
     return known == file.spectra or (known > 0 and file.spectra > len(stored))

@@ -29,7 +29,7 @@ OWN_EXPORT = "an export of the same spectra."
 def plan_files(
     scanned: Sequence[ScannedFile], options: Options, given: dict[str, str], contents: Contents
 ) -> list[FilePlan]:
-    """Each file with all its spectra, whether or not they are new."""
+    """A plan for each file, with all its spectra, new or not. `given` are labels for all."""
     pattern = Pattern(options.pattern) if options.pattern.strip() else None
     tables = {absolute(path) for path in (options.table, options.plate_map) if path}
     exports = set() if options.with_exports else own_exports(scanned, contents)
@@ -42,24 +42,24 @@ def plan_files(
             for entry in files[-1].entries:
                 entry.set(given)
         elif not file.readings:
-            files.append(FilePlan(file, problem=file.problem, skipped=_what_else(file)))
+            files.append(FilePlan(file, problem=file.problem, skipped=_why_skipped(file)))
         elif file.path in exports:
             files.append(FilePlan(file, skipped=OWN_EXPORT))
         elif file.digest in planned:
-            files.append(FilePlan(file, skipped=_already(file, [planned[file.digest]])))
+            files.append(FilePlan(file, skipped=_already_note(file, [planned[file.digest]])))
         else:
             try:
                 files.append(_plan_file(file, options, pattern, given))
                 planned[file.digest] = stored.get(file.digest, file.path.name)
             except UserError as error:
                 if file.digest in stored:  # The options are meant for the new files.
-                    files.append(FilePlan(file, skipped=_already(file, [stored[file.digest]])))
+                    files.append(FilePlan(file, skipped=_already_note(file, [stored[file.digest]])))
                 else:
                     files.append(FilePlan(file, problem=str(error)))
     return files
 
 
-def _what_else(file: ScannedFile) -> str:
+def _why_skipped(file: ScannedFile) -> str:
     if file.plate_map:
         return "a plate map."
     if file.positions:
@@ -67,7 +67,7 @@ def _what_else(file: ScannedFile) -> str:
     return "written by RamanPlate." if file.own else file.skipped
 
 
-def _already(file: ScannedFile, sources: Iterable[str]) -> str:
+def _already_note(file: ScannedFile, sources: Iterable[str]) -> str:
     names = dict.fromkeys(printable(source).rpartition("/")[2] for source in sources)
     if list(names) == [printable(file.path.name)]:
         return "already imported."
@@ -75,7 +75,7 @@ def _already(file: ScannedFile, sources: Iterable[str]) -> str:
 
 
 def without_repeats(file: FilePlan, repeats: Repeats) -> FilePlan:
-    """With only its new spectra."""
+    """The file's plan with only the spectra that are new."""
     if not repeats.twins:
         return file
     is_new = np.array([at not in repeats.twins for at in range(len(file.entries))])
@@ -83,7 +83,7 @@ def without_repeats(file: FilePlan, repeats: Repeats) -> FilePlan:
         sources = [twin.source[0] for twin in repeats.twins.values()]
         if file.file.project:
             sources = [file.file.path.name]
-        return FilePlan(file.file, skipped=_already(file.file, sources), repeats=len(is_new))
+        return FilePlan(file.file, skipped=_already_note(file.file, sources), repeats=len(is_new))
     places = is_new.cumsum() - 1
     blocks = (block.take(is_new[block.ids]) for block in file.blocks)
     return FilePlan(

@@ -9,11 +9,12 @@ from ..readers.reading import AxisKind, Reading, Source
 
 
 def recognises(source: Source) -> bool:
+    """Whether the file is named as a segment of a project's journal is."""
     return journal.MARK in source.path.name
 
 
 def read(source: Source) -> list[Reading]:
-    """With the labels that they had when they were added."""
+    """The spectra that a journal adds, with the labels that they had when they were added."""
     added: dict[int, AddSpectra] = {}
     for record in filter(None, journal.records(source.data)):
         for edit in record.edit.edits if isinstance(record.edit, Several) else [record.edit]:

@@ -26,7 +26,10 @@ _NEAR_UM = 2000
 
 
 def from_plate_run(entry: Entry) -> None:
-    """A Micro-Manager script saves a folder a plate: A1-Site_0.csv, and dark/Default.csv."""
+    """Set the plate, well and role of a spectrum from its path, if a plate run saved it.
+
+    The Micro-Manager script saves a folder for each plate, with A1-Site_0.csv and dark/Default.csv.
+    """
     path = entry.path
     if site := _SITE.fullmatch(path.stem):
         entry.set({"plate": path.parent.name, "well": site[1]})
@@ -134,7 +137,11 @@ def _by_folder(entries: list[Entry]) -> dict[Path, list[Entry]]:
 
 
 def from_positions(entries: Sequence[Entry], path: Path, positions: Sequence[Position]) -> str:
-    """By a file's name, which starts with a position's label, or by where it was measured."""
+    """Label spectra with their well or position from one list. Returns a note.
+
+    A spectrum is matched by its file's name, which starts with a position's label, or else by where
+    it was measured.
+    """
     by_label, placed = {each.label.casefold(): each for each in positions}, 0
     for entry in entries:
         stem = entry.path.stem.casefold()

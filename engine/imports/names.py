@@ -10,7 +10,10 @@ from ..data.labels import clean_name, find_label
 
 
 class Pattern:
-    """`{strain}_{plate}_{}`: a field takes as little as it can, `{}` skips, `/` reaches folders."""
+    """A pattern such as `{strain}_{plate}_{}`, which takes labels from a file's name.
+
+    A field takes as little as it can, `{}` skips a part, and `/` reaches into the folders.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text = text.replace("\\", "/")
@@ -41,6 +44,7 @@ class Pattern:
         return {}
 
     def labels(self, path: Path) -> dict[str, str]:
+        """The value of each field in this path. Raises UserError if the path does not fit."""
         name = "/".join([*path.parent.parts, path.stem][-self._depth :])
         match = self._expression.fullmatch(name)
         if match is None:
@@ -66,6 +70,7 @@ class NamePart:
     separators: str = SEPARATORS
 
     def labels(self, path: Path) -> dict[str, str]:
+        """The label for this file. Empty if it is in another folder or has too few parts."""
         if path.parent not in self.folders:
             return {}
         if self.first < 0:
@@ -77,13 +82,14 @@ class NamePart:
 
 
 def name_parts(path: Path, separators: str) -> dict[int, str]:
+    """The parts of a file's name, numbered from 0, after its nearest folders as -2 and -1."""
     folders = path.parent.parts[1:][-FOLDERS:]
     texts = [*folders, *(path.stem[start:stop] for start, stop in _spans(path.stem, separators))]
     return dict(enumerate(texts, -len(folders)))
 
 
 def name_shape(path: Path, separators: str) -> str:
-    """Equal for names that are put together in the same way."""
+    """The separators in a file's name, which are equal for names that are built alike."""
     return "".join(letter for letter in path.stem if letter in separators)
 
 

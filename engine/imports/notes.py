@@ -16,9 +16,12 @@ _MOST_ALIKE = 5
 
 
 def notes_on(files: list[FilePlan], axis: AxisKind | None) -> list[str]:
-    """For files that add spectra. `axis` is the kind that the user chose, if any."""
-    notes, lacking = _said_of_files(files), 0
-    assumed, as_nm, pixels, holed = (list[str]() for _ in range(4))
+    """Notes on the units, gaps and repeats in files that add spectra.
+
+    `axis` is the kind of axis that the user chose, if any.
+    """
+    notes, lacking = _readers_notes(files), 0
+    assumed, as_nm, pixels, gapped = (list[str]() for _ in range(4))
     for planned in files:
         name, readings = printable(planned.file.path.name), planned.file.readings
         if planned.repeats:
@@ -29,25 +32,25 @@ def notes_on(files: list[FilePlan], axis: AxisKind | None) -> list[str]:
                 pixels.append(name)
         elif not axis and not all(reading.declared for reading in readings):
             (as_nm if planned.blocks[0].laser_nm else assumed).append(name)
-        holes = sum(int((~np.isfinite(b.intensity)).any(axis=1).sum()) for b in planned.blocks)
-        if holes:
-            holed.append(name)
-            lacking += holes
+        gaps = sum(int((~np.isfinite(b.intensity)).any(axis=1).sum()) for b in planned.blocks)
+        if gaps:
+            gapped.append(name)
+            lacking += gaps
     if assumed:
         notes.append(f"The axis has no unit and is read as Raman shift in: {listing(assumed, 2)}.")
     if as_nm:
         notes.append(f"The axis has no unit, and fits the laser as nm, in: {listing(as_nm, 2)}.")
     if pixels:
         notes.append(f"The axis of {listing(pixels, 2)} {NEEDS_CALIBRATION}")
-    if holed:
+    if gapped:
         notes.append(
-            f"Values are missing in {count(lacking)} ({listing(holed, 3)}). A spectrum that lacks "
+            f"Values are missing in {count(lacking)} ({listing(gapped, 3)}). A spectrum that lacks "
             "any inside the analysed range stays in the project, and is left out as invalid."
         )
     return notes
 
 
-def _said_of_files(files: list[FilePlan]) -> list[str]:
+def _readers_notes(files: list[FilePlan]) -> list[str]:
     """What the readers noted and skipped. Files that are alike share one sentence."""
     names: dict[str, list[str]] = {}
     for file in (planned.file for planned in files):

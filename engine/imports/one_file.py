@@ -34,13 +34,15 @@ _FEWEST_PIXELS = 50
 
 @dataclass(frozen=True, eq=False)
 class ScannedFile:
-    """A file's spectra, or the plate map or positions that it is, or the problem with it.
+    """What one file holds: spectra, a project, a plate map, positions, an axis, or a problem.
 
-    own: set if RamanPlate wrote it. project: set if it is one.
-    axis: its values and heading, if it holds nothing else. lacks_axis: it may be numbers with none.
-    skipped: what else it is, where that is no fault.
-    encoding: the one that its labels were read in, if the file does not show that this is right.
-    is_table: it was read, or refused, as a plain table of spectra. notes: on reading a project.
+    own: set if RamanPlate wrote the file.
+    axis: the values and the heading of a file that holds only an axis.
+    lacks_axis: it may be a table of intensities whose axis is in another file.
+    skipped: why it adds no spectra, where that is no fault.
+    encoding: the encoding of its labels, if that had to be guessed.
+    is_table: it was read, or refused, as a plain table of spectra.
+    notes: warnings from reading a project.
     """
 
     path: Path
@@ -60,15 +62,18 @@ class ScannedFile:
 
     @property
     def spectra(self) -> int:
+        """The number of spectra in its readings."""
         return sum(len(reading.intensity) for reading in self.readings)
 
 
 def read_file(
     source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
 ) -> ScannedFile:
-    """Never raises for a bad file. `sidecar` opens the JSON file with its settings.
+    """Read one file. A bad one gets a `problem`, and raises nothing.
 
-    Files on one axis share it through `axes`. A copy each would weigh as much as the spectra.
+    sidecar: opens the JSON file with its settings, if it has one.
+    axes: the axes seen so far, by their bytes. Files share them, since a copy for each would take
+        as much memory as the spectra.
     """
     try:
         return _read(source, sidecar, axes)

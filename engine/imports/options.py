@@ -13,11 +13,13 @@ from .updates import Updating
 
 @dataclass(frozen=True)
 class Options:
-    """`roles` has those of single files, and `role` that of the rest.
+    """The user's choices for an import.
 
-    `with_exports` takes files for new samples though they seem to be the project's own exports.
-    `join` has the labels that `table` is joined on, where that is not left to be found.
-    `encoding` is that of `table` and `plate_map`, where their bytes do not show it.
+    labels: given to every spectrum.
+    roles, role: the roles of single files, and the role of all the others.
+    with_exports: import files even though they seem to be the project's own exports.
+    join: the labels that `table` is joined on. If empty, they are worked out.
+    encoding: that of `table` and `plate_map`, where their bytes do not show it.
     """
 
     pattern: str = ""

@@ -13,7 +13,10 @@ _LABELS, _LABEL_FILES = "imported_labels", "label_files"
 
 
 def of_file(path: Path, digest: str, label_files: Mapping[Path, str]) -> dict[str, str]:
-    """Cells of `origin`. `label_files` has the SHA-256 of each table or map that was used."""
+    """The cells of `origin` that name a spectrum's file and the tables that labelled it.
+
+    `digest` is the file's SHA-256, and `label_files` has that of each table or map.
+    """
     cells = {"source": printable(path.as_posix()), "digest": digest}
     if label_files:
         tables = {printable(table.as_posix()): each for table, each in label_files.items()}

@@ -23,6 +23,7 @@ _LABEL, _OURS = "project", "first"
 
 
 def has_standards(contents: Contents) -> bool:
+    """Whether any spectrum is of a calibration standard."""
     return bool(contents.origin["role"].isin(STANDARDS).any())
 
 
@@ -32,10 +33,11 @@ def share_with_new_plates(
     batches: Sequence[BatchName],
     contents: Contents,
 ) -> None:
-    """Change `repeats` for blanks and standards that both projects have, on plates now apart.
+    """Edit `repeats` so that a plate which is kept apart brings its own copy of a standard.
 
-    The one that is here stays with its plate. A standard comes in again for the other plate,
-    which would else have none. It is no sample, so no score can profit from the copy.
+    A blank or standard that both projects have stays with its plate here. A standard is imported
+    again for the renamed plate, which would otherwise have none. It is no sample, so no score can
+    profit from the copy.
     """
     for file, found in zip(files, repeats, strict=True):
         own = [each for each in batches if each.is_of_project and each.source == file.file.path]

@@ -47,14 +47,17 @@ class Plan:
 
     @property
     def spectra(self) -> int:
+        """The number of new spectra."""
         return sum(len(file.entries) for file in self.files)
 
     @property
     def files_used(self) -> int:
+        """The number of files that add spectra."""
         return sum(bool(file.blocks) for file in self.files)
 
     @property
     def updates(self) -> list[LabelChange]:
+        """The `changes` that will be made, as `options.updating` chooses."""
         return [each for each in self.changes if each.is_made_by(self.options.updating)]
 
     @property
@@ -66,6 +69,7 @@ class Plan:
 
     @property
     def skips_exports(self) -> bool:
+        """Whether any file is left out as an export of the project's own spectra."""
         return any(file.skipped == OWN_EXPORT for file in self.files)
 
     def add_to(self, project: Project) -> None:
@@ -98,7 +102,7 @@ class Plan:
         return edits
 
     def edit(self) -> AddSpectra:
-        """The new spectra, with ids from 0."""
+        """The edit that adds the new spectra, with ids from 0."""
         blocks: list[Block] = []
         labels: list[dict[str, str]] = []
         facts = []

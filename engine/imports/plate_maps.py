@@ -34,7 +34,7 @@ class PlateMap:
         return self.placed_on(()).wells
 
     def placed_on(self, plates: Collection[str]) -> Placed:
-        """For spectra of these plates, in lower case. Raises UserError where that is in doubt."""
+        """The labels for these plates, named in lower case. Raises UserError if in doubt."""
         # With several plates, sheets that differ however little may be for different ones.
         copies = copies_of_first(self.parts) if len(plates) < 2 else {}
         placed = place_parts([part for part in self.parts if part.sheet not in copies], plates)
@@ -42,7 +42,10 @@ class PlateMap:
 
 
 def read_plate_map(source: Source) -> PlateMap:
-    """From all of its sheets. Which plate each is for is settled later, against the spectra."""
+    """The grids and lists of wells on all a file's sheets. Raises UserError if it has none.
+
+    Which plate each is for is settled later, by `placed_on`.
+    """
     sheets = read_sheets(source)
     grids = [list(_grids(sheet)) for sheet in sheets]
     # Beside a clear map, a sheet of notes that mentions vitamin B12 is no list of wells.
@@ -63,7 +66,7 @@ def read_plate_map(source: Source) -> PlateMap:
 
 
 def _grids(sheet: Sheet) -> Iterator[Grid]:
-    """Those below each other and those side by side."""
+    """The grids on a sheet, whether they lie below each other or side by side."""
     rows, titles_from = sheet.rows, 0
     for at, (top, below) in enumerate(pairwise(rows)):
         headings = list(_grid_headings(top, below))
@@ -126,9 +129,9 @@ def _grid_values(rows: Rows, left: int, columns: dict[int, int]) -> tuple[dict[s
 
 
 def _titles(rows: Rows) -> tuple[str, ...]:
-    """The rows that are one text, or "Plate" and its name in the next cell.
+    """The titles among these rows: a row of one text, or "Plate" with a name in the next cell.
 
-    Above a row that is neither, only one that names a plate still counts.
+    Any other row cancels the titles above it, except those that name a plate.
     """
     titles: list[str] = []
     for cells in rows:
@@ -143,7 +146,7 @@ def _titles(rows: Rows) -> tuple[str, ...]:
 
 
 def _lists(sheet: Sheet, needs_heading: bool) -> Iterator[WellList]:
-    """One for each time that the heading comes, and for each plate that a column names."""
+    """The lists of wells on a sheet: one for each repeat of the heading and each named plate."""
     rows = _with_wells(sheet.rows)
     hits = Counter(at for cells in rows for at, cell in enumerate(cells) if parse_well(cell))
     headed = _well_headings(rows)
@@ -189,7 +192,7 @@ def _well_headings(rows: Rows) -> set[int]:
 
 
 def _with_wells(rows: Rows) -> Rows:
-    """With a column of wells, if the map gives each as a row and a column."""
+    """The rows with a column "well" added, if the map gives each well as a row and a column."""
     for heading in rows[:_HEADING_ROWS]:
         names = [cell.lower().removesuffix("umn") for cell in heading]
         if {"row", "col"} <= set(names) and not any("well" in name for name in names):

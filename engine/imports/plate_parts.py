@@ -43,8 +43,10 @@ Part = Grid | WellList
 
 @dataclass(frozen=True)
 class Placed:
-    """uses: what each sheet or grid was taken for. skipped: those that are of other plates.
+    """A plate map after each of its grids and lists has been given its plate.
 
+    uses: in words, what each sheet or grid was taken for.
+    skipped: the sheets or grids that are for other plates.
     copies: the sheets left out as copies of the first, each with the wells in which it differs.
     """
 
@@ -55,8 +57,8 @@ class Placed:
 
 
 @dataclass(frozen=True)
-class _Meaning:
-    """plate: "" for any plate. name: a grid's label, or "" where nothing names it."""
+class _Assigned:
+    """A part with its plate ("" for any) and, for a grid, its label ("" if nothing names it)."""
 
     part: Part
     plate: str
@@ -74,13 +76,13 @@ class _Meaning:
 
 
 def place_parts(parts: Sequence[Part], plates: Collection[str]) -> Placed:
-    """Put the parts on the spectra's `plates`, which are in lower case. Doubt is a UserError."""
-    meanings = _meanings(parts, plates)
-    matched = [each for each in meanings if each.plate in plates and not _has_column(each.part)]
-    titled = distinct(each.plate for each in meanings if not _has_column(each.part))
+    """Assign grids and lists to the `plates`, named in lower case. Raises UserError if in doubt."""
+    meanings = _assign(parts, plates)
+    matched = [each for each in meanings if each.plate in plates and not _states_plate(each.part)]
+    titled = distinct(each.plate for each in meanings if not _states_plate(each.part))
     if len(titled) == 1 and not matched and not any(map(is_numbered, plates)):
         # One layout, which is called "Plate 1" while the spectra's plates have names or none.
-        meanings = [m if _has_column(m.part) else replace(m, plate="") for m in meanings]
+        meanings = [m if _states_plate(m.part) else replace(m, plate="") for m in meanings]
     skipped = [each for each in meanings if _is_for_another_plate(each, matched, plates)]
     used = [each for each in meanings if not any(each is other for other in skipped)]
     if not used:
@@ -96,7 +98,7 @@ def place_parts(parts: Sequence[Part], plates: Collection[str]) -> Placed:
         _check_against(each, named[:at], plates)
         for well, labels in _labels_by_well(each).items():
             wells.setdefault((each.plate, well), {}).update(labels)
-        if not _has_column(each.part):
+        if not _states_plate(each.part):
             label = f"{each.name} of " if isinstance(each.part, Grid) else ""
             plate = f"plate {each.plate}" if each.plate else "every plate"
             uses[f"{_place(each.part)} as {label}{plate}"] = None
@@ -131,14 +133,14 @@ def _without(found: re.Match[str]) -> str:
     return f"{found.string[: found.start()]} {found.string[found.end() :]}".strip(" _-–:,.()")
 
 
-def _meanings(parts: Sequence[Part], plates: Collection[str]) -> list[_Meaning]:
+def _assign(parts: Sequence[Part], plates: Collection[str]) -> list[_Assigned]:
     # "p53" in a corner names a label, unless other corners or titles are like it.
     mentions = (plate_named_in(text, plates)[0] for part in parts for text in _own_texts(part))
     mentioned = set(mentions) - {""}
-    meanings: list[_Meaning] = []
+    meanings: list[_Assigned] = []
     for part in parts:
         if isinstance(part, WellList) and part.plate:
-            meanings.append(_Meaning(part, find_plate(part.plate, plates) or part.plate, ""))
+            meanings.append(_Assigned(part, find_plate(part.plate, plates) or part.plate, ""))
             continue
         own, names = [], []
         for text in _own_texts(part):
@@ -154,11 +156,11 @@ def _meanings(parts: Sequence[Part], plates: Collection[str]) -> list[_Meaning]:
             )
         inherited = meanings[-1].plate if meanings and _continues(part, meanings[-1]) else ""
         plate = own[0] if own else inherited or of_sheet
-        meanings.append(_Meaning(part, plate, next(filter(None, names), "")))
+        meanings.append(_Assigned(part, plate, next(filter(None, names), "")))
     return meanings
 
 
-def _continues(part: Part, above: _Meaning) -> bool:
+def _continues(part: Part, above: _Assigned) -> bool:
     """Whether a grid is one more label under the title of the plate above it.
 
     It is not if its own corner or title stands where the grid above has its plate's name.
@@ -174,15 +176,18 @@ def _own_texts(part: Part) -> list[str]:
     return [*corner, *reversed(part.titles)]
 
 
-def _has_column(part: Part) -> bool:
+def _states_plate(part: Part) -> bool:
     return isinstance(part, WellList) and bool(part.plate)
 
 
 def _is_for_another_plate(
-    meaning: _Meaning, matched: list[_Meaning], plates: Collection[str]
+    meaning: _Assigned, matched: list[_Assigned], plates: Collection[str]
 ) -> bool:
-    """A sheet "wed" is, if it gives the labels that the sheets of plates mon and tue give."""
-    if not plates or meaning.plate in plates or _has_column(meaning.part):
+    """Whether a part is for a plate that no spectrum is of.
+
+    A sheet "wed" is, if it gives the same labels as the sheets of the plates mon and tue.
+    """
+    if not plates or meaning.plate in plates or _states_plate(meaning.part):
         return False
     return bool(meaning.plate) or any(
         other.is_unnamed_grid or meaning.is_unnamed_grid or other.labels & meaning.labels
@@ -191,10 +196,10 @@ def _is_for_another_plate(
 
 
 def _with_names(
-    meanings: list[_Meaning], several_sheets: bool, plates: Collection[str]
-) -> list[_Meaning]:
+    meanings: list[_Assigned], several_sheets: bool, plates: Collection[str]
+) -> list[_Assigned]:
     """A grid that has no name of its own takes that of its sheet, or else "sample"."""
-    named: list[_Meaning] = []
+    named: list[_Assigned] = []
     for each in meanings:
         if not each.is_unnamed_grid:
             named.append(each)
@@ -210,14 +215,14 @@ def _with_names(
     return named
 
 
-def _labels_by_well(meaning: _Meaning) -> LabelsByWell:
+def _labels_by_well(meaning: _Assigned) -> LabelsByWell:
     if isinstance(meaning.part, WellList):
         return meaning.part.wells
     name = clean_name(meaning.name)
     return {well: {name: value} for well, value in meaning.part.values.items()}
 
 
-def _check_against(meaning: _Meaning, earlier: list[_Meaning], plates: Collection[str]) -> None:
+def _check_against(meaning: _Assigned, earlier: list[_Assigned], plates: Collection[str]) -> None:
     """Two parts may not give one label to one plate, unless they agree in all of it."""
     for other in (each for each in earlier if each.plate == meaning.plate):
         for name in sorted((other.labels & meaning.labels) - {"plate"}):
@@ -231,13 +236,13 @@ def _check_against(meaning: _Meaning, earlier: list[_Meaning], plates: Collectio
                 )
 
 
-def _values_of(meaning: _Meaning, label: str) -> dict[str, str]:
+def _values_of(meaning: _Assigned, label: str) -> dict[str, str]:
     wells = _labels_by_well(meaning).items()
     return {well: v for well, labels in wells for n, v in labels.items() if n.casefold() == label}
 
 
 def _place(part: Part) -> str:
-    """What to call it in a message."""
+    """What to call a grid or list in a message."""
     if part.sheet:
         return f'sheet "{part.sheet}"'
     return f'"{_own_texts(part)[-1]}"' if _own_texts(part) else "a part with no title"

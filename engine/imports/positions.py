@@ -11,18 +11,21 @@ from ..readers.reading import Source
 
 @dataclass(frozen=True)
 class Position:
+    """A named place of the stage, in µm."""
+
     label: str
     x_um: float
     y_um: float
 
     @property
     def well(self) -> str:
-        """From a label such as A1-Site_0, or "" if it names none."""
+        """The well in a label such as A1-Site_0, or "" if it names none."""
         place = parse_well(re.split("[-_ ]site", self.label, flags=re.I)[0])
         return well_name(*place) if place else ""
 
 
 def read_positions(source: Source) -> list[Position]:
+    """The XY positions in a .pos file. Raises UserError if it has none or is damaged."""
     with foreign("Micro-Manager position list"):
         whole, found = json.loads(source.text), []
         for entry in whole.get("POSITIONS", []):

@@ -26,6 +26,7 @@ _OWN = ("file", "name")
 
 
 def summary(planned: Plan) -> str:
+    """A few sentences on what the import adds, updates and leaves out."""
     left = [f for f in planned.files if not f.blocks and (f.problem or f.file.readings)]
     left = [f for f in left if not f.repeats]
     said = f"{count(planned.spectra)} from {count(planned.files_used, 'file')}."
@@ -49,6 +50,7 @@ def summary(planned: Plan) -> str:
 
 
 def files_table(files: list[FilePlan]) -> pd.DataFrame:
+    """A row for each file: its name, its number of spectra, its labels, and how it was read."""
     entries = (entry for file in files for entry in _firsts(file))
     names = dict.fromkeys(name for entry in entries for name in entry.labels if name != "file")
     rows = [
@@ -76,7 +78,7 @@ def label_names(scanned: Sequence[ScannedFile], options: Options) -> list[str]:
 
 
 def _firsts(file: FilePlan) -> Sequence[Entry]:
-    """Enough of its spectra to name all its labels. Those of a project can differ."""
+    """Enough of a file's spectra to name all its labels: the first, or all of a project's."""
     return file.entries if file.file.project else file.entries[:1]
 
 

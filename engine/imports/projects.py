@@ -21,7 +21,7 @@ _OF_ITS_RUNS = ("run", "visit")
 
 
 def plan_project(file: ScannedFile, other: Contents) -> FilePlan:
-    """All the spectra of the project `other`, which was read from `file`."""
+    """The plan that imports all the spectra of the project `other`, read from `file`."""
     if not other.blocks:
         return FilePlan(file, problem="this project holds no spectra.")
     ids, path = other.origin.index, printable(file.path.as_posix())

@@ -14,7 +14,7 @@ from .twins import find_twins, rows_of
 
 @dataclass(eq=False)
 class Spectrum:
-    """One that is stored, with its id as `key`, or one that is on its way, with its `entry`.
+    """A stored spectrum, with its id as `key`, or an incoming one, with its `entry`.
 
     values: a number that spectra with the same values share.
     source: the path and the SHA-256 of its file.
@@ -32,7 +32,7 @@ class Spectrum:
 
     @property
     def description(self) -> Hashable:
-        """What tells it from others with the same values, as its file had it."""
+        """What tells this spectrum from others with equal values: its position and first labels."""
         labels = self.labels if self.imported is None else self.imported
         given = frozenset((n.casefold(), v) for n, v in labels.items() if v and n != "file")
         return self.values, self.position, given
@@ -40,10 +40,10 @@ class Spectrum:
 
 @dataclass
 class Repeats:
-    """Of one file, by the position of each spectrum in it.
+    """The spectra of one file that are not new, by their position in the file.
 
-    twins: for each that is not new, the one that it repeats.
-    partners: those of them that pair one to one, so that their labels can be compared.
+    twins: for each, the earlier spectrum that it repeats.
+    partners: the twins that pair one to one, so that their labels can be compared.
     """
 
     twins: dict[int, Spectrum] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Repeats:
 def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]:
     """For each file, its spectra that the project or an earlier file has.
 
-    Spectra are never compared within their own file: a file's repeats are its own affair.
+    Spectra are never compared within their own file: equal rows in one file are all kept.
     """
     stored_rows = rows_of(contents.blocks)
     if sum(bool(file.blocks) for file in files) + bool(stored_rows) < 2:
@@ -65,7 +65,7 @@ def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]
         twins[at] = twins[copies.get(at, twin)]
     if all(twins[at] == at for at in range(len(stored_rows), len(rows))):
         return [Repeats() for _ in files]
-    held, found, at = _Held(), [], len(stored_rows)
+    held, found, at = _KnownSpectra(), [], len(stored_rows)
     held.add(_stored(contents, twins[:at], flat[:at]))
     for file in files:
         source, spectra = (file.file.path.as_posix(), file.file.digest), []
@@ -82,7 +82,7 @@ def find_repeats(files: Sequence[FilePlan], contents: Contents) -> list[Repeats]
 
 
 def _stored(contents: Contents, twins: list[int], flat: list[bool]) -> list[Spectrum]:
-    """In order of id."""
+    """The project's spectra, in order of id."""
     origin, imported = contents.origin, imported_labels(contents)
     paths, digests, xs, ys = (
         column(origin, name).tolist() for name in ("source", "digest", "x_um", "y_um")
@@ -96,7 +96,7 @@ def _stored(contents: Contents, twins: list[int], flat: list[bool]) -> list[Spec
     return stored
 
 
-class _Held:
+class _KnownSpectra:
     """The spectra that the project has, and those that it is about to get."""
 
     def __init__(self) -> None:
@@ -113,10 +113,10 @@ class _Held:
                 self._others_by_source[each.source] += 1
 
     def match(self, spectra: list[Spectrum], is_export: bool) -> Repeats:
-        """`spectra` are those of one file.
+        """Find which of one file's `spectra` are here already.
 
-        Equal flat rows can be distinct samples. So one is a repeat only of a flat row from a file
-        that this one is a version of, or of one described alike in a file that this one overlaps.
+        Equal flat rows can be distinct samples. So a flat row repeats another only if its file is a
+        version of the other's file, or if the files overlap and the two rows are described alike.
         """
         known = [each.values for each in spectra if each.values in self._by_values]
         twins = [twin for values in dict.fromkeys(known) for twin in self._by_values[values]]
@@ -149,7 +149,7 @@ def _pair(
     key: Callable[[Spectrum], Hashable],
     partners: dict[int, Spectrum],
 ) -> None:
-    """Add to `partners`: each that has none gets the first free one with the same key."""
+    """Add to `partners`: each spectrum without one gets the first free `held` one with its key."""
     free: dict[Hashable, deque[Spectrum]] = defaultdict(deque)
     taken = set(partners.values())
     for each in held:

@@ -52,7 +52,7 @@ def from_sample_table(
         raise UserError(f"none of its columns has the {wanted} of any of the spectra.")
     given: list[dict[str, str]] = [{} for _ in entries]
     found, spare, used = set[int](), [], []
-    for table, spectra in zip(tables, _reach(tables, entries), strict=True):
+    for table, spectra in zip(tables, _spectra_by_sheet(tables, entries), strict=True):
         hits = {at: key for at in spectra if (key := table.key_of(at)) in table.rows}
         for at, key in hits.items():
             _merge(given[at], table, key)
@@ -62,7 +62,7 @@ def from_sample_table(
             taken = set(hits.values())
             spare += [text for key, text in table.spelled.items() if key not in taken]
     lacking = [e for at, e in enumerate(entries) if at not in found and e.role == SAMPLE]
-    missing = [_called(entry, tables[0].keys) for entry in lacking]
+    missing = [_name_in_table(entry, tables[0].keys) for entry in lacking]
     for entry, labels in zip(entries, given, strict=True):
         entry.set(labels)
     return _notes(name, sheets, used) + unmatched(name, missing, spare)
@@ -95,11 +95,11 @@ def _joined(sheet: Sheet, keys: list[Key]) -> _Joined:
     return table
 
 
-def _reach(tables: list[_Joined], entries: Sequence[Entry]) -> list[Sequence[int]]:
+def _spectra_by_sheet(tables: list[_Joined], entries: Sequence[Entry]) -> list[Sequence[int]]:
     """For each sheet, the positions of the spectra that it may label.
 
-    One that is named after a plate, or else a folder, is for that alone. One with another name
-    that gives the same labels is then for a plate that is not here.
+    A sheet that is named after a plate, or else a folder, is for that alone. A sheet with another
+    name that gives the same labels is then for a plate that is not here.
     """
     everyone = range(len(entries))
     places: dict[str, list[int]] = {}
@@ -138,7 +138,7 @@ def _merge(labels: dict[str, str], table: _Joined, key: _RowKey) -> None:
             )
 
 
-def _called(entry: Entry, keys: list[Key]) -> str:
+def _name_in_table(entry: Entry, keys: list[Key]) -> str:
     """A spectrum as the table would have had to name it."""
     return " ".join(
         entry.path.name if key.label == SOURCE_FILE else entry.get(key.label) or entry.path.name

@@ -43,7 +43,7 @@ def scan(
 
 
 def _with_sidecars(found: dict[Path, Opener]) -> list[_Task]:
-    """autoopenraman keeps each spectrum's settings in a JSON file of the same name."""
+    """A task for each file. autoopenraman's JSON file of settings goes with its CSV file."""
     twins = {path.with_suffix(".csv"): path for path in found if path.suffix == ".json"}
     sidecars = {spectrum: twin for spectrum, twin in twins.items() if spectrum in found}
     settings = set(sidecars.values())
@@ -73,7 +73,7 @@ def _read_all(tasks: list[_Task], progress: Progress, unpack: bool = True) -> li
 
 
 def _read_archive(archive: Source) -> list[ScannedFile]:
-    """As a folder, but all or nothing, since a damaged one does not say what it has lost."""
+    """Read an archive as a folder, but all or nothing: a damaged one hides what it has lost."""
     found: dict[Path, Opener] = {
         member.path: partial(replace, member, choices=archive.choices)
         for member in archives.members(archive)
@@ -98,6 +98,7 @@ def _read_in_processes(tasks: list[_Task], progress: Progress) -> list[ScannedFi
 
 
 def absolute(path: Path) -> Path:
+    """The full path, with links left as they are."""
     # Not resolve(): labels come from the name that the user sees, not from a link's target.
     return Path(os.path.abspath(path))  # noqa: PTH100
 
@@ -120,7 +121,7 @@ def open_source(path: Path, choices: Choices | None = None) -> Source:
 
 
 def _is_project(name: str) -> bool:
-    """A project is often kept beside its spectra, with its journal."""
+    """Whether a file is a project or its journal, which are often kept beside the spectra."""
     return ".h5." in f"{name.lower()}."
 
 

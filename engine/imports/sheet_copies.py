@@ -10,7 +10,10 @@ _ALIKE = 0.9
 
 
 def copies_of_first(parts: Sequence[Part]) -> dict[str, list[str]]:
-    """The wells in which each such sheet differs. Only Sheet1, Sheet2 and so on are copies."""
+    """For each sheet that nearly repeats the first, the wells in which it differs.
+
+    Only sheets with default names, such as Sheet2, are taken for copies.
+    """
     sheets: dict[str, list[Grid]] = {}
     for part in parts:
         if isinstance(part, Grid) and part.corner and not part.titles:

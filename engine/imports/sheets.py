@@ -50,7 +50,10 @@ def _has_row_names(rows: Rows, is_quoted: bool) -> bool:
 
 
 def heading_row(rows: Rows, key: int, is_key: Callable[[str], object]) -> int:
-    """The first row as wide as any above the first key in column `key`. A title is narrower."""
+    """The index of the heading: the widest row above the first key in column `key`.
+
+    A title is narrower than the heading. Raises UserError if no row is above the first key.
+    """
     first = next(at for at, cells in enumerate(rows) if is_key(cells[key]))
     if not first:
         raise UserError("it has no heading. Add a row that names its columns.")
@@ -69,4 +72,5 @@ def label_columns(heading: list[str], keys: Collection[int]) -> dict[int, str]:
 
 
 def is_comment(cells: list[str]) -> bool:
+    """Whether a row starts with "# "."""
     return cells[0].startswith("# ")

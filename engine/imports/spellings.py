@@ -17,19 +17,19 @@ _NUMBER = re.compile(r"([-+]?)0*(\d+)(?:[.,](\d*?)0*)?")
 
 
 def plate_key(text: str) -> tuple[str, ...]:
-    """Equal for "Plate 1", "plate_01", "P1", "1" and "1.0"."""
+    """A key for a plate's name that is equal for "Plate 1", "plate_01", "P1", "1" and "1.0"."""
     plain = unicodedata.normalize("NFKC", text).casefold().removesuffix(".0")
     words = re.findall(r"\d+|[^\W\d_]+", _PLATE_PREFIX.sub("", plain))
     return tuple(word.lstrip("0") or "0" for word in words) or (text,)
 
 
 def is_numbered(plate: str) -> bool:
-    """Whether it is named as "p1" or "2" is, and not as "monday"."""
+    """Whether a plate is named by a number, as "p1" and "2" are and "monday" is not."""
     return plate.isdecimal() or PLATE_IN_TEXT.search(plate) is not None
 
 
 def number_key(text: str) -> Hashable:
-    """Equal for "7", "007" and "7.0", since a spreadsheet turns one into another."""
+    """A key that is equal for "7", "007" and "7.0", which a spreadsheet mixes up."""
     number = _NUMBER.fullmatch(text)
     return number.groups("") if number else text.casefold()
 

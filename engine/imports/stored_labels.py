@@ -20,8 +20,9 @@ from .scan import open_source
 
 @dataclass(frozen=True)
 class TableLabels:
-    """cells: the old and the new text, by id and label, wherever the table gives another.
+    """The changes that a table would make to the labels of stored spectra.
 
+    cells: the old and the new text, by id and label, wherever they differ.
     doubtful: the new words that rest on a guess at the table's encoding.
     """
 

@@ -31,9 +31,11 @@ class Key:
     cells: list[str]
 
     def folded(self, cell: str) -> str:
+        """A cell of this column in the form in which it is compared."""
         return _file_key(cell) if self.label == SOURCE_FILE else clean_value(self.label, cell)
 
     def heading_row(self, rows: Rows) -> int:
+        """The index of the row that heads this column."""
         known = set(self.cells) - {""}
         return heading_row(rows, self.column, lambda cell: self.folded(cell) in known)
 
@@ -62,7 +64,7 @@ class KeyFinder:
         return keys
 
     def found(self, rows: Rows) -> list[Key]:
-        """The keys that alone can be meant. Empty if nothing fits, and an error if several do."""
+        """The keys that the sheet must mean. Empty if none fits; UserError if several could."""
         files = self._of_files(rows)
         columns = ((label, _headed(rows, label)) for label in self.labels)
         keys = (self._of_label(rows, label, at) for label, at in columns if at is not None)
@@ -89,7 +91,7 @@ class KeyFinder:
         return [_names_of(entry) for entry in self._entries]
 
     def _of_files(self, rows: Rows) -> Key | None:
-        """By whichever column names the most files."""
+        """The key of the column that names the most files, or None if no column names any."""
         wanted = {name for names in self._file_names for name in names}
         hits = [set(map(_file_key, cells)) & wanted for cells in zip(*rows, strict=True)]
         most = max(map(len, hits), default=0)

@@ -25,7 +25,7 @@ Row = tuple[Block, int]
 
 
 def rows_of(blocks: Sequence[Block]) -> list[Row]:
-    """In order of id."""
+    """Each spectrum of these blocks as its block and row, in order of id."""
     by_id = {key: (block, at) for block in blocks for at, key in enumerate(block.ids.tolist())}
     return [by_id[key] for key in sorted(by_id)]
 
@@ -42,7 +42,7 @@ def values_of(row: Row) -> np.ndarray:
 
 
 def checksum(row: Row) -> str:
-    """Equal for a spectrum in any project that was made from the same file."""
+    """The SHA-256 of a spectrum's values, equal in any project made from the same file."""
     return hashlib.sha256(values_of(row).tobytes()).hexdigest()
 
 

@@ -18,7 +18,11 @@ Updating = Literal["none", "unedited", "all"]
 
 @dataclass(frozen=True)
 class LabelChange:
-    """`edited`: the project's value is no longer the one that the spectrum was imported with."""
+    """One label of one spectrum, with its `old` value in the project and `new` one in a file.
+
+    edited: the project's value is no longer the one that the spectrum was imported with.
+    where: the file, and the spectrum's number in it, for messages.
+    """
 
     spectrum: Spectrum
     name: str
@@ -28,11 +32,12 @@ class LabelChange:
     where: str
 
     def is_made_by(self, updating: Updating) -> bool:
+        """Whether this change is made under the user's choice of which labels to update."""
         return updating == "all" or (updating == "unedited" and not self.edited)
 
 
 def label_changes(files: Sequence[FilePlan], repeats: Sequence[Repeats]) -> list[LabelChange]:
-    """One for each cell. Where files disagree about a cell, the later wins."""
+    """A change for each label that a file gives differently. Of two files, the later wins."""
     changes: dict[tuple[Spectrum, str], LabelChange] = {}
     for file, found in zip(files, repeats, strict=True):
         for at, held in sorted(found.partners.items()):

@@ -39,7 +39,10 @@ def axis_numbers(contents: Contents, ids: np.ndarray) -> pd.Series:
 
 
 def circumstances(contents: Contents, ids: np.ndarray) -> dict[str, pd.Series]:
-    """By name, as text that could be a label, with "" where it is not known."""
+    """The month, day, settings and axis of these spectra: by name, a series indexed by id.
+
+    The values are text that could be a label, with "" where it is not known.
+    """
     origin = contents.origin.loc[ids]
     when = times(origin, local=True)
     return {

@@ -125,9 +125,10 @@ def facts(contents: Contents) -> dict[str, pd.Series]:
 
 
 def facts_as_labels(contents: Contents, names: Iterable[str | None]) -> Several:
-    """Makes a label of each of `names` that is a fact. It has no edits if none is.
+    """The edit that makes a label of each of `names` that is one of the `facts`.
 
-    A label of the user's own is left alone. One that was made like this gains the newer spectra.
+    A label of the user's own is left alone. A label that was made from a fact earlier is filled in
+    for the newer spectra.
     """
     labels = contents.sample_labels
     wanted = [name for name in names if name and (column(labels, name) == "").any()]

@@ -11,7 +11,7 @@ from ..project.edits import SetLabel, SetRoles, Several
 
 
 def set_cells(cells: Mapping[tuple[int, str], str]) -> Several:
-    """From the id and label of each cell to its new text."""
+    """The edit that gives each cell, keyed by spectrum id and label name, its new text."""
     values: dict[str, dict[int, str]] = {}
     for (key, name), text in cells.items():
         values.setdefault(clean_name(name), {})[key] = clean_value(name, text)
@@ -19,7 +19,7 @@ def set_cells(cells: Mapping[tuple[int, str], str]) -> Several:
 
 
 def paste(rows: Sequence[Sequence[str]], ids: Sequence[int], names: Sequence[str]) -> Several:
-    """A block from a spreadsheet onto these rows and columns, from their top left."""
+    """The edit that pastes a spreadsheet's block onto these ids and labels, from the top left."""
     width = max(map(len, rows))
     if len(rows) > len(ids) or width > len(names):
         raise UserError(
@@ -39,7 +39,7 @@ def combined(labels: pd.DataFrame, names: Sequence[str]) -> pd.Series:
 
 
 def translate(values: pd.Series, table: Mapping[str, str], into: str) -> Several:
-    """Renames values, merges those given the same name, or derives a new label."""
+    """The edit that sets the label `into` to `values` (by id), each renamed by `table`."""
     return set_cells({(key, into): table.get(value, value) for key, value in values.items()})
 
 
@@ -50,7 +50,7 @@ def rename_values(contents: Contents, name: str, table: Mapping[str, str]) -> Se
 
 
 def rename_label(contents: Contents, old: str, new: str) -> Several:
-    """An empty new name deletes the label. A role that it had goes with it."""
+    """The edit that renames a label, also in the roles. An empty `new` deletes the label."""
     labels = contents.labels
     if new and find_label(labels.columns, new) not in (None, old):
         raise UserError(f'There is already a label called "{new}".')

@@ -26,6 +26,7 @@ ORIGIN_COLUMNS = ("role", "source", "digest", "device")
 class Block:
     """Raw spectra that share an axis, in the order and precision in which they came.
 
+    ids: (spectra,). axis: (points,). intensity: (spectra, points).
     The axis is Raman shift in cm⁻¹, wavelength in nm where `laser_nm` is given, or `pixels`.
     """
 
@@ -41,15 +42,18 @@ class Block:
 
     @property
     def shift(self) -> np.ndarray:
+        """The axis as Raman shift in cm⁻¹, (points,). An axis of pixels is left as it is."""
         return self.axis if self.laser_nm is None else 1e7 / self.laser_nm - 1e7 / self.axis
 
     def take(self, rows: np.ndarray) -> Block:
+        """The spectra for which the mask `rows`, (spectra,), is true."""
         if rows.all():
             return self
         return replace(self, ids=self.ids[rows], intensity=self.intensity[rows])
 
 
 def by_axis(blocks: tuple[Block, ...]) -> list[list[Block]]:
+    """The blocks in groups that share an axis, in the order of their first ids."""
     found = defaultdict(list)
     for block in sorted(blocks, key=lambda block: block.ids[0]):
         found[block.axis.tobytes(), block.laser_nm, block.pixels].append(block)
@@ -57,7 +61,7 @@ def by_axis(blocks: tuple[Block, ...]) -> list[list[Block]]:
 
 
 def merged(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-    """One block for each axis."""
+    """The same spectra in one block for each axis."""
     joined = []
     for block, *others in by_axis(blocks):
         if others:
@@ -86,14 +90,17 @@ class Decision(Declared):
 
 
 class Matches(Declared):
-    """The user's word on one standard. `peaks` gives a band its peak, or None to leave it out."""
+    """The user's corrections to the calibration by one standard.
+
+    `peaks` gives each known band the position of its peak, or None to leave the band out.
+    """
 
     used: bool = True
     peaks: dict[float, float | None] = Field(default_factory=dict)
 
 
 class LogEntry(Declared):
-    """None hands a spectrum back to the rules."""
+    """Decisions that were made together, by id. None hands a spectrum back to the rules."""
 
     decisions: dict[int, Decision | None]
     time: str
@@ -102,10 +109,9 @@ class LogEntry(Declared):
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """Ids rise in the order of import and are never used twice. They index both tables.
+    """All of a project's spectra, labels, settings and results.
 
-    origin: role (sample, blank, dark or a standard's material), source, its digest, device, and
-    whatever else is known of how each spectrum was measured.
+    Ids rise in the order of import and are never used twice. They index `origin` and `labels`.
     """
 
     blocks: tuple[Block, ...] = ()
@@ -125,32 +131,41 @@ class Contents:
 
     @property
     def origin(self) -> pd.DataFrame:
+        """A row of text for each spectrum, by id, with all that is known of its measuring.
+
+        It always has role (sample, blank, dark or a standard's material), source, digest (the
+        source's SHA-256) and device.
+        """
         return self.origin_table.frame
 
     @property
     def labels(self) -> pd.DataFrame:
+        """A row of text for each spectrum of any role, by id. "" means no label."""
         return self.label_table.frame
 
     def counts(self, key: int) -> np.ndarray:
-        """One spectrum, in the order of its own axis."""
+        """The raw intensities, (points,), of the spectrum with id `key`, in its axis's order."""
         return next(b.intensity[b.ids == key][0] for b in reversed(self.blocks) if key in b.ids)
 
     def ids(self, role: str) -> np.ndarray:
+        """The ids, ascending, of the spectra with this role, such as SAMPLE or BLANK."""
         return self.origin.index[self.origin["role"] == role].to_numpy()
 
     @property
     def sample_labels(self) -> pd.DataFrame:
-        """Kept with the table of labels, since most edits leave that as it is."""
+        """The rows of `labels` that are samples, without the labels that no sample has."""
+        # Cached with the table of labels, since most edits leave that as it is.
         return self.label_table.derived(
             "samples", lambda: used_columns(self.labels.loc[self.ids(SAMPLE)])
         )
 
     @cached_property
     def simulated(self) -> bool:
+        """Whether any spectrum came from the simulator."""
         return bool((self.origin["device"] == SIMULATOR).any())
 
     def checksums(self) -> pd.Series:
-        """By id, and equal for copies of one spectrum."""
+        """A hash of each spectrum's intensities, by id. Copies of one spectrum have the same."""
         return pd.Series(
             {
                 key: hashlib.sha1(row.astype(np.float32).tobytes()).hexdigest()
@@ -172,4 +187,5 @@ class Contents:
 
 
 def used_columns(labels: pd.DataFrame) -> pd.DataFrame:
+    """The table without the columns that are empty in every row."""
     return labels[[name for name in labels.columns if (labels[name] != "").any()]]

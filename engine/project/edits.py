@@ -1,4 +1,8 @@
-"""The changes that can be made to a project. Each is one record of the journal."""
+"""The changes that can be made to a project. Each is one record of the journal.
+
+An edit's `apply` takes contents and returns the changed ones. Its `inverse`, if it can be undone,
+takes the contents from before the edit and returns the edit that restores them.
+"""
 
 from __future__ import annotations
 
@@ -48,6 +52,8 @@ JournalledBlock = Annotated[
 
 
 class AddSpectra(Declared):
+    """Adds spectra. `origin` and `labels` are columns with one text for each of `ids`."""
+
     edit: Literal["add"] = "add"
     ids: list[int]
     blocks: tuple[JournalledBlock, ...]
@@ -55,6 +61,7 @@ class AddSpectra(Declared):
     labels: dict[str, list[str]]
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with these spectra after the others."""
         return replace(
             contents,
             blocks=contents.blocks + self.blocks,
@@ -64,21 +71,24 @@ class AddSpectra(Declared):
         )
 
     def numbered_from(self, first: int) -> AddSpectra:
+        """The same spectra, with their ids moved to start at `first`."""
         by = first - self.ids[0]
         blocks = tuple(replace(block, ids=block.ids + by) for block in self.blocks)
         return self.model_copy(update={"ids": [key + by for key in self.ids], "blocks": blocks})
 
     def inverse(self, contents: Contents) -> RemoveSpectra:
+        """The edit that removes these spectra again."""
         return RemoveSpectra(ids=self.ids)
 
 
 class RemoveSpectra(Declared):
-    """Only ever the undoing of an import, whose files are still where they were."""
+    """Removes spectra. It is used only to undo an import, whose files still exist."""
 
     edit: Literal["remove"] = "remove"
     ids: list[int]
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents without these spectra, and without labels that only they had."""
         stays = np.ones(contents.next_id, bool)
         stays[self.ids] = False
         blocks = (block.take(stays[block.ids]) for block in contents.blocks)
@@ -91,11 +101,14 @@ class RemoveSpectra(Declared):
 
 
 class SetLabel(Declared):
+    """Sets one label's value for some spectra, by id. "" clears a value."""
+
     edit: Literal["label"] = "label"
     name: str
     values: dict[int, str]
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with these values. A label that is left all empty is dropped."""
         labels = contents.labels.copy(deep=False)
         values = column(labels, self.name).copy()
         values.loc[list(self.values)] = list(self.values.values())
@@ -103,6 +116,7 @@ class SetLabel(Declared):
         return replace(contents, label_table=GrowingTable(used_columns(labels)))
 
     def inverse(self, contents: Contents) -> SetLabel:
+        """The edit that gives these spectra the values that they have in `contents`."""
         return SetLabel(
             name=find_label(contents.labels.columns, self.name) or self.name,
             values=column(contents.labels, self.name).loc[list(self.values)].to_dict(),
@@ -118,10 +132,12 @@ class Decide(LogEntry):
     def now(
         cls, ids: np.ndarray, keep: bool | None, reason: str = "", blind: bool = False
     ) -> Decide:
+        """Keep or reject these ids, dated now. `keep=None` hands them back to the rules."""
         made = None if keep is None else Decision(keep=keep, reason=reason, blind=blind)
         return cls(decisions=dict.fromkeys(ids.tolist(), made), time=timestamp())
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with these decisions in force, and added to the log."""
         everything = contents.decisions | self.decisions
         entry = LogEntry(decisions=self.decisions, time=self.time, undoing=self.undoing)
         return replace(
@@ -131,34 +147,43 @@ class Decide(LogEntry):
         )
 
     def inverse(self, contents: Contents) -> Decide:
+        """The edit that restores the decisions that `contents` has on these spectra."""
         earlier = {key: contents.decisions.get(key) for key in self.decisions}
         return Decide(decisions=earlier, time=self.time, undoing=True)
 
 
 class SetRecipe(Declared):
+    """Replaces the recipe for preprocessing."""
+
     edit: Literal["recipe"] = "recipe"
     recipe: Recipe
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with this recipe."""
         return replace(contents, recipe=self.recipe)
 
     def inverse(self, contents: Contents) -> SetRecipe:
+        """The edit that restores the recipe of `contents`."""
         return SetRecipe(recipe=contents.recipe)
 
 
 class SetRoles(Declared):
+    """Chooses which labels are the target, the batch and the unit."""
+
     edit: Literal["roles"] = "roles"
     roles: Roles
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with these roles."""
         return replace(contents, roles=self.roles)
 
     def inverse(self, contents: Contents) -> SetRoles:
+        """The edit that restores the roles of `contents`."""
         return SetRoles(roles=contents.roles)
 
 
 class AddResult(Declared):
-    """Has no inverse: the analyses that were tried are part of the record."""
+    """Stores a result as JSON. It cannot be undone: every analysis tried stays on record."""
 
     edit: Literal["result"] = "result"
     kind: str
@@ -171,43 +196,57 @@ class AddResult(Declared):
         return self
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with this result after the others."""
         return replace(contents, results=(*contents.results, StoredResult(self.kind, self.text)))
 
 
 class SetDesign(Declared):
+    """Replaces the plates and the method that are to be measured."""
+
     edit: Literal["design"] = "design"
     design: Design
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with this design."""
         return replace(contents, design=self.design)
 
     def inverse(self, contents: Contents) -> SetDesign:
+        """The edit that restores the design of `contents`."""
         return SetDesign(design=contents.design)
 
 
 class SetMatches(Declared):
+    """Stores the user's corrections to the calibration by the spectrum with id `standard`."""
+
     edit: Literal["matches"] = "matches"
     standard: int
     matches: Matches
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with these corrections. Ones that change nothing are not kept."""
         everything = contents.matches | {self.standard: self.matches}
         return replace(contents, matches={k: m for k, m in everything.items() if m != Matches()})
 
     def inverse(self, contents: Contents) -> SetMatches:
+        """The edit that restores the corrections that `contents` has for this standard."""
         earlier = contents.matches.get(self.standard, Matches())
         return SetMatches(standard=self.standard, matches=earlier)
 
 
 class StartRun(Declared):
+    """Records the plan of a run that begins. It cannot be undone."""
+
     edit: Literal["run"] = "run"
     run: Run
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with this run after the others."""
         return replace(contents, runs=(*contents.runs, self.run))
 
 
 class AdvanceRun(Declared):
+    """Records the progress of `contents.runs[number]`. It cannot be undone."""
+
     edit: Literal["advance"] = "advance"
     number: int
     visits_done: int
@@ -216,6 +255,7 @@ class AdvanceRun(Declared):
     instrument_seconds: float
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents with that run's progress brought up to date."""
         runs = list(contents.runs)
         changes = self.model_dump(exclude={"edit", "number"})
         runs[self.number] = runs[self.number].model_copy(update=changes)
@@ -234,11 +274,13 @@ class Several(Declared):
     ]
 
     def apply(self, contents: Contents) -> Contents:
+        """The contents after each edit in turn."""
         for edit in self.edits:
             contents = edit.apply(contents)
         return contents
 
     def inverse(self, contents: Contents) -> Several:
+        """The inverse of each edit, the last first."""
         inverses = []
         for edit in self.edits:
             assert not isinstance(edit, RemoveSpectra), "an undoing is not undone, but redone"

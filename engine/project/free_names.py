@@ -12,7 +12,7 @@ from .snapshot import Snapshot
 
 
 def write_under_free_name(path: Path, state: Snapshot) -> Seal:
-    """Gives the new file's seal. Refuses if the name is in use, or comes to be meanwhile."""
+    """Write a project file and return its seal. Refuses a name that is, or gets, in use."""
 
     def refuse_if_in_use() -> None:
         if os.path.exists(path):  # noqa: PTH110
@@ -23,7 +23,7 @@ def write_under_free_name(path: Path, state: Snapshot) -> Seal:
 
 
 def free_name(path: Path, purpose: str) -> Path:
-    """Such as "study rescued 2027-01-31 093000.h5", with a number if even that is in use."""
+    """An unused path beside `path`, such as "study rescued 2027-01-31 093000.h5"."""
     stem = f"{path.stem} {purpose} {datetime.now():%Y-%m-%d %H%M%S}"
     names = (path.with_stem(stem if number == 1 else f"{stem} {number}") for number in count(1))
     return next(name for name in names if not os.path.exists(name))  # noqa: PTH110

@@ -11,11 +11,12 @@ Rows = tuple[Sequence[int], dict[str, list[str]]]
 
 
 def text_table(ids: np.ndarray | Sequence[int], columns: dict[str, list[str]]) -> pd.DataFrame:
+    """A table of these columns of text, indexed by spectrum id."""
     return pd.DataFrame(columns, index=pd.Index(ids, dtype="int64"), dtype=str)
 
 
 class GrowingTable:
-    """Immutable. New rows wait in a list until somebody asks for the frame."""
+    """An immutable table of text. New rows wait in a list until `frame` is asked for."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.rows = len(frame)
@@ -23,11 +24,13 @@ class GrowingTable:
         self._derived: dict[str, pd.DataFrame] = {}
 
     def derived(self, name: str, work: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+        """The result of `work`, computed once for this table and cached under `name`."""
         if name not in self._derived:
             self._derived[name] = work()
         return self._derived[name]
 
     def with_rows(self, ids: Sequence[int], columns: dict[str, list[str]]) -> GrowingTable:
+        """A new table with a row more for each id. Cells that are not given are ""."""
         frame, waiting = self._state
         grown = GrowingTable(frame)
         grown.rows, grown._state = self.rows + len(ids), (frame, (*waiting, (ids, columns)))
@@ -35,7 +38,7 @@ class GrowingTable:
 
     @property
     def frame(self) -> pd.DataFrame:
-        """In order of id. A column whose name differs only in letter case is the same column."""
+        """All the rows, in order of id. Names that differ only in letter case are one column."""
         frame, waiting = self._state
         if waiting:
             names = {name.casefold(): name for name in frame.columns}

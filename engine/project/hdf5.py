@@ -44,7 +44,10 @@ class Saved:
 
 
 def write(path: Path, snapshot: Snapshot, before_swap: Callable[[], object] = lambda: None) -> Seal:
-    """Write a whole project in place of `path`, unless `before_swap` raises at the last moment."""
+    """Write a whole project in place of `path`, and return the new file's seal.
+
+    `before_swap` is called once the new file is on disk. If it raises, the old file stays.
+    """
     parts, intensities = to_parts(snapshot)
     spare = Spare(parts | {"@format_version": FORMAT.version}, intensities)
     seals = []
@@ -114,7 +117,10 @@ def _write_part(file: h5py.File, name: str, value: Any) -> None:
 
 
 def _made_up_seal(opened: Opened) -> Seal:
-    """An altered file gets no place for the mark, since the damage may be in that very address."""
+    """A seal for a file that has none that fits.
+
+    An altered file gets no place for the mark, since the damage may be in that very address.
+    """
     has_mark = _MARK in opened.file and not opened.altered
     mark_at = (opened.file[_MARK].id.get_offset() or 0) if has_mark else 0
     return Seal(FORMAT.name, FORMAT.version, 0, mark_at, checksum_of(opened.stream, mark_at))
@@ -135,7 +141,7 @@ def _are_same(found: Any, saved: Any) -> bool:
 
 
 def _check_format_1(parts: Parts) -> None:
-    """Only its spectra have checksums, but its parts must at least agree."""
+    """Raise ValueError if the parts disagree. Format 1 has checksums only for its spectra."""
     ids = sorted(key for group in raw_groups(parts) for key in parts[f"{group}/id"].tolist())
     if not ids == parts["labels/id"].tolist() == parts["origin/id"].tolist():
         raise ValueError("its spectra and its labels do not match")

@@ -30,9 +30,11 @@ MARK = ".journal-"
 
 
 class Record(Declared):
-    """`project` ties the record to its file. `sequence` counts that project's edits from 1.
+    """One edit as the journal stores it.
 
-    `writer` made this edit, and `follows` is the writer of the edit before it.
+    project: the id of the project, which ties the record to its file.
+    sequence: counts that project's edits from 1.
+    writer, follows: the ids of the writers of this edit and of the one before it.
     """
 
     format_version: int = Field(FORMAT_VERSION, le=FORMAT_VERSION)
@@ -51,12 +53,13 @@ class Tally:
     sequence: int
 
     def packed(self) -> bytes:
+        """The bytes that a segment starts with, checksum included."""
         fields = _TALLY.pack(_TALLY_MAGIC, self.writer.encode(), self.sequence)
         return fields + zlib.crc32(fields).to_bytes(4, "little")
 
 
 def tally_of(data: bytes) -> Tally | None:
-    """From a segment's first bytes. None if it is damaged, or of format 1, which has no tally."""
+    """The tally in a segment's first bytes. None if it is damaged, or in format 1."""
     if len(data) < TALLY_BYTES or not data.startswith(_TALLY_MAGIC):
         return None
     _, writer, sequence = _TALLY.unpack_from(data)
@@ -70,7 +73,7 @@ def new_writer() -> str:
 
 
 def segments(project: Path) -> list[Path]:
-    """The journal's files, oldest first. None where the folder is gone."""
+    """The journal's files, oldest first. Empty if the folder is gone."""
     prefix, names = project.name + MARK, []
     with suppress(OSError):
         names = os.listdir(project.parent)  # noqa: PTH208
@@ -79,6 +82,7 @@ def segments(project: Path) -> list[Path]:
 
 
 def new_segment(project: Path, sequence: int) -> Path:
+    """The path of the journal file that starts with the edit of this number."""
     return project.with_name(f"{project.name}{MARK}{sequence:08d}")
 
 
@@ -151,7 +155,7 @@ def records(data: bytes) -> Iterator[Record | None]:
 
 
 def _first_offset(data: bytes) -> int:
-    """Past the tally, even a damaged one. In format 1 the first record is at the very start."""
+    """Where the first record starts: after the tally, even a damaged one, or at 0 in format 1."""
     after_tally = data.startswith(packing.START, TALLY_BYTES + _HEAD.size)
     return TALLY_BYTES if after_tally or data.startswith(_TALLY_MAGIC) else 0
 

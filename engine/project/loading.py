@@ -45,7 +45,7 @@ class Loaded:
     lacks_journal: bool
 
     def notes(self, path: Path) -> list[str]:
-        """What the user should hear on opening it."""
+        """Warnings for the user about anything that was lost or altered in the file at `path`."""
         said = journal_notes(self.unread)
         if self.lacks_journal:
             said.append(
@@ -133,7 +133,7 @@ def replayed(
 
 
 def _applied(record: journal.Record, state: Snapshot, after_loss: bool) -> Snapshot:
-    edit = _fitting(record.edit, state.contents) if after_loss else record.edit
+    edit = _still_applicable(record.edit, state.contents) if after_loss else record.edit
     contents = edit.apply(state.contents) if edit else state.contents
     return state.after(record.writer, record.sequence, contents)
 
@@ -161,8 +161,8 @@ def read_segments(path: Path) -> dict[Path, bytes]:
     return written
 
 
-def _fitting(edit: Edit, contents: Contents) -> Edit | None:
-    """As much of the edit as still makes sense when one before it was lost."""
+def _still_applicable(edit: Edit, contents: Contents) -> Edit | None:
+    """The part of an edit that can still be applied after an earlier edit was lost."""
     if isinstance(edit, AddSpectra):
         if edit.ids[0] < contents.next_id and edit.ids[0] in contents.origin.index:
             return None
@@ -181,7 +181,7 @@ def _fitting(edit: Edit, contents: Contents) -> Edit | None:
     elif isinstance(edit, Several):
         edits = []
         for each in edit.edits:  # A later one may be about spectra that an earlier one adds.
-            if fitting := _fitting(each, contents):
+            if fitting := _still_applicable(each, contents):
                 edits.append(fitting)
                 contents = fitting.apply(contents)
         return edit.model_copy(update={"edits": tuple(edits)})

@@ -14,7 +14,7 @@ class AlreadyOpen(UserError):
 
 
 class WriterLock:
-    """Held by the operating system, so it ends with the process however that ends."""
+    """A project's lock, taken on creation. The system frees it however the process ends."""
 
     def __init__(self, project: Path) -> None:
         self._project = project
@@ -24,6 +24,7 @@ class WriterLock:
         self.released = False
 
     def release(self) -> None:
+        """Give up the lock for good, so that another writer can open the project."""
         self._lock.release()
         self.released = True
 

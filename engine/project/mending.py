@@ -27,9 +27,9 @@ _TOGETHER = {
 
 
 def mended(found: Parts, path: Path) -> tuple[Parts, list[str]]:
-    """Parts that make a project, with those of an empty one where `found` has none that work.
+    """A complete set of parts, and a sentence for each loss.
 
-    Also gives a sentence for each loss.
+    Where `found` lacks a part or has a broken one, that of an empty project takes its place.
     """
     empty, _ = to_parts(Snapshot("", 0, Contents()))
     version = found.get("@format_version")

@@ -36,13 +36,14 @@ class OwnFiles:
 
     @classmethod
     def as_loaded(cls, path: Path, loaded: Loaded) -> "OwnFiles":
+        """The files at `path` as `load` found them."""
         files = cls(path, loaded.saved.seal)
         files.segments, files._stamp = dict(loaded.segments), loaded.saved.stamp
         files._keep_altered_as = loaded.name_for_altered(path)
         return files
 
     def are_on_disk(self) -> bool:
-        """False if the file or its journal was taken away."""
+        """Whether the project file and all its journal's segments still exist."""
         return all(map(os.path.exists, [self.path, *self.segments]))
 
     def is_replaced(self) -> bool:
@@ -92,6 +93,7 @@ class OwnFiles:
         return dict(self.segments)
 
     def remove_segments(self, segments: Iterable[Path]) -> None:
+        """Forget these segments, and delete those that nobody else has changed."""
         for segment in list(segments):
             known = self.segments.pop(segment)
             if _segment_at(segment) == known:
@@ -113,7 +115,7 @@ class OwnFiles:
     def mark(self) -> None:
         """Record that a journal has begun, so that the file can tell if the two are parted.
 
-        This one byte is all that is ever written in place. No edit fails for want of it.
+        This one byte is all that is ever written in place. If it cannot be, the edit still stands.
         """
         if not (self.segments and self._seal.mark_at):
             return

@@ -42,7 +42,7 @@ _MATCHES = TypeAdapter(dict[int, Matches])
 
 
 def to_parts(snapshot: Snapshot) -> tuple[Parts, dict[str, Rows]]:
-    """Everything but the intensities, and those apart, so that they need not be copied."""
+    """The parts without the intensities, and then the intensities, which are not copied."""
     contents, decisions = snapshot.contents, snapshot.contents.decisions
     parts: Parts = {
         "@project": snapshot.project,

@@ -19,7 +19,10 @@ from .store import write_new
 
 
 def rescue(path: Path, new: Path) -> list[str]:
-    """Says what was rescued and what is lost. The damaged file and its journal stay as they are."""
+    """Write all that is whole in the project `path` to `new`, and say what is rescued and lost.
+
+    The damaged file and its journal stay as they are.
+    """
     salvaged = _salvaged(path)
     damaged = salvaged.damaged
     written = read_segments(path.resolve())
@@ -27,7 +30,7 @@ def rescue(path: Path, new: Path) -> list[str]:
     before = state.contents
     lost = sorted(damaged.intersection(before.origin.index))
     if len(lost) == len(before.origin) > 0:
-        raise _hopeless(path)
+        raise _too_damaged(path)
     contents = replace(
         RemoveSpectra(ids=lost).apply(before),
         decisions={key: made for key, made in before.decisions.items() if key not in damaged},
@@ -44,7 +47,7 @@ def rescue(path: Path, new: Path) -> list[str]:
 
 
 def _salvaged(path: Path) -> Salvaged:
-    refusal = _hopeless(path)
+    refusal = _too_damaged(path)
     try:
         hdf5.FORMAT.check(path)
     except Damaged:
@@ -60,7 +63,7 @@ def _salvaged(path: Path) -> Salvaged:
     return salvaged
 
 
-def _hopeless(path: Path) -> UserError:
+def _too_damaged(path: Path) -> UserError:
     return UserError(
         f"Too little of {path} is whole to rescue. Copy it again, or restore it from a backup. "
         "A journal beside it can be imported."
@@ -78,7 +81,7 @@ def _is_marked(path: Path) -> bool:
 
 
 def _rewound(contents: Contents, number: int, damaged: set[int]) -> Run:
-    """A run that lost its last spectra can be resumed from there."""
+    """The run of this number, set back to before any last spectra it lost, so it can resume."""
     run, origin = contents.runs[number], contents.origin
     visits = column(origin, "visit")[column(origin, "run") == str(number)].astype(int)
     lost = visits.index.isin(damaged)

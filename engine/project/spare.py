@@ -39,7 +39,7 @@ class Spare:
         self.size = len(self.stored([0] * len(intensities)))
 
     def stored(self, offsets: list[int]) -> np.ndarray:
-        """Its bytes, given the offset in the file of each table of intensities."""
+        """The copy's bytes, given the offset in the file of each table of intensities."""
         body = self._body + b"".join(packed([np.array(offsets, "<u8")]))
         return np.frombuffer(_HEAD.pack(_MAGIC, len(body), zlib.crc32(body)) + body, np.uint8)
 

@@ -10,7 +10,10 @@ from ..base.hdf5_seal import HEAD_BYTES
 
 @dataclass(frozen=True)
 class Stamp:
-    """Clocks can be coarse and times can be restored, so the file's first bytes are in it too."""
+    """A file's size, first bytes, inode and times (modified and changed, in ns).
+
+    The first bytes are included because clocks can be coarse and times can be restored.
+    """
 
     size: int
     head: bytes

@@ -37,6 +37,8 @@ class Conflict(UserError):
 
 @dataclass(frozen=True)
 class Change:
+    """One step of the undo history: its name in the menu, its edit, and the inverse edit."""
+
     title: str
     forward: Edit
     back: Edit
@@ -51,25 +53,25 @@ def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes:
 
 def write_new(path: Path, contents: Contents) -> None:
     """Write a project of its own, in one file, under a name that is not in use."""
-    write_under_free_name(path, _anew(contents))
+    write_under_free_name(path, _new_history(contents))
 
 
-def _anew(contents: Contents) -> Snapshot:
+def _new_history(contents: Contents) -> Snapshot:
     return Snapshot(uuid.uuid4().hex, 0, contents)
 
 
-def _as_of_now(edit: Edit) -> Edit:
+def _dated_now(edit: Edit) -> Edit:
     if isinstance(edit, Several):
-        return edit.model_copy(update={"edits": tuple(map(_as_of_now, edit.edits))})
+        return edit.model_copy(update={"edits": tuple(map(_dated_now, edit.edits))})
     return edit.model_copy(update={"time": timestamp()}) if isinstance(edit, Decide) else edit
 
 
 class Project:
-    """Safe to use from several threads. `notes` says what opening it had to mend.
+    """A project that is open for editing, from any thread. `notes` says what opening mended.
 
-    If another version takes its place on disk, it leaves that one alone and goes on in a new
-    file, so `path` changes. `on_conflict` is then called, from any thread, and `take_conflict`
-    gives the message. One that nobody has taken is raised by `close`.
+    If another version takes its place on disk, it leaves that one alone and goes on in a new file,
+    so `path` changes. `on_conflict` is then called, from any thread, and `take_conflict` gives the
+    message. A conflict that nobody has taken is raised by `close`.
     """
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
@@ -82,7 +84,7 @@ class Project:
         self._editing, self._saving = threading.RLock(), threading.Lock()
         self._writer = journal.new_writer()
         self._copied: Snapshot | None = None
-        self._untold: list[str] = []
+        self._conflict_notes: list[str] = []
         self._lock = WriterLock(path)
         try:
             if not path.exists():
@@ -99,18 +101,24 @@ class Project:
 
     @property
     def path(self) -> Path:
+        """The project's file. It changes after a conflict."""
         return self._files.path
 
     @property
     def contents(self) -> Contents:
+        """What the project holds now. The value is immutable, and later edits replace it."""
         return self._state.contents
 
     @property
     def wants_saving(self) -> bool:
+        """Whether the journal has grown large, or one of the project's files is gone."""
         return self._files.growing_bytes > _LARGE_JOURNAL_BYTES or not self._files.are_on_disk()
 
     def _start_afresh(self, state: Snapshot, unread: list[Path]) -> str:
-        """In this order, because what was replayed from those segments is nowhere else."""
+        """Save `state`, set the `unread` segments aside, and return a note that names them.
+
+        The save comes first, because what was replayed from those segments is nowhere else.
+        """
         self._write(self._files, state, {})
         self._state = state
         kept = [journal.set_aside(segment).name for segment in unread]
@@ -123,10 +131,10 @@ class Project:
             if self._lock.released:
                 raise UserError(f"{self.path} is closed.")
             # Listing the folder is too slow for every spectrum, and a rival's edit would go here.
-            if self._give_way([journal.new_segment(self.path, self._state.sequence + 1)]):
+            if self._move_if_conflict([journal.new_segment(self.path, self._state.sequence + 1)]):
                 self._announce_conflict()
-            if self._lacks_journal:  # From here on, that journal is another copy's.
-                self._start_afresh(_anew(self.contents), list(self._files.segments))
+            if self._lacks_journal:  # After this edit, the missing journal no longer fits.
+                self._start_afresh(_new_history(self.contents), list(self._files.segments))
                 self._lacks_journal = False
             before = self._state
             state = before.after(self._writer, before.sequence + 1, edit.apply(before.contents))
@@ -141,6 +149,7 @@ class Project:
             self._state = state
 
     def edit(self, title: str, edit: Undoable) -> None:
+        """Store and apply an edit as one step of the undo history, called `title`."""
         with self._editing:
             back = edit.inverse(self.contents)
             self.record(edit)
@@ -153,9 +162,9 @@ class Project:
         title: str = "",
         along: Callable[[int], Sequence[Setting | Decide]] = lambda first_id: (),
     ) -> None:
-        """Under the next ids, which only the project knows. With a title it can be undone.
+        """Add spectra under the project's next free ids. With a `title` this can be undone.
 
-        `along` is told the first of those ids, and gives edits that belong to the same step.
+        `along` is given the first of those ids, and returns edits that belong to the same step.
         """
         with self._editing:
             check_spectra(self.contents.origin_table.rows + len(spectra.ids))
@@ -169,13 +178,15 @@ class Project:
                 self.record(edit)
 
     def undo(self) -> None:
+        """Take back the last step in `done`, which must not be empty."""
         with self._editing:
-            self.record(_as_of_now(self.done[-1].back))
+            self.record(_dated_now(self.done[-1].back))
             self.undone.append(self.done.pop())
 
     def redo(self) -> None:
+        """Repeat the last step in `undone`, which must not be empty."""
         with self._editing:
-            self.record(_as_of_now(self.undone[-1].forward))
+            self.record(_dated_now(self.undone[-1].forward))
             self.done.append(self.undone.pop())
 
     def save(self) -> None:
@@ -184,12 +195,12 @@ class Project:
             self._announce_conflict()
 
     def _save(self) -> bool:
-        """True if the project had to give way to another version."""
+        """Save, and return whether a conflict moved the project to a new file."""
         with self._saving:
             with self._editing:
                 if self._lock.released:
                     return False
-                if self._give_way(journal.segments(self.path)):
+                if self._move_if_conflict(journal.segments(self.path)):
                     return True
                 files, state = self._files, self._state
                 if files.are_on_disk() and (self._lacks_journal or not files.segments):
@@ -199,7 +210,7 @@ class Project:
                 self._write(files, state, held)
             except Conflict:
                 with self._editing:
-                    return self._give_way(journal.segments(self.path))
+                    return self._move_if_conflict(journal.segments(self.path))
         return False
 
     def _write(self, files: OwnFiles, state: Snapshot, held: Segments) -> None:
@@ -225,12 +236,12 @@ class Project:
 
     def _conflict(self, segments: list[Path]) -> str:
         """What has happened to the project's files, or "" if they are still its own."""
-        with suppress(OSError):  # A scanner may hold the file. No save replaces it unread.
+        with suppress(OSError):  # A scanner may hold the file. A save will check it again.
             if self._files.is_replaced():
                 return _REPLACED
         return _SECOND_WRITER if self._has_rival(segments) else ""
 
-    def _give_way(self, segments: list[Path]) -> bool:
+    def _move_if_conflict(self, segments: list[Path]) -> bool:
         """If there is a conflict, go on in a new file. True if there was one."""
         conflict, old = self._conflict(segments), self._files
         if not conflict:
@@ -242,7 +253,7 @@ class Project:
         # A second writer may depend on our journal. To another file it means nothing.
         if conflict == _REPLACED:
             old.remove_segments(old.segments)
-        self._untold.append(
+        self._conflict_notes.append(
             f"{old.path.name} {conflict} while it was open here. Both versions are kept.\n\n"
             f"Your version, with all your changes, is now {self.path}\n\n"
             f"The other version is {old.path}"
@@ -250,7 +261,7 @@ class Project:
         return True
 
     def _move_to(self, path: Path) -> None:
-        lock, state = WriterLock(path), _anew(self.contents)
+        lock, state = WriterLock(path), _new_history(self.contents)
         try:
             seal = write_under_free_name(path, state)
         except BaseException:
@@ -265,29 +276,29 @@ class Project:
     def take_conflict(self) -> Conflict | None:
         """What the user has yet to be told about conflicts. It is given only once."""
         with self._editing:
-            untold, self._untold = self._untold, []
-        return Conflict("\n\n".join(untold)) if untold else None
+            notes, self._conflict_notes = self._conflict_notes, []
+        return Conflict("\n\n".join(notes)) if notes else None
 
     def _announce_conflict(self) -> None:
         if self.on_conflict:
             self.on_conflict()
         else:  # On the command line and in a notebook, this goes to standard error.
-            logging.getLogger("ramanplate").warning(self._untold[-1])
+            logging.getLogger("ramanplate").warning(self._conflict_notes[-1])
 
     def save_copy(self, path: Path) -> None:
-        """As a project of its own, in one file. It needs nothing but what is in memory."""
+        """Write a separate project under an unused name, from what is in memory."""
         state = self._state
         write_new(path, state.contents)
         self._copied = state
 
     def close(self) -> None:
-        """Save, and let go of the lock. Raises if the project is not simply where it was opened."""
+        """Save and release the lock. Raises UserError if the save fails or a conflict is untold."""
         problem = None
         try:
             self._save()
         except UserError as error:
             if self._copied is not self._state:
-                problem = f"{error} {self._whereabouts()}"
+                problem = f"{error} {self._secure_changes()}"
         finally:
             self._lock.release()
         conflict = self.take_conflict()
@@ -296,7 +307,8 @@ class Project:
         if conflict:
             raise conflict
 
-    def _whereabouts(self) -> str:
+    def _secure_changes(self) -> str:
+        """Say where the changes are after a failed save. If they are nowhere, save a copy."""
         if self._files.are_on_disk() and not self._conflict(journal.segments(self.path)):
             return (
                 f"Your changes are in the journal beside it ({self.path.name}{journal.MARK}…): "

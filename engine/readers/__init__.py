@@ -27,7 +27,7 @@ from .reading import Reading, Source
 
 @dataclass(frozen=True)
 class Reader:
-    """`recognises` takes a quick look at the content. `read` gives one `Reading` for each axis."""
+    """A format. `recognises` looks quickly at a file, and `read` returns its spectra."""
 
     name: str
     recognises: Callable[[Source], bool]
@@ -71,7 +71,7 @@ READERS = [
 
 
 def is_table(source: Source) -> bool:
-    """Whether it is read as a plain table, of text or in a workbook."""
+    """Whether the file is read as a plain table, of text or in a workbook."""
     try:
         return _reader_for(source).read is tables.read
     except UserError:  # Some readers can only look at text.

@@ -125,7 +125,10 @@ def _points_last(spectra: np.ndarray, name: str, points: int) -> np.ndarray:
 
 
 def _matrix_with_axis(numeric: Arrays, unread: list[str]) -> tuple[str, str, np.ndarray]:
-    """The one matrix that starts with its axis: its name, "row" or "column", and it in rows."""
+    """The one matrix that starts with its axis: its name, "row" or "column", and its values.
+
+    The values are turned so that the axis is their first row.
+    """
     found = [
         (name, where, table)
         for name, array in numeric.items()

@@ -84,7 +84,7 @@ def with_names(readings: list[Reading], names: Sequence[str]) -> list[Reading]:
 
 
 def with_detector_rows(reading: Reading, rows: int) -> Reading:
-    """For a camera's frames of `rows` rows each: labels the rows, or refuses a picture."""
+    """Label each spectrum with its row in a frame of `rows` rows. Refuses a camera picture."""
     if rows == 1:
         return reading
     if rows > _MOST_TRACKS and reading.declared == "pixel":

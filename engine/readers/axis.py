@@ -65,16 +65,20 @@ def other_quantity(heading: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def declared_by(heading: str) -> AxisKind | None:
-    """What a heading says. "Pixel" says nothing: some programs write it over Raman shifts."""
+    """The kind of axis that a heading names, "shift" or "nm", or None.
+
+    "Pixel" gives None, since some programs write it over Raman shifts.
+    """
     if _WAVELENGTH.fullmatch(heading[:200]):
         return "nm"
     return "shift" if _SHIFT.search(heading) else None
 
 
 def with_units(reading: Reading, axis_unit: str, intensity_unit: str = "") -> Reading:
-    """Believe the words that a file has for its axis and its values, such as "nm" and "counts".
+    """The reading with its axis declared by the file's own words, such as "nm" and "counts".
 
-    Raises OtherAxis for an axis of time, distance or the like. Unknown words declare nothing.
+    An axis in eV is converted to cm⁻¹ or nm. Raises OtherAxis for an axis of time, distance or the
+    like. Unknown words declare nothing.
     """
     if other := other_quantity(axis_unit):
         raise OtherAxis(
@@ -116,6 +120,7 @@ def is_regular(values: np.ndarray) -> bool:
 
 
 def counts_up(values: np.ndarray) -> bool:
+    """Whether the values are 0, 1, 2… or 1, 2, 3…, as pixels and row numbers are."""
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
@@ -126,6 +131,7 @@ def is_even(values: np.ndarray, within: float = 0.5) -> bool:
 
 
 def is_peak_list(axis: np.ndarray) -> bool:
+    """Whether shifts (cm⁻¹) are too far apart and uneven to be the axis of a spectrum."""
     places = np.unique(axis)
     return not is_even(places) and bool(np.median(np.diff(places)) > _COARSEST_UNEVEN)
 
@@ -133,7 +139,7 @@ def is_peak_list(axis: np.ndarray) -> bool:
 def axis_of(
     reading: Reading, chosen: AxisKind | None, laser_nm: float | None
 ) -> tuple[float | None, bool]:
-    """The laser line that turns this axis into Raman shift if it needs one, and if it is pixels.
+    """How to take a reading's axis: the laser in nm if it is wavelengths, and if it is pixels.
 
     `chosen` and `laser_nm` are the user's. Raises UserError for what can be no Raman axis.
     """
@@ -162,7 +168,7 @@ def axis_of(
 
 
 def _undeclared_kind(axis: np.ndarray, laser_nm: float | None) -> AxisKind:
-    """Raises UserError where it could be either, or neither."""
+    """Guess the kind of an axis with no unit. Raises UserError if its values leave doubt."""
     if counts_up(axis):
         return "pixel"
     ends = f"its axis has no unit, and runs from {axis.min():g} to {axis.max():g}"

@@ -41,14 +41,22 @@ class Piece:
     lengths: np.ndarray
 
     def row(self, at: int) -> list[str]:
+        """The `width` cells of one row, counted from 0 within this piece."""
         return self.cells[at * self.width : (at + 1) * self.width]
 
     def column(self, at: int) -> list[str]:
+        """One column's cell in each row. A column past `width` is all ""."""
         return self.cells[at :: self.width] if at < self.width else [""] * len(self.lines)
 
 
 class Cells:
-    """name: of a workbook's sheet. length: in lines. sample: a few rows from the lower half."""
+    """A text file or a sheet as a table. Lines count from 1, and are split only when asked for.
+
+    name: the sheet's name in a workbook, or "".
+    length: the number of lines.
+    sample: the cells of a few rows from the lower half.
+    separator: as given, or else the one that yields the most numbers.
+    """
 
     def __init__(self, data: bytes, encoding: str, separator: str = "", name: str = "") -> None:
         self._data, self._encoding, self.name = data, encoding, name
@@ -79,22 +87,27 @@ class Cells:
 
     @classmethod
     def of_text(cls, text: str, separator: str = "", name: str = "") -> "Cells":
+        """The table in text that is already decoded."""
         return cls(text.encode(errors="replace"), "utf_8", separator, name)
 
     @cached_property
     def number_patterns(self) -> Counter[tuple[int, ...]]:
-        """Where the sample's rows have numbers."""
+        """For each set of columns, how many of the sample's rows have numbers just there."""
         return Counter(
             tuple(at for at, cell in enumerate(cells) if is_number(cell)) for cells in self.sample
         )
 
     @cached_property
     def shape(self) -> Shape:
+        """The width of a row, and which of its first eight cells are usually numbers."""
         usual = max(self.number_patterns, key=self.number_patterns.__getitem__)
         return max(map(len, self.sample)), tuple(at for at in usual[:8] if at < 8)
 
     def by_commonest_separator(self) -> "Cells":
-        """For a table of words, whose numbers cannot show which separator it has."""
+        """The table split by the separator that gives the most rows of one width.
+
+        This is for a table of words, which has no numbers to show its separator.
+        """
         filled = [line for line in self._last if not _is_blank(line)][-50:]
         widths = {each: [len(self._cells_of(line, each)) for line in filled] for each in "\t;|,"}
         # Words have spaces in them, so those separate only where R has quoted the words.
@@ -113,6 +126,7 @@ class Cells:
             yield from self._rows(first, lines)
 
     def top(self) -> Iterator[Row]:
+        """The first few hundred rows, in which a heading is looked for."""
         return islice(self, _TOP_ROWS)
 
     def bottom(self) -> Iterator[Row]:
@@ -129,14 +143,16 @@ class Cells:
                     yield at, self._cells_of(line[: 200 * cells])[:cells]
 
     def row(self, line: int) -> list[str]:
+        """The cells of one line."""
         return self._cells_of(self.text(line))
 
     def text(self, line: int) -> str:
+        """One line as it is written."""
         first, lines = next(each for each in self._lines() if line < each[0] + len(each[1]))
         return lines[line - first]
 
     def pieces(self, first: int, last: int) -> Iterator[Piece]:
-        """The rows of these lines and of those between them."""
+        """The rows from line `first` to line `last`, both included, a few MB at a time."""
         for start, lines in self._lines():
             if start > last:
                 return
@@ -145,7 +161,7 @@ class Cells:
                 yield self._plain_piece(start, wanted) or self._any_piece(start, wanted)
 
     def _plain_piece(self, first: int, lines: list[str]) -> Piece | None:
-        """Ten times sooner than row by row, where all are equally long and none is quoted."""
+        """Split all lines at once, ten times faster. None for uneven widths or quoted cells."""
         separator, body = self.separator, "\n".join(lines)
         width = lines[0].count(separator) + 1
         others = _BYTES.translate(None, f'{separator}\n"'.encode())

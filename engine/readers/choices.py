@@ -29,7 +29,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Corrections:
-    """For the tables of one shape. Columns count from 0, and lines from 1."""
+    """The user's corrections to tables of one shape. Columns count from 0, and lines from 1."""
 
     kind: Kind | None = None
     columns: Mapping[int, Role] = field(default_factory=dict)
@@ -38,7 +38,11 @@ class Corrections:
 
 @dataclass(frozen=True)
 class Choices:
-    """layout, encoding: for all files. keep_all: columns such as Dark and Mean are samples too."""
+    """How the user wants files to be read.
+
+    layout, encoding: for all files, or None to work them out.
+    keep_all: take columns such as Dark and Mean for samples too.
+    """
 
     layout: Kind | None = None
     encoding: str | None = None

@@ -26,12 +26,13 @@ _ROW_HEADING = re.compile(r'^"?line number"?\s*([,;\t|])', re.IGNORECASE | re.MU
 
 
 def recognises_json(source: Source) -> bool:
-    """Any JSON, so that a file from elsewhere is called what it is."""
+    """Whether it is JSON of any kind, so that other JSON is refused in the right words."""
     is_named_json = source.path.suffix.lower() == ".json" and head(source).startswith(("{", "["))
     return is_named_json or bool(re.match(r'\{\s*["}]|\[\s*[\[{]', head(source)))
 
 
 def recognises_rows(source: Source) -> bool:
+    """Whether it is ENLIGHTEN's CSV with a row for each spectrum."""
     return bool(re.search(r'(^|[\r\n])"?dash output', head(source)))
 
 

@@ -50,7 +50,11 @@ _LEADING_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 @dataclass(frozen=True)
 class Header:
-    """vendor: "" if the lines are no vendor's. unit: of the axis, in the vendor's words."""
+    """The lines around a table's numbers.
+
+    vendor: the maker whose program wrote them, or "".
+    unit: the unit of the axis, in the vendor's words.
+    """
 
     vendor: str
     unit: str
@@ -58,7 +62,10 @@ class Header:
     separator: str
 
     def settings(self, columns: Sequence[int | None]) -> list[dict[str, object]]:
-        """For the spectra in these columns. A session has a value above each of its spectra."""
+        """The settings, by the vendor's names, of the spectrum in each of these columns.
+
+        A session's file has a value above each of its spectra. Other files have one for all.
+        """
         each: dict[int | None, dict[str, object]] = {column: {} for column in columns}
         for _, cells in self.lines:
             if match := _SETTING.fullmatch(self.separator.join(cells)[:20_000].strip()):
@@ -70,7 +77,7 @@ class Header:
 
 
 def header_of(lines: list[Row], separator: str) -> Header:
-    """From the lines above and below a table's numbers."""
+    """Recognise the vendor and the axis's unit in the lines above and below the numbers."""
     text = "\n".join(separator.join(cells[:20])[:200] for _, cells in lines).lower()
     vendor = next((name for name, mark in _VENDORS.items() if re.search(mark, text)), "")
     units = (found[1] for mark in _AXIS_UNITS if (found := re.search(mark, text, re.M)))
@@ -79,7 +86,7 @@ def header_of(lines: list[Row], separator: str) -> Header:
 
 
 def with_settings(reading: Reading, each: list[dict[str, object]]) -> Reading:
-    """Given the vendor's settings for each spectrum."""
+    """The reading with facts and a laser line from the vendor's settings of each spectrum."""
     rows = [known_facts(settings) for settings in each]
     names = dict.fromkeys(name for row in rows for name in row)
     facts = {name: [row.get(name, "") for row in rows] for name in names} | reading.facts
@@ -88,6 +95,10 @@ def with_settings(reading: Reading, each: list[dict[str, object]]) -> Reading:
 
 
 def known_facts(settings: Mapping[str, object]) -> dict[str, str]:
+    """The settings that we know, under our names and in our units (ms, nm, µm, °C), as text.
+
+    All the settings are also kept as they are, as JSON under "settings".
+    """
     texts = {key: str(value) for key, value in settings.items() if value not in (None, "")}
     facts = {"settings": json.dumps(texts, ensure_ascii=False)} if texts else {}
     for key, value in texts.items():

@@ -21,6 +21,7 @@ _SETTING_NAMES = {"SPECTROMETERDATASYSTEM": "Instrument", "$LASERWAVELENGTH": "L
 
 
 def recognises(source: Source) -> bool:
+    """Whether the file starts with the records of JCAMP-DX."""
     start = head(source)
     has_title = re.search(r"(^|[\r\n])\s*##title\s*=", start) is not None
     # RRUFF's text files have such records too, above an ordinary table.
@@ -113,7 +114,10 @@ def _table(block: _Block) -> str:
 
 
 def _is_raman(block: _Block) -> bool:
-    """Programs for infrared keep their own type for a Raman spectrum, and change only its units."""
+    """Whether a block says Raman in its type or its units, or has no type.
+
+    Programs for infrared keep their own type for a Raman spectrum, and change only its units.
+    """
     words = f"{_data_type(block)} {block.get('XUNITS')} {block.get('YUNITS')}".lower()
     return "raman" in words or not _data_type(block)
 
@@ -210,7 +214,10 @@ def _evenly_spaced(block: _Block, table: str) -> tuple[np.ndarray, np.ndarray, l
 
 
 def _lines_of_y(table: str, points: int) -> tuple[dict[int, float], np.ndarray]:
-    """1E2 is one plain number or two compressed ones. The count of points tells that, too."""
+    """Read a table of (X++(Y..Y)) in whichever way gives this many points.
+
+    The count is needed because 1E2 can be one plain number or two compressed ones.
+    """
     is_compressed = re.search("[@%A-DF-Za-df-s]", table) is not None
     fault = "it has not as many points as ##NPOINTS says"
     for spelling in _spellings(table):

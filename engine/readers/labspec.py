@@ -34,6 +34,7 @@ _EXPORT = "In LabSpec, save it as XML or as text."
 
 
 def recognises_xml(source: Source) -> bool:
+    """Whether the file is XML that LabSpec exported."""
     return head(source).startswith("<") and "<lsx_data" in head(source)
 
 
@@ -137,7 +138,7 @@ def _axes(tree: _Tree) -> list[_Tree]:
 
 
 def _reading(tree: _Tree, values: np.ndarray) -> Reading:
-    """values: (spectra, points)."""
+    """A reading of `values`, (spectra, points), with the axes and settings in the tree."""
     intensity, spectral, *others = _axes(tree)
     units = spectral.get(_UNIT, ""), intensity.get(_UNIT, "")
     reading = assemble(spectral[_VALUES], values, _settings(tree), *units)

@@ -25,7 +25,7 @@ def read(source: Source) -> list[Reading]:
 
 
 def _variables(data: bytes) -> dict[str, Any]:
-    """By name, with structures as dictionaries."""
+    """The file's variables by name, with structures as dictionaries."""
     from scipy.io import loadmat
 
     if matlab_hdf5.is_hdf5(data):

@@ -12,6 +12,7 @@ _NUMERIC_CLASSES = ("double", "single", "logical", "int", "uint")
 
 
 def is_hdf5(data: bytes) -> bool:
+    """Whether a MATLAB file is of version 7.3."""
     return data.startswith(_HDF5, _HDF5_AT)
 
 

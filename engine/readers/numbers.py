@@ -26,11 +26,13 @@ _PLAIN = {
 
 
 def is_number(cell: str) -> bool:
+    """Whether a cell is a number, with either decimal mark."""
     cell = cell.strip()
     return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or has a word for no value such as "NaN" or "#N/A"."""
     return cell.strip().lower() in _MISSING
 
 
@@ -64,14 +66,14 @@ def number_in(cell: str, mark: str | None) -> float | None:
 
 
 def plain_numbers(cells: list[str], mark: str | None) -> np.ndarray:
-    """Many cells at once, with NaN for each that needs `number_in`."""
+    """Convert many cells quickly, with NaN for any that is not plain and needs `number_in`."""
     if mark == ",":
         cells = "\0".join(cells).replace(".", "x").replace(",", ".").split("\0")
     return try_array(cells, on_fail=np.nan)
 
 
 def numbers_in(cells: list[str], separator: str) -> np.ndarray:
-    """For telling what some cells are: NaN for a word, and no complaint about a doubtful mark."""
+    """The cells as numbers, for guessing a layout: a word is NaN, and a doubtful mark passes."""
     mark = decimal_mark([cells], separator, ".")
     return np.array([number_in(cell, mark) for cell in cells], float)
 
@@ -83,6 +85,7 @@ def is_like(values: np.ndarray, neighbours: np.ndarray) -> bool:
 
 
 def are_whole(values: np.ndarray) -> bool:
+    """Whether all the values are whole numbers. NaN is not one."""
     return bool((values == values.round()).all())
 
 
@@ -105,6 +108,7 @@ def to_numbers(cells: list[str], mark: str | None, line: int) -> np.ndarray:
 
 
 def no_number(cell: str, mark: str | None, line: int) -> UserError:
+    """The error for a cell on this line that should be a number with this decimal mark."""
     fault = f'has no "{mark or "."}" as its decimal mark' if is_number(cell) else "is not a number"
     return UserError(
         f'"{cell.strip()[:40]}" on line {line} {fault}. Correct it, or leave the cell empty.'

@@ -15,6 +15,7 @@ _NPY = b"\x93NUMPY"
 
 
 def recognises(source: Source) -> bool:
+    """Whether it is an .npy file by its signature, or an .npz file by its name."""
     is_npz = source.data.startswith(b"PK") and source.path.suffix.lower() == ".npz"
     return is_npz or source.data.startswith(_NPY)
 

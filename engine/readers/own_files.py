@@ -51,7 +51,9 @@ _MOST_HEADING_BYTES = 1 << 16
 
 @dataclass(frozen=True)
 class OwnFile:
-    """note: what `written.remember` was told of it, or None where there is no record.
+    """A file that RamanPlate wrote.
+
+    note: what `written.remember` was told of it, or None where there is no record.
     importable: it holds spectra, or is a bench sheet, which serves as a plate map.
     has_additions: it has more sheets than one, or columns after the last Raman shift.
     """
@@ -62,7 +64,7 @@ class OwnFile:
 
 
 def recognise(source: Source) -> OwnFile | None:
-    """None unless this is a table, figure, report or recipe such as RamanPlate writes."""
+    """What is known of a table, figure, report or recipe that RamanPlate wrote. Else None."""
     for start, mark in _DOCUMENTS.items():
         if source.data.startswith(start):
             return OwnFile() if mark.search(source.data) else None

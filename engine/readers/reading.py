@@ -29,24 +29,28 @@ class Source:
 
     @property
     def is_workbook(self) -> bool:
+        """Whether it is an Excel or OpenDocument workbook, by its name and first bytes."""
         is_container = self.data.startswith((b"PK", b"\xd0\xcf\x11\xe0"))
         return is_container and self.path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
 
     @cached_property
     def digest(self) -> str:
+        """The SHA-256 of its bytes, in hexadecimal."""
         return hashlib.sha256(self.data).hexdigest()
 
     @cached_property
     def encoding(self) -> str:
-        """Raises UserError if it is no text."""
+        """The name of its text's encoding. Raises UserError if it is no text."""
         return encoding_of(self.data, self.choices.encoding)
 
     @cached_property
     def text(self) -> str:
+        """Its whole text, without a byte order mark. Raises UserError if it is no text."""
         return self.data.decode(self.encoding).removeprefix("\ufeff")
 
     @cached_property
     def tables(self) -> list[Cells]:
+        """Each sheet of a workbook that has anything in it, or the text as one table."""
         return sheets(self.data) if self.is_workbook else [Cells(self.data, self.encoding)]
 
 

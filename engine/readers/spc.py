@@ -74,7 +74,7 @@ class _Subfile:
 
 
 def recognises(source: Source) -> bool:
-    """The format has no signature, so the name must say it."""
+    """Whether it is a binary file named .spc. The format has no signature."""
     return source.path.suffix.lower() == ".spc" and is_binary(source)
 
 

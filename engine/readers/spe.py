@@ -27,7 +27,7 @@ _UNITS_2 = {_NM: "nm", _ABSOLUTE_WAVENUMBER: "nm", _RAMAN_SHIFT: "Raman shift"}
 
 
 def recognises(source: Source) -> bool:
-    """By its signature, which some programs that write the format leave out, or by its name."""
+    """Whether it has SPE's signature or, as some programs leave that out, is a binary .spe."""
     has_signature = source.data.startswith(_SIGNATURE, _SIGNATURE_AT)
     return has_signature or (source.path.suffix.lower() == ".spe" and is_binary(source))
 

@@ -12,6 +12,7 @@ from .reading import Reading, Source
 
 
 def recognises(source: Source) -> bool:
+    """Whether the file starts with TrueMatch's header."""
     return "[witec_true" in head(source)
 
 

@@ -83,6 +83,7 @@ _FORMATS = (
 
 
 def recognises(source: Source) -> bool:
+    """Whether the file is of a format that is known but cannot be read."""
     return _format(source) is not None
 
 
@@ -94,6 +95,7 @@ def refuse(source: Source) -> list[Reading]:
 
 
 def format_by_ending(source: Source) -> _Format | None:
+    """The unreadable format that the file's extension stands for, or None."""
     ending = source.path.suffix.lower()
     return next((each for each in _FORMATS if ending in each.endings.split()), None)
 

@@ -10,6 +10,7 @@ from .reading import Reading
 
 
 def is_scan(variable: object) -> bool:
+    """Whether a MATLAB variable is a structure that WITec Project exported."""
     return isinstance(variable, dict) and {"data", "axisscale"} <= set(variable)
 
 

@@ -14,7 +14,7 @@ from ..numbers import is_number, numbers_in
 from ..reading import Reading, Source
 from . import account, by_columns, by_rows, orientation
 from .applying import apply
-from .body import Bodies
+from .body import BodyCache
 from .layout import Layout, NoSpectra
 
 _MOST_PLATE_COLUMNS = 99
@@ -22,7 +22,7 @@ _FEW_POINTS = 50
 
 
 def read(source: Source) -> list[Reading]:
-    """Text, or every sheet of a workbook that holds spectra. Several get the label `sheet`."""
+    """The spectra in a text table or in all sheets. Those of several get the label `sheet`."""
     found: dict[str, list[Reading]] = {}
     others: dict[str, UserError] = {}
     for table in source.tables:
@@ -44,11 +44,11 @@ def read(source: Source) -> list[Reading]:
     skipped = tuple(f'the sheet "{name}" (no spectra)' for name in others)
     if len(found) > 1:
         found = {name: [_of_sheet(each, name) for each in own] for name, own in found.items()}
-    return [replace(each, skipped=each.skipped + skipped) for each in _in_turn([*found.values()])]
+    return [replace(each, skipped=each.skipped + skipped) for each in _joined([*found.values()])]
 
 
 def read_text(text: str) -> list[Reading]:
-    """The spectra of a table that is part of some other format. None if it holds none."""
+    """The spectra of a table that is part of some other format. Empty if it holds none."""
     try:
         readings = read(Source(Path(), text.encode(errors="replace")))
     except NoSpectra:
@@ -56,8 +56,8 @@ def read_text(text: str) -> list[Reading]:
     return [replace(each, places=None, kind="", from_table=False) for each in readings]
 
 
-def describe(bodies: Bodies, source: Source) -> list[Layout]:
-    """What recognition proposes for a table, with the user's corrections. One for each block."""
+def describe(bodies: BodyCache, source: Source) -> list[Layout]:
+    """The proposed layout of each block of a table, with the user's corrections applied."""
     table, choices = bodies.table, source.choices
     corrections = choices.corrections.get(table.shape, Corrections())
     kind = corrections.kind or choices.layout
@@ -100,12 +100,12 @@ def bare_axis(table: Cells) -> tuple[np.ndarray, str] | None:
 
 
 def _read_table(table: Cells, source: Source) -> list[Reading]:
-    bodies, blocks = Bodies(table, source.progress), []
+    bodies, blocks = BodyCache(table, source.progress), []
     for layout in describe(bodies, source):
         skipped, guesses = tuple(account.skipped_parts(layout)), account.guesses(layout)
         readings = [each.with_notes(*guesses) for each in apply(layout, bodies)]
         blocks.append([replace(each, skipped=skipped, from_table=True) for each in readings])
-    return _in_turn(blocks)
+    return _joined(blocks)
 
 
 def _is_no_spectrum(reading: Reading) -> bool:
@@ -120,8 +120,8 @@ def _of_sheet(reading: Reading, name: str) -> Reading:
     return replace(reading, labels=labels, skipped=skipped)
 
 
-def _in_turn(groups: list[list[Reading]]) -> list[Reading]:
-    """With the places of each group's spectra going on from those of the group before."""
+def _joined(groups: list[list[Reading]]) -> list[Reading]:
+    """All the readings in one list, with `places` counted on from one group to the next."""
     joined, before = [], 0
     for readings in groups:
         joined += [replace(r, places=r.places + before) for r in readings if r.places is not None]

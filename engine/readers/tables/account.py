@@ -8,7 +8,7 @@ from .layout import Layout, Part
 
 
 def skipped_parts(layout: Layout) -> list[str]:
-    """Such as 'columns 4 "Mean", 5 "SD" (a summary of other spectra)'."""
+    """What is skipped and why, such as 'columns 4 "Mean", 5 "SD" (a summary of other spectra)'."""
     said = []
     for noun, parts, first in (("column", layout.columns, 1), ("line", layout.lines, 0)):
         skipped = [(at + first, part) for at, part in parts.items() if part.role == Role.SKIPPED]
@@ -21,7 +21,7 @@ def skipped_parts(layout: Layout) -> list[str]:
 
 
 def guesses(layout: Layout) -> list[str]:
-    """The columns whose role the table does not state."""
+    """A note for each column whose role is a guess, because the table does not state it."""
     return [
         f"column {at + 1}: {part.why}"
         for at, part in sorted(layout.columns.items())

@@ -18,7 +18,7 @@ from ..headers import with_settings
 from ..numbers import numbers_in
 from ..reading import Reading
 from . import long
-from .body import Bodies, Body, Wanted
+from .body import Body, BodyCache, Selection
 from .layout import Layout
 from .names import PLACES
 
@@ -28,8 +28,11 @@ Columns = dict[str, list[str]]
 Found = tuple[Reading, Sequence[int | None]]
 
 
-def apply(layout: Layout, bodies: Bodies) -> list[Reading]:
-    """One for each axis. Their `places` count this layout's spectra from 0, in the file's order."""
+def apply(layout: Layout, bodies: BodyCache) -> list[Reading]:
+    """Read a table by its layout, as one `Reading` for each axis.
+
+    Their `places` count this layout's spectra from 0, in the file's order.
+    """
     spectra = layout.columns_with(Role.SPECTRA)
     if not spectra:
         raise UserError("none of its columns is marked as spectra.")
@@ -43,7 +46,7 @@ def apply(layout: Layout, bodies: Bodies) -> list[Reading]:
     return [_finished(reading, columns, layout) for reading, columns in found]
 
 
-def _body(layout: Layout, bodies: Bodies) -> Body:
+def _body(layout: Layout, bodies: BodyCache) -> Body:
     in_rows = layout.kind == "rows"
     # The position of each of a map's millions of points is kept as a number, not as text.
     numbers, texts = layout.columns_with(Role.SPECTRA, Role.AXIS), layout.columns_with(Role.LABEL)
@@ -52,7 +55,7 @@ def _body(layout: Layout, bodies: Bodies) -> Body:
         texts = sorted(texts + positions)
     else:
         numbers = sorted(numbers + positions)
-    return bodies.again(Wanted(layout.first, layout.last, tuple(numbers), tuple(texts), in_rows))
+    return bodies.again(Selection(layout.first, layout.last, tuple(numbers), tuple(texts), in_rows))
 
 
 def _in_rows(layout: Layout, body: Body, used: slice | np.ndarray) -> list[Found]:
@@ -81,7 +84,7 @@ def _own_axes(
     """The spectra and the points of each axis in the table.
 
     A table that joins several axes, as a raw export does, has empty cells where a spectrum has
-    no point. What is left of such a one is evenly spaced; a value that is missing leaves a hole.
+    no point. Its own points are then evenly spaced, whereas a missing value leaves a hole.
     """
     lacking = np.flatnonzero(np.isnan(intensity.sum(axis=1)))
     own: list[tuple[np.ndarray, np.ndarray | slice]] = []
@@ -130,7 +133,7 @@ def _in_columns(layout: Layout, body: Body, used: slice | np.ndarray) -> list[Fo
 
 
 def _axis_column(layout: Layout, column: int, axes: list[int]) -> int | None:
-    """The one proposed, unless the user has changed the axes. Then the nearest on its left."""
+    """The column with the axis of `column`: as proposed, or after a correction the next left."""
     proposed = layout.columns[column].axis
     is_still_axis = proposed is not None and layout.columns[proposed].role == Role.AXIS
     if not axes or (is_still_axis and layout.kind != "columns"):
@@ -146,7 +149,10 @@ def _split(
     rows: np.ndarray,
     columns: list[int],
 ) -> list[tuple[Reading, list[int]]]:
-    """`values` is (columns, points). A reading's `places` number its blocks of rows."""
+    """Split the rows on one axis into spectra. Returns readings, with each spectrum's column.
+
+    `values` is (columns, points). A reading's `places` number its blocks of rows.
+    """
     keys = layout.columns_with(Role.LABEL, Role.POSITION)
     keys = [at for at in keys if not layout.columns[at].is_sparse]
     if len(axis) < FEWEST_POINTS:
@@ -202,7 +208,7 @@ def _labels_above(layout: Layout, columns: list[int]) -> list[tuple[str, list[st
 
 
 def _titled(labels: Columns, layout: Layout, lines: list[int], columns: list[int]) -> Columns:
-    """With the titles over the spectra that begin on these lines, in these columns."""
+    """The labels, plus the title over each spectrum. `lines` and `columns` say where each is."""
     above = sorted(layout.titles)
     if not above:
         return labels
@@ -250,7 +256,7 @@ def _named(labels: Iterable[tuple[str, list[str]]]) -> Columns:
 
 
 def _finished(reading: Reading, columns: Sequence[int | None], layout: Layout) -> Reading:
-    """With its unit, and with what a vendor's header says."""
+    """The reading with its axis's unit, and with the settings in a vendor's header."""
     if EXCLUDED_BEFORE in reading.labels:
         note = f'the column "{EXCLUDED}" is now the label "{EXCLUDED_BEFORE}", and excludes nothing'
         reading = reading.with_notes(note)

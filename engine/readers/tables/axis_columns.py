@@ -24,7 +24,8 @@ def name_rank(frame: Frame, column: int) -> int:
     return axis_rank(frame.heading(column))
 
 
-def known(frame: Frame, column: int) -> np.ndarray:
+def first_values(frame: Frame, column: int) -> np.ndarray:
+    """A column's first numbers, without missing values and without zeros that pad its end."""
     values = frame.body.column(column)[:_FIRST_ROWS]
     return long.unpadded(values[np.isfinite(values)])
 
@@ -37,14 +38,14 @@ def main_axis(frame: Frame) -> int:
     if main is None:
         main = _unnamed_axis(frame)
         # Where another column is named as the axis, merely rising is not enough.
-        if named and main is not None and not is_regular(np.unique(known(frame, main))):
+        if named and main is not None and not is_regular(np.unique(first_values(frame, main))):
             main = None
     if main is None:
         raise NoSpectra(
             "no column rises or falls steadily, as a Raman axis does, and it has no heading of "
             "Raman shifts. If its axis is in a file of its own, import the two together."
         )
-    return _unless_ids(frame, main)
+    return _checked_axis(frame, main)
 
 
 def _unnamed_axis(frame: Frame) -> int | None:
@@ -55,30 +56,32 @@ def _unnamed_axis(frame: Frame) -> int | None:
     # pandas calls the former headings "variable" when it makes a table long.
     near = [at for at in columns[-2:-1] if frame.heading(at) == "variable"] + near
     # Row numbers, ids and pixels are the axis only if there is no better one.
-    if _counts(known(frame, columns[0])):
-        others = [at for at in columns[1:_FIRST_COLUMNS] if not _counts(known(frame, at))]
+    if _is_numbering(first_values(frame, columns[0])):
+        others = list(columns[1:_FIRST_COLUMNS])
+        others = [at for at in others if not _is_numbering(first_values(frame, at))]
         others = [at for at in others if not names_values(frame.heading(at))]
         better = _first(frame, others, _is_surely_an_axis)
         if better is not None and len(columns) == 2:
             raise NoSpectra("it holds an axis with its row numbers, and no spectra.")
         if better is not None:
             return better
-        if len(columns) > 2 and columns[1] in near and counts_up(known(frame, columns[0])):
+        if len(columns) > 2 and columns[1] in near and counts_up(first_values(frame, columns[0])):
             near.insert(0, columns[1])
     if len(columns) > 5:  # A long table may have any number of labels before its axis.
-        near += [at for at in columns[5:_FIRST_COLUMNS] if _is_surely_an_axis(known(frame, at))]
+        later = columns[5:_FIRST_COLUMNS]
+        near += [at for at in later if _is_surely_an_axis(first_values(frame, at))]
     found = _first(frame, near, _is_plain_axis, _is_sorted_long_axis)
     if found is None:
-        found = next((at for at in near if _is_sorted_long_axis(_all(frame, at))), None)
+        found = next((at for at in near if _is_sorted_long_axis(_all_values(frame, at))), None)
     return found
 
 
 def _first(frame: Frame, columns: list[int], *tests: Callable[[np.ndarray], object]) -> int | None:
     """The first column that passes the first test, or else the next."""
-    return next((at for test in tests for at in columns if test(known(frame, at))), None)
+    return next((at for test in tests for at in columns if test(first_values(frame, at))), None)
 
 
-def _counts(values: np.ndarray) -> bool:
+def _is_numbering(values: np.ndarray) -> bool:
     """Whether these are 0, 1, 2 or 1, 2, 3, in any order and with some left out."""
     if not len(values) or not 0 <= values.min() < 10 or not are_whole(values):
         return False
@@ -87,11 +90,11 @@ def _counts(values: np.ndarray) -> bool:
 
 
 def _is_no_count(frame: Frame, column: int) -> bool:
-    values = known(frame, column)
+    values = first_values(frame, column)
     return likeness(values) != NO_AXIS and not (np.diff(np.unique(values)) == 1).all()
 
 
-def _all(frame: Frame, column: int) -> np.ndarray:
+def _all_values(frame: Frame, column: int) -> np.ndarray:
     values = frame.body.column(column)
     return values[np.isfinite(values)]
 
@@ -120,9 +123,9 @@ def _is_surely_an_axis(values: np.ndarray) -> bool:
     return likeness(places) != NO_AXIS and (is_regular(places) or is_regular(values))
 
 
-def _unless_ids(frame: Frame, column: int) -> int:
-    """Rows numbered 1, 2, 3 beside many columns are more often samples than pixels."""
-    values = known(frame, column)
+def _checked_axis(frame: Frame, column: int) -> int:
+    """Return `column`, or raise UserError if it more likely numbers samples than pixels."""
+    values = first_values(frame, column)
     is_wide = len(frame.numbers) > max(len(values), 50)
     only_counts = (np.diff(values) == 1).all() and likeness(values) != LIKELY
     if name_rank(frame, column) == UNNAMED and is_wide and only_counts:
@@ -135,7 +138,7 @@ def _unless_ids(frame: Frame, column: int) -> int:
 
 def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
     """The columns that are an axis, with neighbours such as Pixel and Wavenumber in one group."""
-    numbers, reference = frame.numbers, known(frame, main)
+    numbers, reference = frame.numbers, first_values(frame, main)
 
     def is_axis(place: int, column: int) -> bool:
         if column == main or in_pairs:
@@ -143,7 +146,7 @@ def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
         first = long.unpadded(frame.body.column(column)[: 2 * FEWEST_POINTS])
         if not runs_one_way(first[np.isfinite(first)]) and np.isfinite(first).all():
             return False
-        values = known(frame, column)
+        values = first_values(frame, column)
         if not runs_one_way(values):
             return False
         if name_rank(frame, column) < UNNAMED or declared_by(frame.heading(column, 2)):
@@ -166,16 +169,17 @@ def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
 
 def _repeats(frame: Frame, group: list[int], column: int) -> bool:
     """Whether another axis begins here, rather than another form of the one before."""
-    heading, ends = frame.heading(column).casefold(), np.quantile(known(frame, column), [0, 1])
+    heading = frame.heading(column).casefold()
+    ends = np.quantile(first_values(frame, column), [0, 1])
     return any(
         (heading and heading == frame.heading(at).casefold())
-        or np.allclose(np.quantile(known(frame, at), [0, 1]), ends, atol=0.1 * np.ptp(ends))
+        or np.allclose(np.quantile(first_values(frame, at), [0, 1]), ends, atol=0.1 * np.ptp(ends))
         for at in group
     )
 
 
 def axis_of_each(frame: Frame, axes: list[int], spectra: list[int]) -> dict[int, int]:
-    """For each column of values, that of its axis."""
+    """Maps each column of intensities to the column that has its axis."""
     if len(axes) == 1:
         return dict.fromkeys(spectra, axes[0])
     if spectra and spectra[0] < axes[0] and spectra[-1] < axes[-1]:  # Values first, then the axis.

@@ -15,7 +15,7 @@ from ..numbers import decimal_mark, no_number, number_in, plain_numbers
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Selection:
     """Which lines to read, and which columns as numbers and as text.
 
     whole_rows: a row that ends early is refused, because each is a spectrum.
@@ -34,12 +34,15 @@ class Wanted:
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """numbers: (rows, wanted.numbers), NaN where missing. lines: (rows,), their line numbers.
+    """The parsed lines of a table that hold its numbers.
 
-    texts: by column, a cell for each row. other_lines: those among them that are no data.
+    numbers: (rows, len(wanted.numbers)), NaN where missing.
+    lines: (rows,), the line number of each row.
+    texts: by column, a cell for each row.
+    other_lines: by line number, the cells of lines among them that are no data.
     """
 
-    wanted: Wanted
+    wanted: Selection
     numbers: np.ndarray
     lines: np.ndarray
     texts: dict[int, list[str]]
@@ -50,10 +53,11 @@ class Body:
         return {column: at for at, column in enumerate(self.wanted.numbers)}
 
     def column(self, at: int) -> np.ndarray:
+        """The numbers, (rows,), in the table's column `at`."""
         return self.numbers[:, self._places[at]]
 
     def columns(self, wanted: Sequence[int]) -> np.ndarray:
-        """(rows, wanted). No copy is made of what is nearly the whole of a large table."""
+        """The numbers in these columns, (rows, columns). Nearly all of a table is not copied."""
         places = [self._places[at] for at in wanted]
         is_a_run = places[-1] - places[0] + 1 == len(places)
         if is_a_run and len(places) > 0.9 * len(self._places):
@@ -61,14 +65,15 @@ class Body:
         return self.numbers.T[places].T
 
 
-class Bodies:
-    """Reads a table's numbers once for proposing its layout, and applying that finds them here."""
+class BodyCache:
+    """Caches a table's parsed numbers, so that proposing a layout and applying it parse once."""
 
     def __init__(self, table: Cells, progress: Progress) -> None:
         self.table, self._progress = table, progress
         self._known: dict[int, Body] = {}
 
-    def get(self, wanted: Wanted) -> Body:
+    def get(self, wanted: Selection) -> Body:
+        """These lines and columns, from the cache if an earlier request covers them."""
         known = self._known.pop(wanted.first, None)
         if known is None or not _serves(known.wanted, wanted):
             del known  # So that two large bodies are never held at once.
@@ -76,13 +81,13 @@ class Bodies:
         self._known[wanted.first] = known
         return known
 
-    def again(self, wanted: Wanted) -> Body:
-        """For other columns of lines that were read before. The rest may now have anything."""
+    def again(self, wanted: Selection) -> Body:
+        """As `get`, for lines that were read before. Columns now left out may hold anything."""
         known = self._known[wanted.first].wanted
         width = max((*known.numbers, *known.texts)) + 1
         return self.get(replace(wanted, mark=known.mark, width=width))
 
-    def _read(self, wanted: Wanted) -> Body:
+    def _read(self, wanted: Selection) -> Body:
         most = max(wanted.last - wanted.first + 1, 0)
         # Each spectrum lies in one stretch of memory, whichever way the table has them.
         numbers = np.empty((most, len(wanted.numbers)), order="C" if wanted.whole_rows else "F")
@@ -109,7 +114,7 @@ class Bodies:
         return Body(wanted, numbers[:rows], lines[:rows], texts, other_lines)
 
 
-def _serves(known: Wanted, wanted: Wanted) -> bool:
+def _serves(known: Selection, wanted: Selection) -> bool:
     return (
         (known.last, known.whole_rows) == (wanted.last, wanted.whole_rows)
         and set(wanted.numbers) <= set(known.numbers)
@@ -117,8 +122,8 @@ def _serves(known: Wanted, wanted: Wanted) -> bool:
     )
 
 
-def _parsed(piece: Piece, wanted: Wanted, mark: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """(rows, wanted.numbers), and whether each row is data. Raises UserError for a faulty one."""
+def _parsed(piece: Piece, wanted: Selection, mark: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """A piece's numbers, (rows, columns), and a mask of its rows of data. UserError if faulty."""
     columns = np.array(wanted.numbers, int)
     values = plain_numbers(piece.cells, mark).reshape(-1, piece.width)
     if len(columns) == piece.width == columns[-1] + 1 and np.isfinite(values).all():
@@ -144,8 +149,8 @@ def _parsed(piece: Piece, wanted: Wanted, mark: str | None) -> tuple[np.ndarray,
     return values, is_data
 
 
-def _is_data(piece: Piece, at: int, wanted: Wanted, numbers: int, words: int) -> bool:
-    """For a row that is short, or has words or nothing where numbers belong."""
+def _is_data(piece: Piece, at: int, wanted: Selection, numbers: int, words: int) -> bool:
+    """Whether a row is data though it is short, or has words or nothing where numbers belong."""
     cells, is_short = piece.row(at), piece.lengths[at] <= wanted.numbers[-1]
     if not numbers:
         return not (words or is_short) and any(map(str.strip, cells))
@@ -155,7 +160,9 @@ def _is_data(piece: Piece, at: int, wanted: Wanted, numbers: int, words: int) ->
     return not (wanted.whole_rows and is_short and (numbers <= words or numbers < 3))
 
 
-def _check_lengths(piece: Piece, wanted: Wanted, is_data: np.ndarray, is_short: np.ndarray) -> None:
+def _check_lengths(
+    piece: Piece, wanted: Selection, is_data: np.ndarray, is_short: np.ndarray
+) -> None:
     width = wanted.width or max((*wanted.numbers[-1:], *wanted.texts)) + 1
     wrong = is_short & wanted.whole_rows
     for at in np.flatnonzero(piece.lengths > width).tolist() if piece.width > width else ():

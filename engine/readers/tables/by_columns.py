@@ -14,7 +14,7 @@ from ..choices import Kind, Role
 from ..headers import Header, header_of
 from ..numbers import is_like, is_missing, is_number, numbers_in
 from . import axis_columns, long_columns
-from .body import Bodies
+from .body import BodyCache
 from .companions import columns_not_samples, may_be_companion
 from .framing import Frame, frame_of
 from .layout import Layout, NoSpectra, Part, columns_with, skipped_line
@@ -25,8 +25,15 @@ _AXIS_AGAIN = "another form of the axis"
 _SATURATED = 2**14 - 1
 
 
-def propose(bodies: Bodies, kind: Kind | None, keep_all: bool, axis: np.ndarray | None) -> Layout:
-    """`kind` is the user's, if any. `axis` is from another file, for a table that has none."""
+def propose(
+    bodies: BodyCache, kind: Kind | None, keep_all: bool, axis: np.ndarray | None
+) -> Layout:
+    """The likeliest layout of a table that has a row for each point.
+
+    kind: the user's choice of layout, if any.
+    keep_all: take columns such as Dark and Mean for samples too.
+    axis: (points,), from another file, for a table that has none.
+    """
     frame = frame_of(bodies, 2 if axis is None else 1)
     body, rows = frame.body, len(frame.body.lines)
     if rows < FEWEST_POINTS <= len(frame.numbers) or (axis is not None and rows != len(axis)):
@@ -125,8 +132,8 @@ def _side_by_side(frame: Frame, main: int | None, kind: Kind | None) -> dict[int
 
 
 def _before_the_axis(frame: Frame, column: int) -> Part:
-    """Row numbers run one way and a position stays. A spectrum does neither, whatever its name."""
-    steps = np.diff(axis_columns.known(frame, column))
+    """What a column left of the axis is: a label if constant, a spectrum if noisy, else skipped."""
+    steps = np.diff(axis_columns.first_values(frame, column))
     if not steps.any():
         return long_columns.label(frame, column)
     is_noisy = min((steps > 0).mean(), (steps < 0).mean()) > 0.1
@@ -150,7 +157,7 @@ def _constants(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
 
 
 def _not_samples(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
-    """By their headings, or by titles that span several, as "Processed", "Raw" and "Dark" do."""
+    """The columns to skip by their headings, or by titles over several, such as "Dark"."""
     spectra = columns_with(columns, Role.SPECTRA)
     names = [frame.heading(at) for at in spectra]
     found = columns_not_samples(names, lambda at: frame.body.column(spectra[at]))
@@ -167,7 +174,10 @@ def _not_samples(frame: Frame, columns: dict[int, Part]) -> dict[int, Part]:
 def _outer_lines(
     frame: Frame, axes: list[int], spectra: list[int], header: Header
 ) -> dict[int, Part]:
-    """Rows such as "strain,wt,ko" are labels. Over the axis's own name, they give `name`."""
+    """The role of each line above or below the numbers.
+
+    A row such as "strain,wt,ko" is a label. If its corner names the axis, the label is `name`.
+    """
     lines, names = {}, set[str]()
     is_adjacent, below = True, frame.body.wanted.first
     for line, cells in reversed(frame.above):

@@ -14,7 +14,7 @@ from ..choices import Role
 from ..headers import Header, header_of
 from ..numbers import is_like, is_missing, is_number, numbers_in
 from . import row_headings
-from .body import Bodies, Body
+from .body import Body, BodyCache
 from .companions import not_samples
 from .layout import Layout, Part, skipped_line
 from .orientation import Heading, heading_in
@@ -22,8 +22,8 @@ from .orientation import Heading, heading_in
 _UNNAMED_PLACES = {1: ["time"], 2: ["x", "y"], 3: ["x", "y", "z"]}
 
 
-def propose(bodies: Bodies, heading: Heading, keep_all: bool) -> list[Layout]:
-    """One for each block of rows: a later heading brings an axis of its own."""
+def propose(bodies: BodyCache, heading: Heading, keep_all: bool) -> list[Layout]:
+    """A layout for each block of rows. Every later heading starts a block with its own axis."""
     table = bodies.table
     above = [row for row in table.top() if row[0] < heading.line] if heading.line > 1 else []
     header = header_of(above, table.separator)
@@ -47,7 +47,10 @@ def propose(bodies: Bodies, heading: Heading, keep_all: bool) -> list[Layout]:
 
 
 def with_axis(table: Cells, axis: np.ndarray) -> Heading | None:
-    """For rows of as many numbers as this axis has. Its line is that of any names, or none."""
+    """A heading made of an axis from another file, or None if no row has that many numbers.
+
+    Its line is the one above the first spectrum, which is 0 if the spectra start at the top.
+    """
     before: Row = (0, [])
     for line, cells in table.top():
         found = heading_in(line, cells, table.separator)
@@ -60,8 +63,10 @@ def with_axis(table: Cells, axis: np.ndarray) -> Heading | None:
     return None
 
 
-def _block(bodies: Bodies, heading: Heading, last: int, header: Header, keep_all: bool) -> Layout:
-    body = bodies.get(row_headings.wanted(heading, last))
+def _block(
+    bodies: BodyCache, heading: Heading, last: int, header: Header, keep_all: bool
+) -> Layout:
+    body = bodies.get(row_headings.selection(heading, last))
     points, first, others = heading.points, body.wanted.first, body.wanted.texts
     shifts = zip(points, heading.axis.tolist(), strict=True)
     columns = {at: Part(Role.SPECTRA, shift=shift) for at, shift in shifts}
@@ -93,7 +98,7 @@ def _label(heading: Heading, column: int) -> Part:
 
 
 def _refuse_a_point_without_shift(heading: Heading, body: Body, table: Cells) -> None:
-    """A column with no name, between the labels and the spectra, that goes on as they do."""
+    """Raise UserError if an unnamed column before the spectra looks like one more point."""
     beside = heading.points.start - 1
     if beside < 0 or not is_missing(heading.cells[beside]) or not len(body.lines):
         return

@@ -25,21 +25,22 @@ _SUM = {"sum", "sums", "total"}
 _SCATTER = {"stdev", "stddev", "stderr", "deviation", "sem", "variance", "sds"}
 _MAYBE_SCATTER = {"sd", "se", "std", "dev", "var", "error", "err", "cv", "ci", "rsd", "sigma"}
 _EXTREMES = {"min", "max", "minimum", "maximum"}
-_TELLING = _PROCESSED | _UNPROCESSED | _MEAN | _SUM | _SCATTER | _MAYBE_SCATTER | _EXTREMES
+_KEYWORDS = _PROCESSED | _UNPROCESSED | _MEAN | _SUM | _SCATTER | _MAYBE_SCATTER | _EXTREMES
 _DIFFERENCE = re.compile(r"(raw|signal|sample) ?(-|−|_?minus_?) ?(dark|background|bg)\b", re.I)
 _OF_A_PLATE_RUN = "Intensity (dark-subtracted)"
 _SUMMARY = "a summary of other spectra"
 
 
 def may_be_companion(name: str) -> bool:
-    return bool(_words(name) & _TELLING)
+    """Whether a name has a word such as "mean", "SD", "dark" or "raw"."""
+    return bool(_words(name) & _KEYWORDS)
 
 
 def columns_not_samples(headings: Sequence[str], values: Values) -> dict[int, str]:
-    """By place, why a column of numbers is no spectrum of a sample."""
+    """For each column that is no sample's spectrum, by its index in `headings`, the reason."""
     if len(headings) < 2:
         return {}
-    processed = [each for each in headings if _is_the_result(each)]
+    processed = [each for each in headings if _names_processed(each)]
     plain = [each for each in headings if "intensity" in words_of(each) and not _letters(each)]
     # A plate run's dark is imported as its blank, and must not be taken off twice.
     processed = [each for each in processed if not plain or each != _OF_A_PLATE_RUN]
@@ -53,33 +54,34 @@ def columns_not_samples(headings: Sequence[str], values: Values) -> dict[int, st
 
 
 def not_samples(names: Sequence[str], values: Values) -> dict[int, str]:
-    """By place, why the spectrum of this name is no sample. Some always stay."""
+    """For each spectrum that is no sample, by its index in `names`, the reason. Never all."""
     distinct = dict.fromkeys(names)
     telling = [name for name in distinct if may_be_companion(name)]
     if not telling:
         return {}
-    company = _Company(names, values)
-    why = {name: reason for name in telling if (reason := company.why_no_sample(name))}
+    together = _SpectrumNames(names, values)
+    why = {name: reason for name in telling if (reason := together.why_no_sample(name))}
     if len(why) == len(distinct):  # Means are all that it has.
         why = {name: reason for name, reason in why.items() if reason != _SUMMARY}
     found = {at: why[name] for at, name in enumerate(names) if name in why}
     return found if len(why) < len(distinct) else {}
 
 
-class _Company:
-    """The names that stand side by side. A stem is what is left of one without telling words."""
+class _SpectrumNames:
+    """The names of a table's spectra. A name's stem is its words other than "mean" and the like."""
 
     def __init__(self, names: Sequence[str], values: Values) -> None:
         self._names, self._values = names, values
         self._by_stem: dict[Words, list[Words]] = {}
         for words in map(_words, dict.fromkeys(filter(str.strip, names))):
-            self._by_stem.setdefault(words - _TELLING, []).append(words & _TELLING)
+            self._by_stem.setdefault(words - _KEYWORDS, []).append(words & _KEYWORDS)
         self._all = frozenset[str]().union(*map(_words, set(names)))
         plain = {name for name in set(names) if not may_be_companion(name)}
         self._plain = [at for at, name in enumerate(names) if name in plain][:50]
 
     def why_no_sample(self, name: str) -> str:
-        own, stem = _words(name) & _TELLING, _words(name) - _TELLING
+        """Why the spectrum of this name is no sample, or "" if it is one."""
+        own, stem = _words(name) & _KEYWORDS, _words(name) - _KEYWORDS
         partners = [each for each in self._by_stem[stem] if each != own]
         beside = frozenset[str]().union(*partners)
         # "Std 1" and "avg3" are numbered as samples are.
@@ -115,11 +117,11 @@ class _Company:
         return not stem and "light" not in self._all and self._names.count(name) == 1
 
     def _is_a_kind_of(self, stem: Words) -> bool:
-        """Whether it is as "raw milk" is beside "UHT milk"."""
+        """Whether the stem is part of a plain sample's name, as in "raw milk" and "UHT milk"."""
         return bool(stem) and any(stem < _words(self._names[at]) for at in self._plain)
 
     def _size(self, name: str) -> float:
-        """Its values over those of the sample that is nearest in size, or 1 if that is unknown."""
+        """This spectrum's level over that of the sample nearest in size, or 1 if unknown."""
         own = self._level(self._names.index(name))
         ratios = [own / level for level in map(self._level, self._plain) if level]
         return min(ratios, key=lambda ratio: abs(ratio - 1) / (ratio + 1), default=1)
@@ -130,7 +132,7 @@ class _Company:
 
 
 def _words(name: str) -> Words:
-    """Without fillers, and without the "of 3" or "n=3" of a mean."""
+    """A name's words, without fillers and without the "of 3" or "n=3" of a mean."""
     name = _DIFFERENCE.sub("subtracted", re.sub(r"\b(of|n ?=) ?\d+", "", name))
     return words_of(name) - _FILLERS
 
@@ -139,7 +141,7 @@ def _letters(name: str) -> Words:
     return frozenset(word for word in _words(name) if not word.isdecimal())
 
 
-def _is_the_result(heading: str) -> bool:
-    """As "Processed", "Dark Subtracted #1", "Corrected Intensity" and "Raw-Dark" are."""
+def _names_processed(heading: str) -> bool:
+    """Whether a heading names processed values, as "Dark Subtracted #1" and "Raw-Dark" do."""
     words = _letters(heading)
     return bool(words & _PROCESSED) and words <= _PROCESSED | _UNPROCESSED

@@ -13,7 +13,12 @@ _NAME = re.compile(r"(\D*?)([-._ ]*)(\d+(?:[.,_]\d+)?)(\s*\.?[^\d\s.,].*)?")
 
 @dataclass(frozen=True)
 class Name:
-    """words: those around the number. joint: the marks right before it."""
+    """A heading such as "wn_600", taken apart.
+
+    words: the text around the number.
+    joint: the punctuation right before the number.
+    digits: the number, with any minus sign.
+    """
 
     words: str
     joint: str
@@ -21,7 +26,7 @@ class Name:
 
 
 def name_in(cell: str) -> Name | None:
-    """None also for an amount such as "10 nM" or "5 min", which names a sample."""
+    """A heading's number and words. None if it has no number, or is an amount such as "10 nM"."""
     found = _NAME.fullmatch(_PER_CM.sub("cm⁻¹", cell.strip()))
     if not found or other_quantity((found[4] or "").strip()):
         return None
@@ -33,7 +38,11 @@ def name_in(cell: str) -> Name | None:
 
 
 def with_signs(sizes: np.ndarray, names: list[Name]) -> np.ndarray:
-    """R writes -99.5 as X.99.5 and MATLAB as x_99_5. After janitor, only its place shows it."""
+    """The shifts, (points,), with the minus signs that were lost in making names of them.
+
+    R writes -99.5 as X.99.5 and MATLAB as x_99_5. R's janitor package drops the sign, and then only
+    the order of the `sizes` shows it.
+    """
     joints = np.array([len(name.joint) for name in names])
     is_negative = joints > joints.min()
     if is_negative.any():

@@ -12,7 +12,7 @@ from ..axis import counts_up, declared_by, other_quantity
 from ..cells import Cells, Row
 from ..numbers import are_classes, is_like, is_missing, is_number, numbers_in, plain_numbers
 from . import halved, spaces
-from .body import Bodies, Body, Wanted
+from .body import Body, BodyCache, Selection
 from .layout import NoSpectra
 from .names import names_axis
 from .orientation import strays
@@ -20,8 +20,10 @@ from .orientation import strays
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """above: the rows over the numbers, aligned with the columns. aside: footers and other rows.
+    """A table that has a row for each point: its numbers, and the rows around them.
 
+    above: the rows over the numbers, aligned with the columns.
+    aside: footers and other rows.
     unit: a line that names the axis, where it is not clear which of its words do.
     """
 
@@ -33,6 +35,7 @@ class Frame:
 
     @property
     def numbers(self) -> tuple[int, ...]:
+        """The indices of the columns that hold numbers."""
         return self.body.wanted.numbers
 
     def heading(self, column: int, up: int = 1) -> str:
@@ -45,8 +48,8 @@ class Frame:
         return next(filter(None, (self.heading(at, 2) for at in range(column, -1, -1))), "")
 
 
-def frame_of(bodies: Bodies, fewest_columns: int) -> Frame:
-    """Raises NoSpectra unless the table has so many columns of numbers."""
+def frame_of(bodies: BodyCache, fewest_columns: int) -> Frame:
+    """Find a table's numbers and headings. Raises NoSpectra if too few columns have numbers."""
     table = bodies.table
     places = _number_columns(table, fewest_columns)
     if len(places) < fewest_columns:
@@ -66,7 +69,7 @@ def frame_of(bodies: Bodies, fewest_columns: int) -> Frame:
     width = max(len(cells) for cells in rows)
     if table.separator == ",":
         _refuse_halved_numbers(above, rows)
-    wanted = Wanted(start[0][0], last, places, tuple(sorted(set(range(width)) - set(places))))
+    wanted = Selection(start[0][0], last, places, tuple(sorted(set(range(width)) - set(places))))
     body = bodies.get(wanted)
     # A short spectrum beside longer ones is a column of numbers that the sample did not show.
     if short := [at for at, cells in body.texts.items() if _are_numbers(cells)]:
@@ -86,7 +89,10 @@ def frame_of(bodies: Bodies, fewest_columns: int) -> Frame:
 
 
 def _with_words_joined(frame: Frame, table: Cells, columns: int, has_row_names: bool) -> Frame:
-    """Lines that have no name for each column are set aside, so that no word heads a wrong one."""
+    """The frame of a table split by spaces, with the words of its headings joined into names.
+
+    Lines that have no name for each column are set aside, so that no word heads a wrong column.
+    """
     above, aside, unit = [], list(frame.aside), ""
     for line, words in frame.above:
         is_last = line == frame.above[-1][0]
@@ -127,7 +133,7 @@ def _are_numbers(cells: list[str]) -> bool:
 
 
 def _top(table: Cells, places: tuple[int, ...]) -> tuple[list[Row], list[Row]]:
-    """The rows above the numbers, and the first rows of those."""
+    """The rows above the numbers, and the first few rows of numbers."""
     above: list[Row] = []
     rows = table.top()
     for row in rows:
@@ -192,7 +198,10 @@ def _ends_the_numbers(cells: list[str], places: tuple[int, ...]) -> bool:
 
 
 def _aligned(cells: list[str], used: list[int], width: int, rows: list[list[str]]) -> list[str]:
-    """Renishaw puts two tabs between its headings, and R writes none over the names of rows."""
+    """A heading with each name over its column.
+
+    Renishaw puts two tabs between its headings, and R writes none over the names of rows.
+    """
     filled = [cell for cell in cells if cell.strip()]
     if len(filled) == len(used):
         spread = dict(zip(used, filled, strict=True))

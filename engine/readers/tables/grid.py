@@ -7,7 +7,7 @@ from ...base.errors import UserError
 from ..choices import Kind, Role, Shape
 from ..reading import Source
 from . import describe
-from .body import Bodies
+from .body import BodyCache
 from .layout import Layout
 
 _ROWS, _LAST_ROWS, _COLUMNS, _LAST_COLUMNS = 200, 5, 40, 5
@@ -15,9 +15,11 @@ _ROWS, _LAST_ROWS, _COLUMNS, _LAST_COLUMNS = 200, 5, 40, 5
 
 @dataclass(frozen=True)
 class Grid:
-    """cells, roles: a list for each of `lines`, with an entry for each of `columns`.
+    """A preview of one sheet.
 
-    kind: None, with a `problem`, if no layout could be proposed. first: the first line of numbers.
+    cells, roles: a list for each of `lines`, with an entry for each of `columns`.
+    kind: None, with a `problem`, if no layout could be proposed.
+    first: the first line of numbers.
     """
 
     sheet: str
@@ -31,7 +33,7 @@ class Grid:
     problem: str
 
     def choices_for(self, line: int) -> tuple[list[Role], list[Role]]:
-        """What a cell's column, and its line, could be instead."""
+        """The roles that the user may give to the column, and to the line, of a cell on `line`."""
         if self.kind is None:
             return [], []
         if self.kind == "rows":
@@ -42,12 +44,12 @@ class Grid:
 
 
 def grids_of(source: Source) -> list[Grid]:
-    """One for each sheet, those with spectra first. Raises UserError for what is no table."""
+    """A preview of each sheet, those with spectra first. Raises UserError for what is no table."""
     grids = []
     for table in source.tables:
         layouts, problem = list[Layout](), ""
         try:
-            layouts = describe(Bodies(table, source.progress), source)
+            layouts = describe(BodyCache(table, source.progress), source)
         except UserError as error:
             problem = str(error)
         width = table.shape[0]

@@ -14,7 +14,7 @@ MESSAGE = (
 
 
 def refuse_decimals_as_columns(numbers: np.ndarray) -> None:
-    """With no heading to count, decimals give themselves away by their values."""
+    """Raise UserError if a column of `numbers`, (rows, columns), looks like another's decimals."""
     if numbers.shape[1] < 3 or len(numbers) < 2 * FEWEST_POINTS:
         return
     if not are_whole(np.nan_to_num(numbers[:5000])) or counts_up(numbers[:, 1]):

@@ -56,10 +56,11 @@ class Layout:
     titles: dict[int, list[str]] = field(default_factory=dict)
 
     def columns_with(self, *roles: Role) -> list[int]:
+        """The numbers of the columns that have any of these roles, from left to right."""
         return columns_with(self.columns, *roles)
 
     def role_of(self, line: int, column: int) -> Role | None:
-        """Of one cell. None for a cell that is empty by this description."""
+        """The role of one cell, or None for a cell that is empty by this description."""
         across, down = self.lines.get(line), self.columns.get(column)
         if across is None or across.role == Role.SPECTRA:
             return down.role if down and self.first <= line <= self.last else None
@@ -70,6 +71,8 @@ class Layout:
         return across.role if down and down.role == Role.SPECTRA else Role.HEADING
 
     def corrected(self, corrections: Corrections) -> "Layout":
+        """A copy with the roles that the user gave to its columns and lines."""
+
         def changed(parts: dict[int, Part], roles: dict[int, Role]) -> dict[int, Part]:
             why = {Role.SKIPPED: "you skipped it"}
             return parts | {
@@ -97,4 +100,5 @@ def columns_with(columns: dict[int, Part], *roles: Role) -> list[int]:
 
 
 def skipped_line(cells: list[str], why: str = "") -> Part:
+    """The part for a line that is skipped, named by its first 30 characters."""
     return Part(Role.SKIPPED, " ".join(" ".join(cells[:20]).split())[:30], why)

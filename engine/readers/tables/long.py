@@ -16,7 +16,7 @@ _MOST_REPEATS = 0.2
 
 
 def is_one_spectrum(axis: np.ndarray) -> bool:
-    """False for the axis of several, one below another or sorted together."""
+    """Whether an axis column is of one spectrum, not of several stacked or sorted together."""
     steps = np.diff(axis)
     is_steady = (steps > 0).all() or (steps < 0).all()
     return bool(is_steady or not (len(restarts(axis)) or repeats(axis)))
@@ -54,7 +54,7 @@ def restarts(axis: np.ndarray) -> np.ndarray:
 
 
 def unpadded(axis: np.ndarray) -> np.ndarray:
-    """Without the zeros that fill a short column to the length of its neighbours."""
+    """An axis without the zeros that fill a short column to the length of its neighbours."""
     if len(axis) < 3 or axis[-1] != 0 or not axis.any():
         return axis
     end = np.flatnonzero(axis)[-1] + 1
@@ -119,4 +119,5 @@ def _one_by_one(axis: np.ndarray) -> Iterable[tuple[int, int]]:
 
 
 def first_row(rows: np.ndarray | slice) -> int:
+    """The first index in a slice or an array of rows."""
     return rows.start if isinstance(rows, slice) else int(rows[0])

@@ -19,6 +19,7 @@ ONLY_NUMBERS = "it only numbers the points"
 
 
 def is_long(frame: Frame, main: int) -> bool:
+    """Whether the table stacks several spectra in one column. `main` is the axis's column."""
     axis = frame.body.column(main)
     axis = long.unpadded(axis[np.isfinite(axis)])
     if not long.is_one_spectrum(axis):
@@ -32,6 +33,7 @@ def is_long(frame: Frame, main: int) -> bool:
 
 
 def label(frame: Frame, column: int, why: str = "") -> Part:
+    """The part for a column that describes spectra: a position or time, or else a label."""
     name = clean_text(frame.heading(column))
     place = name.strip("# ").lower()
     is_place = place in names.PLACES and (name.startswith("#") or place != "time")
@@ -48,6 +50,7 @@ def is_index(frame: Frame, column: int) -> bool:
 
 
 def columns_of(frame: Frame, main: int) -> dict[int, Part]:
+    """The role of each column of a long table, whose axis is in the column `main`."""
     placed = np.isfinite(frame.body.column(main))
     rows = slice(None) if placed.all() else placed
     axis, columns = frame.body.column(main)[rows], {main: Part(Role.AXIS, frame.heading(main))}

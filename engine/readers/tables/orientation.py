@@ -39,15 +39,20 @@ class Heading:
 
     @property
     def corner(self) -> str:
+        """The cell just left of the axis, or "" if there is none."""
         return self.cells[self.points.start - 1].strip() if self.points.start else ""
 
     @property
     def last_line(self) -> int:
+        """The number of the heading's lowest line, counting its `others`."""
         return max((self.line, *self.others))
 
 
 def likeness(values: np.ndarray, reach: np.ndarray | None = None) -> int:
-    """NO_AXIS, POSSIBLE or LIKELY. `reach` has later values, where `values` are only the first."""
+    """How much the values look like a Raman axis: NO_AXIS, POSSIBLE or LIKELY.
+
+    If `values` are only the start of a column, `reach` has some from further down.
+    """
     if len(values) < FEWEST_POINTS or not runs_one_way(values):
         return NO_AXIS
     values = np.sort(values) if is_sorted_as_text(values) and values[0] < values[1] else values
@@ -120,7 +125,7 @@ def axis_heading(table: Cells) -> Heading | None:
 
 
 def _may_be_axis(heading: Heading) -> bool:
-    """Samples are numbered too: S1, S2, S3, Raman_1, Raman_2, or "day 5", "day 10"."""
+    """Whether a heading's numbers may be shifts, rather than samples as in S1, S2 or "day 5"."""
     if heading.unit in ("", "X", "x"):
         return True
     if declared_by(heading.unit) and not counts_up(np.sort(heading.axis)):
@@ -138,7 +143,7 @@ def _heads_columns(above: list[str], heading: Heading) -> bool:
 
 
 def _best_form(table: Cells, first: Heading) -> Heading:
-    """Of rows such as Pixel, Wavelength and Raman shift, one right below the other."""
+    """The best axis among rows such as Pixel, Wavelength and Raman shift, one below the other."""
     forms = [first]
     for line, cells in islice((row for row in table.top() if row[0] > first.line), 3):
         form = heading_in(line, cells, table.separator)
@@ -170,9 +175,10 @@ def _without_corner(table: Cells, heading: Heading) -> Heading:
 
 
 def lies_in_rows(table: Cells, heading: Heading) -> bool:
-    """False if the axis is down the side, and the heading has times or doses.
+    """Whether each row is a spectrum. If not, the heading has times or doses.
 
-    Raises UserError where both could be the axis, and NoSpectra where neither can.
+    Raises UserError if both the heading and the first column could be the axis, and NoSpectra if
+    neither can.
     """
     left, along = heading.points.start - 1, likeness(heading.axis)
     rows, sides = _rows_below(table, heading, left + 2), []
@@ -242,7 +248,7 @@ def _numbers_down(rows: list[list[str]], column: int, table: Cells) -> np.ndarra
 
 
 def _longest_run(kinds: list[str | None]) -> range:
-    """Of neighbours of one kind, other than None."""
+    """The indices of the longest run of equal neighbours that are not None."""
     runs = groupby(range(len(kinds)), kinds.__getitem__)
     longest = max((list(run) for kind, run in runs if kind is not None), key=len, default=[])
     return range(longest[0], longest[-1] + 1) if longest else range(0)

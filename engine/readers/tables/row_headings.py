@@ -11,23 +11,25 @@ from ..axis import declared_by, is_regular, runs_one_way
 from ..cells import Cells
 from ..numbers import are_whole, is_like, is_missing, is_number, numbers_in
 from . import spaces
-from .body import Bodies, Wanted
+from .body import BodyCache, Selection
 from .names import words_of
 from .orientation import LIKELY, Heading, heading_in, likeness
 
 
-def wanted(heading: Heading, last: int) -> Wanted:
+def selection(heading: Heading, last: int) -> Selection:
+    """What to read of the block under a heading, down to the line `last`."""
     others = tuple(at for at in range(len(heading.cells)) if at not in heading.points)
-    return Wanted(heading.last_line + 1, last, tuple(heading.points), others, True, heading.mark)
+    return Selection(heading.last_line + 1, last, tuple(heading.points), others, True, heading.mark)
 
 
 def with_last_lines(table: Cells, headings: list[Heading]) -> list[tuple[Heading, int]]:
+    """Each heading with the number of the last line of its block."""
     lasts = [*(each.line - 1 for each in headings[1:]), table.length]
     return list(zip(headings, lasts, strict=True))
 
 
 def aligned(table: Cells, heading: Heading) -> Heading:
-    """With a cell over each column, where the heading has fewer or more than every row."""
+    """The heading with a cell over each column, where it has fewer or more than every row."""
     rows = [row for row in table.sample if len(row) >= FEWEST_POINTS and row != heading.cells]
     if len({len(cells) for cells in rows}) != 1 or not heading.line:
         return heading
@@ -74,7 +76,7 @@ def _has_row_names(table: Cells, heading: Heading, rows: list[list[str]]) -> boo
 
 
 def repeated(table: Cells, first: Heading) -> list[Heading]:
-    """The first, and each later line that starts as it does or names an axis, and has one."""
+    """The first heading, and each later row with an axis that starts alike or names the axis."""
     start = [cell.strip().casefold() for cell in first.cells[: first.points.start]]
     found, rows = [first], 0
     for line, cells in table.starts(first.last_line + 1, len(start) + 1):
@@ -89,12 +91,12 @@ def repeated(table: Cells, first: Heading) -> list[Heading]:
     return found
 
 
-def with_other_axes(bodies: Bodies, headings: list[Heading]) -> list[Heading]:
-    """And each row that is an axis by its values, whatever stands in its corner."""
+def with_other_axes(bodies: BodyCache, headings: list[Heading]) -> list[Heading]:
+    """The headings, and each row that is an axis by its values, whatever its corner says."""
     table, found = bodies.table, []
     for heading, last in with_last_lines(table, headings):
         found.append(heading)
-        body = bodies.get(wanted(heading, last))
+        body = bodies.get(selection(heading, last))
         steps = np.diff(body.numbers[:, :FEWEST_POINTS])
         for row in np.flatnonzero((steps > 0).all(axis=1) | (steps < 0).all(axis=1)).tolist():
             line, values = int(body.lines[row]), body.numbers[row]
@@ -115,8 +117,8 @@ def titles(table: Cells, headings: list[Heading]) -> dict[int, str]:
     if len(headings) < 2:
         return {}
     if _are_pairs(table, headings):
-        own = {each.line: " ".join(_leads(each)).strip() for each in headings}
-        return own if len(set(_leads_below(table, headings))) == 1 else {}
+        own = {each.line: " ".join(_label_cells(each)).strip() for each in headings}
+        return own if len(set(_labels_below(table, headings))) == 1 else {}
     found, wanted_lines, before = {}, {each.line for each in headings}, (0, list[str]())
     for row in table.starts(1, FEWEST_POINTS):
         filled = [cell for cell in before[1] if cell.strip()]
@@ -127,14 +129,17 @@ def titles(table: Cells, headings: list[Heading]) -> dict[int, str]:
 
 
 def with_label_names(table: Cells, headings: list[Heading]) -> list[Heading]:
-    """Later blocks have the labels of the first. In pairs of rows, no cell names a label."""
+    """The headings, with later ones naming their labels as the first does.
+
+    Where rows of an axis and of values take turns, no cell names a label.
+    """
     first = _with_names_from_below(table, headings[0])
     start = first.points.start
     names = [""] * start if _are_pairs(table, headings) else first.cells[:start]
     named = []
     for each in [first, *headings[1:]]:
         # The same names in another order are a block's own.
-        if each.points.start == start and sorted(_leads(each)) != sorted(names):
+        if each.points.start == start and sorted(_label_cells(each)) != sorted(names):
             each = replace(each, cells=names + each.cells[start:], unit=each.unit or each.corner)
         named.append(each)
     return named
@@ -156,20 +161,20 @@ def _with_names_from_below(table: Cells, heading: Heading) -> Heading:
 
 def _are_pairs(table: Cells, headings: list[Heading]) -> bool:
     """Whether rows of an axis and of values take turns, and each axis is named for its values."""
-    leads = [" ".join(_leads(each)) for each in headings]
+    leads = [" ".join(_label_cells(each)) for each in headings]
     if len(set(leads)) < max(len(headings), 2):
         return False
-    below = _leads_below(table, headings)
+    below = _labels_below(table, headings)
     are_alike = all(words_of(a) & words_of(b) for a, b in zip(leads, below, strict=False))
     return len(below) == len(headings) and (are_alike or len(set(below)) == 1)
 
 
-def _leads_below(table: Cells, headings: list[Heading]) -> list[str]:
+def _labels_below(table: Cells, headings: list[Heading]) -> list[str]:
     """The labels of each row that is no heading."""
     lines, start = {each.line for each in headings}, headings[0].points.start
     rows = table.starts(headings[0].line, max(start, 1))
     return [" ".join(cells[:start]) for line, cells in rows if line not in lines]
 
 
-def _leads(heading: Heading) -> list[str]:
+def _label_cells(heading: Heading) -> list[str]:
     return heading.cells[: heading.points.start]

@@ -17,7 +17,7 @@ _OPENS = re.compile(r"raman|rel\.|/|in", re.IGNORECASE)
 
 
 def names_in(words: list[str], text: str, columns: int) -> list[str] | None:
-    """A line's words as a name for each column, if there is a way to see them so."""
+    """A line's words grouped into a name for each column, or None if no grouping fits."""
     if words[0] in ("#", "%", "//", ";"):
         words, text = words[1:], text.lstrip("#%/; ")
     joined = words[:1]
@@ -31,6 +31,7 @@ def names_in(words: list[str], text: str, columns: int) -> list[str] | None:
 
 
 def unclear_heading(line: int, columns: int) -> UserError:
+    """The error for a heading whose words cannot be shared out among the columns."""
     return UserError(
         f"it has {columns} columns, and the spaces on line {line} do not show which words head "
         f"which. {_REMEDY}"
@@ -38,7 +39,7 @@ def unclear_heading(line: int, columns: int) -> UserError:
 
 
 def refuse_gaps(table: Cells, body: Body) -> None:
-    """A row may end early. Where it has a gap instead, the cells after that would move left."""
+    """Raise UserError if a row has an empty cell inside it, which would move later cells left."""
     lacking = np.isnan(body.numbers).sum(axis=1)
     for row in np.flatnonzero(np.diff(lacking) > 0)[:20]:
         full, short = (table.text(int(line)) for line in body.lines[row : row + 2])
