@@ -39,6 +39,7 @@ def test_the_shutter_stays_the_same_when_a_preset_changes_the_default(core):
 
 
 def test_a_shutter_can_be_named(core):
+    core.set_shutter_open(WHITE, False)  # The demo adapter's shutter can start in either state.
     MicroManagerDriver(Setup(laser="micro-manager", shutter=LED)).switch(True)
     assert (core.get_shutter_open(LED), core.get_shutter_open(WHITE)) == (True, False)
     with pytest.raises(DeviceError, match='shutter "Lazer" could not be closed'):

@@ -4,7 +4,6 @@ import os
 import re
 import threading
 
-import kills
 import numpy as np
 import pytest
 
@@ -17,6 +16,7 @@ from ramanplate.engine.progress import Cancelled, Progress
 from ramanplate.hardware import laser_guard
 from ramanplate.hardware.devices import Detector, DeviceError
 from ramanplate.hardware.simulator.bench import BEST_FOCUS_UM
+from support import kills
 from support.rigs import FAST, begin, carry_on, eventually, small_plate, stored_sites
 from support.spectra import SHIFT, addition, cells, peak
 
