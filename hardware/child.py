@@ -34,6 +34,8 @@ _LANES = {"frame": "frames", "switch": "laser", "set_power": "laser", "laser_sta
 
 
 class Server:
+    """Answers the program's calls to the driver of this name, and switches off when abandoned."""
+
     def __init__(self, name: str) -> None:
         self._kind = DRIVERS[name]
         self._driver: Any = None
@@ -46,6 +48,7 @@ class Server:
         self._ending = threading.Event()
 
     def serve(self) -> None:
+        """Answer requests until the input closes. Then switch the laser off and end the process."""
         signal.signal(signal.SIGTERM, lambda *_: self._end())
         threading.Thread(target=self._watch, daemon=True).start()
         try:
@@ -91,6 +94,7 @@ class Server:
                 self._off()
 
     def _off(self) -> bool:
+        """Switch the laser off, and return whether it then reports being off."""
         with suppress(Exception):
             self._driver.switch(False)
             return not self._driver.laser_state().on
@@ -98,7 +102,7 @@ class Server:
 
     def _end(self) -> None:
         def shut_down() -> None:
-            # Behind any "on" that is under way. The watch sends its own "off" meanwhile.
+            # Queued behind any "on" that is under way. Meanwhile `_watch` sends "off" directly.
             while not self._lanes["laser"].submit(self._off).result():
                 time.sleep(0.05)
             with suppress(Exception):
@@ -113,9 +117,9 @@ class Server:
 
 
 def _plain(value: Any) -> object:
-    return (
-        value.tolist() if isinstance(value, np.ndarray | np.generic) else dataclasses.asdict(value)
-    )
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return dataclasses.asdict(value)
 
 
 if __name__ == "__main__":

@@ -13,14 +13,15 @@ Interlock = Literal["closed", "open", "unknown"]
 
 
 class DeviceError(Exception):
-    """The message names the cause and the remedy."""
+    """A device failed or refused. The message names the cause and the remedy."""
 
 
 @dataclass(frozen=True, eq=False)
 class Detector:
-    """shift: cm⁻¹ at each pixel of a frame. full_scale: the count from which a pixel is clipped.
+    """What a spectrometer's frames are like, and the exposures (ms) that it allows.
 
-    stale_frames: how many frames after a change of exposure still have the earlier one.
+    `shift` (pixels,) is the Raman shift in cm⁻¹. `full_scale` is the count from which a pixel is
+    clipped. `stale_frames` is how many frames after a change of exposure still have the old one.
     """
 
     name: str
@@ -54,49 +55,69 @@ class LaserState:
 
 
 class Spectrometer(Protocol):
-    def detector(self) -> Detector: ...
+    """A device that takes frames."""
 
-    def frame(self, exposure_ms: float, check: Check) -> np.ndarray: ...
+    def detector(self) -> Detector:
+        """Its axis and limits. Asked once, on connecting."""
 
-    def temperature_c(self) -> float | None: ...
+    def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
+        """Expose once, and return the counts (pixels,)."""
+
+    def temperature_c(self) -> float | None:
+        """The detector's temperature in °C, or None if it reports none."""
 
 
 class Laser(Protocol):
     """A laser or a shutter. It must answer while a frame is being exposed."""
 
     def set_power(self, percent: float) -> bool:
-        """False where the power is set by hand, as behind a shutter."""
+        """Set the power, in % of full. Returns False where it is set by hand, as with a shutter."""
 
-    def switch(self, on: bool) -> None: ...
+    def switch(self, on: bool) -> None:
+        """Ask for the light to go on or off. Only `laser_state` says whether it did."""
 
-    def laser_state(self) -> LaserState: ...
+    def laser_state(self) -> LaserState:
+        """Read the present state from the device."""
 
 
 class Stage(Protocol):
-    def start_move(self, x_um: float, y_um: float) -> None: ...
+    """An XY stage. Positions are in µm."""
 
-    def moving(self) -> bool: ...
+    def start_move(self, x_um: float, y_um: float) -> None:
+        """Begin a move to this absolute position. It need not wait for the arrival."""
 
-    def position(self) -> tuple[float, float]: ...
+    def moving(self) -> bool:
+        """Whether a move is under way."""
 
-    def halt(self) -> None: ...
+    def position(self) -> tuple[float, float]:
+        """The (x, y) that the stage reports now."""
+
+    def halt(self) -> None:
+        """Stop where it is."""
 
 
 class Focus(Protocol):
-    def start_focus(self, z_um: float) -> None: ...
+    """A Z stage. Positions are in µm."""
 
-    def focusing(self) -> bool: ...
+    def start_focus(self, z_um: float) -> None:
+        """Begin a move to this absolute height. It need not wait for the arrival."""
 
-    def focus_position(self) -> float: ...
+    def focusing(self) -> bool:
+        """Whether a move is under way."""
+
+    def focus_position(self) -> float:
+        """The height that the stage reports now."""
 
 
 class Clock:
     """The instrument's time, in seconds. The simulator has one that can run fast."""
 
     def now(self) -> float:
+        """Seconds since an arbitrary start. It never goes back."""
         return time.monotonic()
 
     def sleep(self, seconds: float, check: Check) -> None:
+        """Wait, and call `check` every 20 ms so that it can end the wait by raising."""
         end = time.monotonic() + seconds
         check()
         while (left := end - time.monotonic()) > 0:

@@ -15,7 +15,7 @@ _TRIES = 3
 
 
 class PartFailed(DeviceError):
-    """Connecting got as far as `part`."""
+    """Connecting failed at `part`: "laser", "spectrometer", "stage" or "focus"."""
 
     def __init__(self, part: str, cause: DeviceError) -> None:
         super().__init__(str(cause))
@@ -23,7 +23,10 @@ class PartFailed(DeviceError):
 
 
 class Instrument:
-    """Connects on construction, the laser first, and switches that off before anything else."""
+    """A set-up's devices, as `laser`, `motion` and `detector`.
+
+    Creating it connects them. The laser comes first, and is switched off before anything else.
+    """
 
     def __init__(self, setup: Setup, check: Check = lambda: None) -> None:
         self.setup = setup
@@ -49,15 +52,17 @@ class Instrument:
 
     @property
     def laser(self) -> LaserGuard:
+        """The guard through which the laser is switched."""
         assert self._guard is not None
         return self._guard
 
     @property
     def simulated(self) -> bool:
-        """Whether its spectra are."""
+        """Whether the spectra come from the simulator. Other devices may still be real."""
         return self.setup.spectrometer == "simulator"
 
     def check_exposure(self, exposure_ms: float) -> None:
+        """Raise `DeviceError` unless the detector and the laser's watchdog allow this exposure."""
         if not self.detector.shortest_ms <= exposure_ms <= self.detector.longest_ms:
             raise DeviceError(
                 f"{self.detector.name} exposes for {self.detector.shortest_ms:,g} to "
@@ -71,7 +76,7 @@ class Instrument:
             )
 
     def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
-        """Counts by pixel. The laser was firing all through it if it is on, and else not at all."""
+        """One frame's counts (pixels,), lit throughout if the laser is on, and else not at all."""
         self.check_exposure(exposure_ms)
         if exposure_ms != self._exposure_ms:
             self._exposure_ms = None
@@ -91,9 +96,11 @@ class Instrument:
         )
 
     def temperature_c(self) -> float | None:
+        """The detector's temperature in °C, or None if it reports none."""
         return self._spectrometer.temperature_c()
 
     def close(self) -> None:
+        """Switch the laser off, then end the drivers' processes."""
         if self._guard:
             self._guard.close()
         for remote in reversed(self._remotes.values()):
@@ -115,8 +122,10 @@ class Instrument:
                 raise DeviceError(NOT_OFF)
         elif part == "spectrometer":
             self.detector = device.detector()
+        elif part == "stage":
+            device.position()
         else:
-            device.position() if part == "stage" else device.focus_position()
+            device.focus_position()
 
     def _heartbeat(self) -> None:
         for remote in list(self._remotes.values()):

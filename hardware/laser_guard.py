@@ -11,7 +11,7 @@ UNKNOWN = "LASER STATE UNKNOWN. Switch the laser off by hand."
 NOT_OFF = "The laser did not go off when told to. Switch it off by hand."
 FROZEN_S = 10.0
 _POLL_S = 0.2
-# A device has this long to take a command, and the longer time once it says that it is switching.
+# How long a device has to obey a command, and how long once it reports that it is switching.
 _SETTLE_S = 1.0
 _SWITCHING_S = 10.0
 # Left between the end of a frame and the moment at which a device's watchdog is due.
@@ -44,7 +44,7 @@ class LaserGuard:
         self._stopped, self._fault = False, ""
 
     def on(self, percent: float, check: Check = lambda: None) -> None:
-        """Returns once the laser fires at this power. If it raises, the laser was switched off."""
+        """Switch on at this % of full power and wait until it fires. On any error, switch off."""
         with self._lock:
             self._refuse_if_stopped()
             try:
@@ -60,7 +60,7 @@ class LaserGuard:
                 raise
 
     def off(self) -> None:
-        """Waits for a shutter, and never raises. `state.on` is False only if the device said so."""
+        """Switch off and wait. Never raises: `state.on` is False only if the device said so."""
         with self._lock:
             self._wanted = False
             deadline = time.monotonic() + _SWITCHING_S
@@ -101,12 +101,16 @@ class LaserGuard:
             return self._wanted and not self.state.firing
 
     def stop(self) -> None:
-        """Off, and stay off. Returns at once, so the window can call it."""
+        """Have the guard's thread switch off, and refuse `on` until `arm`. Returns at once."""
         self._stopped = True
         self._wake.set()
 
     def window_is_alive(self) -> None:
-        """Once called, it must keep being called: a frozen window has no Stop button."""
+        """Report that the window responds.
+
+        After the first call, `FROZEN_S` seconds without another switch the laser off, because a
+        frozen window has no working Stop button.
+        """
         self._window_seen = time.monotonic()
 
     def check(self) -> None:
@@ -123,6 +127,7 @@ class LaserGuard:
                 raise DeviceError("The laser was stopped.")
 
     def close(self) -> None:
+        """Switch off, refuse `on`, and end the guard's threads."""
         self._stopped = True
         self.off()
         self._closing.set()
@@ -170,6 +175,7 @@ class LaserGuard:
         return 0 < self.state.watchdog_s < needed
 
     def _inspect(self) -> None:
+        """Read the laser's state, and switch off after Stop, on a fault, or if it is on unasked."""
         if self._stopped and self._wanted:
             self.off()
         fault = ""

@@ -16,14 +16,18 @@ _Z_TOLERANCE_UM = 2.0
 
 
 class Motion:
+    """Moves the XY and Z stages, one move at a time. Positions are in µm."""
+
     def __init__(self, stage: Stage, focus: Focus | None, setup: Setup, clock: Clock) -> None:
         self._stage, self._focus, self._setup, self._clock = stage, focus, setup, clock
         self._one_at_a_time = threading.Lock()
 
     def position(self) -> tuple[float, float]:
+        """The (x, y) that the stage reports now."""
         return self._stage.position()
 
     def z_um(self) -> float | None:
+        """The height that the Z stage reports now, or None if there is no Z stage."""
         return self._focus.focus_position() if self._focus else None
 
     def check_reach(self, **wanted_um: float | None) -> None:
@@ -37,7 +41,7 @@ class Motion:
                 )
 
     def move(self, x_um: float, y_um: float, check: Check) -> tuple[float, float]:
-        """Returns where the stage says that it is."""
+        """Go to (x, y), and return the position reported there. Any error halts the stage."""
         self.check_reach(x=x_um, y=y_um)
         stage = self._stage
         with self._one_at_a_time:
@@ -52,6 +56,7 @@ class Motion:
             return stage.position()
 
     def focus(self, z_um: float, check: Check) -> None:
+        """Go to this height and wait for the arrival. Does nothing without a Z stage."""
         focus = self._focus
         if focus is None:
             return
@@ -73,7 +78,11 @@ class Motion:
         tolerance_um: float,
         check: Check,
     ) -> None:
-        """A stage that was stopped halfway just says that it is no longer busy."""
+        """Wait until the stage rests at `target`, or raise `DeviceError` if it stalls.
+
+        The position is checked too, since a stage that was stopped halfway also says it is not
+        busy.
+        """
         start = nearer_at = self._clock.now()
         nearest = math.inf
         while True:

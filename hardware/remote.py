@@ -26,7 +26,10 @@ ANSWER_S = 4.0
 
 
 class RemoteDriver:
-    """Safe to call from several threads."""
+    """Starts a driver in a child process, and passes the calls of `devices` on to it.
+
+    It is safe to call from several threads.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = name.title()
@@ -54,13 +57,15 @@ class RemoteDriver:
             thread.start()
 
     def connect(self, setup: Setup, check: Check) -> None:
+        """Have the child connect to its devices and switch the laser off."""
         self._call("connect", setup.model_dump(), seconds=CONNECT_S, check=check)
 
     def heartbeat(self) -> None:
+        """Tell the child that the program is alive. Without this, it switches the laser off."""
         self._outbox.put("{}")
 
     def close(self) -> None:
-        """Closing its input makes it switch off and end. It is killed only if it is past that."""
+        """Close the child's input, so that it switches off and ends. Kill it if it does not."""
         self._outbox.put(None)
         try:
             self._process.wait(ANSWER_S)
@@ -151,7 +156,7 @@ class RemoteDriver:
         assert self._process.stdout is not None
         with self._process.stdout as pipe:
             for line in pipe:
-                with suppress(ValueError, KeyError):  # Half a line from a dying child; too late.
+                with suppress(ValueError, KeyError):  # A cut-off line, or a late answer.
                     answer = json.loads(line)
                     self._waiting[answer["id"]].set_result(answer)
 

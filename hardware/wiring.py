@@ -30,6 +30,8 @@ def _camera_shift(title: str) -> float:
 
 
 class Setup(BaseModel):
+    """An instrument's configuration: each part's driver, its settings, and the travel limits."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     spectrometer: Driver = Field("simulator", title="Spectrometer")
@@ -84,12 +86,13 @@ class Setup(BaseModel):
 
     @property
     def drivers(self) -> dict[str, str]:
-        """By part, with the laser first."""
+        """The driver's name for each part that is in use, with the laser first."""
         parts = {part: getattr(self, part) for part in ("laser", "spectrometer", "stage", "focus")}
         return {part: driver for part, driver in parts.items() if driver != "none"}
 
     @property
     def all_simulated(self) -> bool:
+        """Whether no real device is in use."""
         return set(self.drivers.values()) == {"simulator"}
 
     @property

@@ -7,21 +7,21 @@ _FEWEST_BAD_SITES = 25
 
 
 class BadWells:
-    """`limit` is the number of wells in a row, or 0 for no limit."""
+    """Counts wells in a row with no sample. `limit` is how many pause a run, or 0 for never."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._wells: list[list[Finding]] = []
 
     def add(self, found: list[Finding]) -> None:
-        """What was found at each site of one more well."""
+        """Take in what was found at each site of one more well. Any sample restarts the count."""
         if found and "sample" not in found:
             self._wells.append(found)
         else:
             self._wells = []
 
     def reason_to_pause(self) -> str:
-        """With its remedy, or "" if there is none."""
+        """Why the run should pause and what the user can do about it, or "" to go on."""
         wells = self._wells
         if not 0 < self._limit <= len(wells) or sum(map(len, wells)) < _FEWEST_BAD_SITES:
             return ""

@@ -1,4 +1,7 @@
-"""Correcting the labels of measured spectra. A plate's own are those of its next measurement."""
+"""Correcting the labels of spectra that are already measured.
+
+Editing a plate's labels changes only its next measurement. These edits reach the stored spectra.
+"""
 
 from collections.abc import Iterable
 
@@ -11,8 +14,8 @@ from . import coverage
 
 def disagreements(contents: Contents, plate: Layout) -> dict[str, list[str]]:
     """By label, the wells whose latest spectrum has another value than the plate has now."""
-    then = [run.plate for run in contents.runs if run.plate.name == plate.name]
-    wells = (well for each in (plate, *then) for well in each.wells.values())
+    as_measured = [run.plate for run in contents.runs if run.plate.name == plate.name]
+    wells = (well for each in (plate, *as_measured) for well in each.wells.values())
     names = list(dict.fromkeys(name for well in wells for name in well.spectrum_labels))
     latest = coverage.latest_labels(contents, plate.name)
     found: dict[str, list[str]] = {}
@@ -24,9 +27,9 @@ def disagreements(contents: Contents, plate: Layout) -> dict[str, list[str]]:
 
 
 def correction(contents: Contents, plate: Layout, label: str, wells: Iterable[str]) -> SetLabel:
-    """Give the spectra of these measured wells the plate's value of this label.
+    """The edit that gives the spectra of these measured wells the plate's value of this label.
 
-    It reaches those that have the same value as the well's latest spectrum. So a misspelt strain is
+    Only spectra with the same value as the well's latest spectrum change. So a misspelt strain is
     corrected in every round of a time course, and a wrong time only in the last.
     """
     measured = coverage.run_spectra(contents, plate.name)["well"]

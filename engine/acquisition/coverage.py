@@ -9,9 +9,8 @@ from ..project.contents import Contents
 
 def measured_plates(contents: Contents) -> set[str]:
     """The names of plates that have spectra, imported ones too, or a run."""
-    return set(column(contents.labels, "plate").unique()) | {
-        run.plate.name for run in contents.runs
-    }
+    with_spectra = set(column(contents.labels, "plate").unique())
+    return with_spectra | {run.plate.name for run in contents.runs}
 
 
 def run_spectra(contents: Contents, plate: str) -> pd.DataFrame:
@@ -34,7 +33,7 @@ def latest_labels(contents: Contents, plate: str) -> dict[str, dict[str, str]]:
 
 
 def differing(planned: dict[str, str], measured: dict[str, str], names: list[str]) -> list[str]:
-    """Those of these labels on which the two disagree. Names match in any letter case."""
+    """The label names, out of `names`, whose values differ. Names match in any letter case."""
     ours, theirs = ({k.casefold(): v for k, v in each.items()} for each in (planned, measured))
     return [n for n in names if ours.get(n.casefold(), "") != theirs.get(n.casefold(), "")]
 
@@ -52,7 +51,7 @@ def relabelled(contents: Contents, plate: Layout) -> set[str]:
 
 
 def visited(contents: Contents, plate: Layout) -> set[str]:
-    """The wells that their latest run has been all through, and that kept their labels since."""
+    """The wells that their latest run has finished, and whose labels have not changed since."""
     latest, through = _latest_runs(contents, plate.name), set()
     for number, run in enumerate(contents.runs):
         through |= {v.well for v in run.visits[: run.visits_done] if latest.get(v.well) == number}
@@ -60,7 +59,7 @@ def visited(contents: Contents, plate: Layout) -> set[str]:
 
 
 def wells_left(contents: Contents, plate: Layout) -> list[str]:
-    """Its samples that were not measured yet, with its blank and standards. Or none at all."""
+    """The wells still to measure, with the blank and standards. Empty if no sample is left."""
     done = {name for name, well in plate.wells.items() if well.holds_cells}
     done &= visited(contents, plate)
     left = [name for name in plate.wells if name not in done]

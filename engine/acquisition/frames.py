@@ -15,9 +15,11 @@ from ..preprocessing.quality.signal import signal_to_noise
 _RAY_SDS = 6
 # A real band may differ from frame to frame by this share of its height.
 _BAND_FLICKER = 0.2
-# A frame is brighter than another if it is this far above it in more stretches than rays can hit.
+# Frames are compared over stretches of 8 pixels. One got more light than another if it is 4 SDs
+# above it in more than 4 stretches, which is more than cosmic rays can hit.
 _STRETCH, _BRIGHTER_SDS, _MOST_STRETCHES_HIT = 8, 4, 4
-# A ray's track leaves the ground by this share of its height in one step. A band is smoother.
+# A ray's track rises by this share of its height from one pixel to the next, somewhere within this
+# many pixels. A band is smoother.
 _CLIFF, _CLIFF_REACH = 0.6, 8
 # Quality is judged where biological bands are, since many probes clip near the laser line.
 _FINGERPRINT = (400, 1800)
@@ -25,12 +27,12 @@ _TARGET_FILL = 0.7
 
 
 def average(frames: np.ndarray, full_scale: float) -> np.ndarray:
-    """The mean of (frames, pixels), without cosmic rays.
+    """The mean counts (pixels,) of `frames` (frames, pixels), without cosmic rays.
 
-    A ray is a pixel at which one frame stands far above the next highest, and which looks like a
-    ray. Standing out is not enough: so does every band, if the other frames had less light.
-    A pixel that any other frame has clipped is given full scale, so that averaging cannot hide
-    saturation.
+    A ray is a pixel at which one frame stands far above the next highest, and which has the shape
+    of a ray. Standing out is not enough: so does every band, if the other frames had less light. A
+    pixel that is clipped in any frame, other than by a ray, is set to `full_scale`, so that
+    averaging cannot hide saturation.
     """
     rays = _standing_out(frames)
     for at in np.flatnonzero(rays.any(axis=1)):
@@ -72,6 +74,7 @@ def _looks_like_a_ray(frame: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def _outshines(frame: np.ndarray, others: np.ndarray) -> bool:
+    """Whether `frame` got more light than each of `others`, over more pixels than rays can hit."""
     gaps = frame - others
     noise = binned(local_noise(gaps), _STRETCH) / np.sqrt(_STRETCH)
     brighter = binned(gaps, _STRETCH) > _BRIGHTER_SDS * noise
@@ -80,7 +83,11 @@ def _outshines(frame: np.ndarray, others: np.ndarray) -> bool:
 
 @dataclass(frozen=True)
 class FrameSummary:
-    """score: the dim rule's. level, lowest, highest, noise: counts, without cosmic rays."""
+    """The brightness and the signal of one frame, in the fingerprint region.
+
+    `score` is the signal-to-noise ratio that the dim rule uses. `level` (the mean), `lowest`,
+    `highest` and `noise` (the standard error of the mean) are in counts, without cosmic rays.
+    """
 
     score: float
     level: float
@@ -91,10 +98,12 @@ class FrameSummary:
 
     @property
     def has_bands(self) -> bool:
+        """Whether the Raman signal is strong enough to pass the dim rule."""
         return not self.score < Dim().threshold
 
     @property
     def quality(self) -> str:
+        """One of "saturated", "good" and "dim"."""
         return "saturated" if self.saturated else "good" if self.has_bands else "dim"
 
     def highest_at(self, times: float, dark_level: float) -> float:
@@ -105,7 +114,11 @@ class FrameSummary:
 def summarise_frame(
     counts: np.ndarray, detector: Detector, blank: np.ndarray | float = 0
 ) -> FrameSummary:
-    """`blank` is what an empty site would give, which may have bands of its own."""
+    """Summarise `counts` (pixels,).
+
+    `blank` is the counts of an empty site, which may have bands of its own. It is subtracted for
+    the score only.
+    """
     shift, rows = ascending(detector.shift, np.array([counts, counts - blank]))
     inside = (shift >= _FINGERPRINT[0]) & (shift <= _FINGERPRINT[1])
     if inside.sum() > len(shift) / 10:
@@ -124,7 +137,10 @@ def summarise_frame(
 def suggested_ms(
     seen: FrameSummary, exposure_ms: float, detector: Detector, dark_level: float
 ) -> float:
-    """The exposure that would fill about 70% of the detector's range, to two figures."""
+    """The exposure in ms, to two figures, that would fill about 70% of the detector's range.
+
+    `seen` is of a frame exposed for `exposure_ms`. `dark_level` is the counts with no light.
+    """
     room = _TARGET_FILL * detector.full_scale - dark_level
     times = 0.25 if seen.saturated else min(room / max(seen.highest - dark_level, 1), 50)
     rounded = float(f"{exposure_ms * times:.2g}")

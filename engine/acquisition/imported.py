@@ -7,7 +7,10 @@ from .layouts import label_names
 
 
 def imported_plates(design: Design, contents: Contents) -> list[Layout]:
-    """Those that the design lacks, with its labels and their cultures."""
+    """A layout for each plate that has spectra but is not in the design.
+
+    Its wells carry the labels that the design uses, and "culture".
+    """
     labels, names = contents.sample_labels, [*label_names(design.plates), "culture"]
     plates, wells = column(labels, "plate"), column(labels, "well")
     others = (wells != "") & ~plates.isin(["", *(plate.name for plate in design.plates)])

@@ -16,7 +16,10 @@ FEWEST_REPLICATES = 3
 
 
 def new_plate(design: Design, kind: PlateType, taken: Iterable[str] = ()) -> Layout:
-    """Named by the next free number, with its last well as the blank if it has wells to spare."""
+    """A draft plate, named by the lowest number that is neither in the design nor `taken`.
+
+    Its last well is the blank, unless that is its only well.
+    """
     names = {plate.name for plate in design.plates} | set(taken)
     name = next(str(number) for number in range(1, len(names) + 2) if str(number) not in names)
     wells = {kind.wells[-1]: Well(role=BLANK)} if len(kind.wells) > 1 else {}
@@ -24,10 +27,11 @@ def new_plate(design: Design, kind: PlateType, taken: Iterable[str] = ()) -> Lay
 
 
 def with_kind(plate: Layout, kind: PlateType) -> Layout:
-    """The wells keep their names. Only a blank can move, to the last free well.
+    """The plate as another type of plate. Wells keep their names, and only a blank can move.
 
-    A draft's blank follows the corner. Another moves only if it would fall off, and a printed
-    plate's never does.
+    A blank moves to the last free well: on a draft if it was in the last well or no longer fits, on
+    a printed plate never, and otherwise only if it no longer fits. Raises `UserError` if any other
+    well in use does not fit.
     """
     lost = {name for name in plate.wells if name not in kind.wells}
     blanks = {name for name, well in plate.wells.items() if well.role == BLANK}
@@ -47,7 +51,7 @@ def with_kind(plate: Layout, kind: PlateType) -> Layout:
 
 
 def painted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
-    """With this label set, by well. Blanks and standards are left as they are."""
+    """The plate with `label` set to `values`, by well. Blanks and standards stay as they are."""
     label = clean_name(label)
     if label.casefold() in ("plate", "well"):
         raise UserError(f'Every spectrum gets "{label}" by itself. Choose another name.')
@@ -62,7 +66,10 @@ def painted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
 
 
 def with_pasted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
-    """Painted, and no longer a draft. A pasted map may claim the corner from a draft's blank."""
+    """As `painted`, but the plate stops being a draft.
+
+    A pasted map that has a sample in the last well replaces the blank that a draft has there.
+    """
     corner = plate.kind.wells[-1]
     is_map = len(set(values.values())) > 1
     claimed = clean_text(values.get(corner, "")).casefold() not in ("", BLANK)
@@ -72,14 +79,14 @@ def with_pasted(plate: Layout, label: str, values: Mapping[str, str]) -> Layout:
     return painted(plate, label, values).model_copy(update={"arrangement": arrangement})
 
 
-def passed_over(plate: Layout, values: Mapping[str, str]) -> list[str]:
-    """The blanks and standards among these wells, unless their value just says what they hold."""
+def unlabelled_by_paste(plate: Layout, values: Mapping[str, str]) -> list[str]:
+    """The blanks and standards that took no pasted value, unless the value names their role."""
     others = {name: well.role for name, well in plate.wells.items() if not well.holds_cells}
     return [n for n in values if n in others and clean_text(values[n]).casefold() != others[n]]
 
 
 def as_printed(design: Design, plates: Iterable[Layout]) -> Design:
-    """With these plates marked as being on paper. One with no samples has no layout to keep."""
+    """The design with these plates marked as printed. Plates with no samples stay as they are."""
     for plate in plates:
         if _samples(plate):
             design = design.with_plate(plate.model_copy(update={"arrangement": "printed"}))
@@ -87,7 +94,7 @@ def as_printed(design: Design, plates: Iterable[Layout]) -> Design:
 
 
 def with_role(plate: Layout, names: Iterable[str], role: str | None) -> Layout:
-    """None empties the wells."""
+    """The plate with these wells given a role, such as sample or blank. None empties them."""
     wells = dict(plate.wells)
     for name in names:
         labels = wells.pop(name, Well()).labels
@@ -151,7 +158,7 @@ def with_replicates(
 
 
 def shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
-    """A new draft, whose samples have changed places among the wells in use."""
+    """The plate as a draft, with its samples moved at random among the wells that hold one."""
     names = [name for name, well in plate.wells.items() if well.holds_cells]
     moved = {
         new: plate.wells[names[old]]
@@ -161,12 +168,13 @@ def shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
 
 
 def label_names(plates: Iterable[Layout]) -> list[str]:
+    """The name of every label on these plates, in order of first use."""
     wells = (well for plate in plates for well in plate.wells.values())
     return list(dict.fromkeys(name for well in wells for name in well.labels))
 
 
 def faults(design: Design, imported: Sequence[Layout] = ()) -> list[str]:
-    """What would keep this design from giving an answer that can be trusted."""
+    """A sentence for each fault that would keep the design from giving a trustworthy answer."""
     plates = [plate for plate in design.plates if _samples(plate)]
     if not plates:
         return ["No well has a sample yet. Select wells on the map and give them a label."]
@@ -211,6 +219,7 @@ def _places(plates: list[Layout]) -> dict[str, dict[str, set[str]]]:
 
 
 def _fixed_classes(plates: list[Layout]) -> list[str]:
+    """The classes that lie in the same wells on every plate that has them."""
     return [
         name
         for name, places in _places(plates).items()

@@ -8,8 +8,8 @@ from .frames import binned
 
 # Light is measured over stretches of this many pixels, which leaves a quarter of a pixel's noise.
 _STRETCH = 32
-# In units of a dark pixel's noise: what is no light yet, what is plainly light, and the largest
-# change that may be chance.
+# In units of a dark pixel's noise: the level below which there is no light, the level above which
+# there plainly is, and the largest change between frames that may be chance.
 _NO_LIGHT, _PLAIN_LIGHT, _CHANCE = 0.4, 3.0, 1.0
 # From one frame to the next, steady light changes by less than this share.
 _FLICKER = 0.15
@@ -19,7 +19,11 @@ _BAND_SDS = 4
 
 
 class Darks:
-    """What the detector gives with no light. `frames` has one for each of two exposures, or one."""
+    """What the detector gives with no light, and tests of lit frames against that.
+
+    `frames` maps one or two exposures (ms) to a dark frame (pixels,). In the methods, `counts` is
+    (pixels,) and `frames` is (frames, pixels), both with the dark still in them.
+    """
 
     def __init__(self, frames: dict[float, np.ndarray]) -> None:
         self._exposures = sorted(frames)
@@ -32,24 +36,25 @@ class Darks:
         return _NO_LIGHT * self.noise
 
     def at(self, exposure_ms: float) -> np.ndarray:
-        """The dark of this exposure, by pixel."""
+        """The dark counts (pixels,) for this exposure, interpolated between the measured darks."""
         share = np.interp(exposure_ms, self._exposures, np.linspace(0, 1, len(self._exposures)))
         return (1 - share) * self._frames[0] + share * self._frames[-1]
 
     def is_unlit(self, counts: np.ndarray, exposure_ms: float) -> bool:
         """Whether this spectrum is just a dark. Even an empty site reflects some light."""
-        signal = despiked_alone(counts[None] - self.at(exposure_ms))
-        return bool(_brightness(signal)[0] < self.least_light)
+        return self._light_in(counts, exposure_ms) < self.least_light
 
     def is_bright(self, counts: np.ndarray, exposure_ms: float) -> bool:
         """Whether this spectrum has so much light that no frame of it could pass for a dark."""
-        signal = despiked_alone(counts[None] - self.at(exposure_ms))
-        return bool(_brightness(signal)[0] > _PLAIN_LIGHT * self.noise)
+        return self._light_in(counts, exposure_ms) > _PLAIN_LIGHT * self.noise
+
+    def _light_in(self, counts: np.ndarray, exposure_ms: float) -> float:
+        return float(_brightness(despiked_alone(counts[None] - self.at(exposure_ms)))[0])
 
     def has_changed(self, frames: np.ndarray, exposure_ms: float) -> bool:
         """Whether (frames, pixels) differ in their light by more than a flicker."""
         signal = frames - self.at(exposure_ms)
-        # Despiking is slow, so it is only to see whether a difference is a ray's.
+        # Despiking is slow, so it is done only to rule out a cosmic ray as the cause of a change.
         return self._differ(signal) and self._differ(despiked_alone(signal))
 
     def _differ(self, signal: np.ndarray) -> bool:
@@ -82,7 +87,7 @@ def _brightness(signal: np.ndarray) -> np.ndarray:
 
 
 def _bands_fell(first: np.ndarray, last: np.ndarray, light_left: float) -> bool:
-    """Whether the bands plainly went the way of the light, of which this share is left."""
+    """Whether the Raman bands fell with the light, of which the share `light_left` remains."""
     # One half of the pixels shows where the bands are, and the other half measures them. With the
     # same pixels for both, the brighter frame's own noise would pass for bands.
     pairs = binned(np.array([first, last]), 2)

@@ -17,6 +17,8 @@ _DARK_FRAMES = 2
 
 @dataclass(frozen=True, eq=False)
 class LiveFrame:
+    """One frame of the live view: `counts` (pixels,), and its signal-to-noise `score`."""
+
     counts: np.ndarray
     score: float
     saturated: bool
@@ -25,6 +27,8 @@ class LiveFrame:
 
 
 class Live:
+    """Takes frames one after another. Set `lit`, `subtract_dark` or `sweep_wanted` to steer it."""
+
     def __init__(self, instrument: Instrument, exposure_ms: float, power_percent: float) -> None:
         self.instrument = instrument
         self.exposure_ms, self.power_percent = exposure_ms, power_percent
@@ -33,7 +37,7 @@ class Live:
         self._power: float | None = None
 
     def run(self, progress: Progress, show: Callable[[LiveFrame], None]) -> None:
-        """Until cancelled. However it ends, the laser is off."""
+        """Pass each frame to `show` until cancelled. However that ends, the laser is off."""
         laser, wall = self.instrument.laser, Clock()
 
         laser.arm()
@@ -78,6 +82,7 @@ class Live:
         )
 
     def _light(self, percent: float | None, check: Check) -> None:
+        """Switch the laser on at this power, or off for None, unless it is so already."""
         if percent != self._power:
             self._power = percent
             if percent is None:

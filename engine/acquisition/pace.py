@@ -8,7 +8,7 @@ from . import route
 
 
 def seconds_by_visit(run: Run, stored: dict[int, set[int]]) -> np.ndarray:
-    """An estimate for the sites that each visit still lacks, given those that are stored."""
+    """Estimated seconds (visits,) that each visit still needs, given its `stored` sites."""
     return np.array([_seconds(run, at, len(stored[at])) for at in range(len(run.visits))])
 
 
@@ -19,7 +19,7 @@ def _seconds(run: Run, at: int, sites_stored: int) -> float:
 
 
 class Pace:
-    """In the instrument's seconds. `at` is a visit's place on the run's route."""
+    """A run's progress, in the instrument's seconds. `at` is an index into the run's visits."""
 
     def __init__(self, run: Run, stored: dict[int, set[int]], clock: Clock, spent_s: float) -> None:
         self._run, self._left = run, seconds_by_visit(run, stored)
@@ -28,26 +28,29 @@ class Pace:
         self.start_timing()
 
     def start_timing(self) -> None:
-        """The pace counts from here, so that a warm-up does not slow it."""
+        """Measure the run's speed from now on, so that the warm-up does not count against it."""
         self._began, self._left_then = self._clock.now(), self._left.sum()
 
     def note_stored(self, at: int, sites: int) -> None:
+        """Record that visit `at` now has this many sites stored."""
         self._left[at] = _seconds(self._run, at, sites)
 
     def expect_no_more(self, at: int) -> None:
+        """Count visit `at` as done, even if it gave fewer spectra than planned."""
         self._left[at] = 0
 
     def elapsed(self) -> float:
-        """Since the run first started, without its pauses."""
+        """Seconds since the run first started, without its pauses."""
         return round(self._clock.now() - self._zero, 3)
 
     def share_done(self) -> float:
+        """The share of the estimated time that is behind, from 0 to 1."""
         return float(1 - self._left.sum() / self._whole)
 
     def seconds_left(self) -> float:
-        """The estimate for what is left, at the pace that the run has really kept."""
+        """The estimate for what is left, scaled by how fast the run has really been."""
         left = self._left.sum()
-        # A third of the estimate stands in for experience, until there is some.
+        # As if a third of the run had gone to plan, so that the first sites cannot swing it.
         prior = self._left_then / 3
         taken = self._clock.now() - self._began
         return float(left * (taken + prior) / (self._left_then - left + prior))

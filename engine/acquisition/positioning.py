@@ -25,12 +25,12 @@ def locate(instrument: Instrument, plate: Layout) -> Registration:
     return registration
 
 
-def _mount(instrument: Instrument, plate: Layout, lies: Registration) -> None:
+def _mount(instrument: Instrument, plate: Layout, registration: Registration) -> None:
     if not instrument.simulated:
         return
     contents = []
     for name, well in plate.wells.items():
-        at = lies.to_stage(plate.kind.centre_um(name))
+        at = registration.to_stage(plate.kind.centre_um(name))
         classes = sorted(pair for pair in well.labels.items() if pair[0].casefold() != "culture")
         kind = f"cells {classes}" if well.holds_cells else ""
         radius_um = 500 * plate.kind.diameter_mm
@@ -40,7 +40,7 @@ def _mount(instrument: Instrument, plate: Layout, lies: Registration) -> None:
 
 
 def go(instrument: Instrument, to: Mark, check: Check) -> Mark:
-    """Returns where the stages say that they are."""
+    """Move the stages to `to`, and return the position that they report (µm)."""
     motion = instrument.motion
     motion.check_reach(x=to.x_um, y=to.y_um, z=to.z_um)
     x_um, y_um = motion.move(to.x_um, to.y_um, check)
@@ -50,27 +50,32 @@ def go(instrument: Instrument, to: Mark, check: Check) -> Mark:
 
 
 def go_to_check_well(instrument: Instrument, plate: Layout, check: Check) -> str:
-    """Move to a marked well, for the user to see whether the plate still lies as it did."""
+    """Move to a marked well and return its name, so the user can see if the plate has moved."""
     well = next(iter(plate.marks), "A1")
     go(instrument, locate(instrument, plate).to_stage(plate.kind.centre_um(well)), check)
     return well
 
 
 def here(instrument: Instrument) -> Mark:
+    """The position that the stages report now (µm). Its z is None without a Z stage."""
     x_um, y_um = instrument.motion.position()
     return Mark(x_um=x_um, y_um=y_um, z_um=instrument.motion.z_um())
 
 
 def jog(instrument: Instrument, by_um: tuple[float, float, float], check: Check) -> Mark:
+    """Move by (x, y, z) µm, and return the new position."""
     now = here(instrument)
     z_um = now.z_um + by_um[2] if now.z_um is not None and by_um[2] else None
-    return go(
-        instrument, Mark(x_um=now.x_um + by_um[0], y_um=now.y_um + by_um[1], z_um=z_um), check
-    )
+    target = Mark(x_um=now.x_um + by_um[0], y_um=now.y_um + by_um[1], z_um=z_um)
+    return go(instrument, target, check)
 
 
 def sweep_focus(instrument: Instrument, exposure_ms: float, check: Check) -> Mark:
-    """With the laser on, step through the focus within its limits, and end at the most signal."""
+    """Step through the focus, stop at the most Raman signal, and return that position.
+
+    The laser must be on. If the sweep saturates or sees no bands, the focus goes back to where it
+    was and `UserError` is raised.
+    """
     motion, setup, start = instrument.motion, instrument.setup, instrument.motion.z_um()
     if start is None:
         raise UserError("There is no Z stage. Focus by hand, and watch the signal meter.")
@@ -88,7 +93,7 @@ def sweep_focus(instrument: Instrument, exposure_ms: float, check: Check) -> Mar
     if problem:
         motion.focus(start, check)
         raise UserError(problem)
-    # The score is bands over noise, and with the noise put back it is the bands themselves.
+    # The score is signal over noise, so score × noise is the strength of the bands.
     signal = np.pad([each.score * each.noise for each in seen], 1, "edge")
     motion.focus(heights[np.convolve(signal, [1, 2, 1], "valid").argmax()], check)
     return here(instrument)

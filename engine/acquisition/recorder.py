@@ -21,22 +21,25 @@ STALLED_DISK_S = 10.0
 
 
 class StalledDisk(UserError):
-    """The write may still finish. Resuming waits for it, so the site is not measured twice."""
+    """A write took too long. It may yet finish, and resuming waits for it, so no site repeats."""
 
 
 class Recorder:
+    """Writes to run `number` of the project. A write that hangs raises `StalledDisk`."""
+
     def __init__(self, project: Project, number: int, detector: Detector) -> None:
         self._project, self._number, self._detector = project, number, detector
         self._saver: threading.Thread | None = None
 
     def advance(self, **changes: object) -> None:
+        """Store the run's progress. `changes` are fields of `AdvanceRun`."""
         edit = AdvanceRun.model_validate({"number": self._number, **changes})
         self._write(partial(self._project.record, edit))
 
     def spectrum(
         self, run: Run, visit: Visit, counts: np.ndarray, facts: dict[str, object]
     ) -> None:
-        """Returns once it is safe on disk."""
+        """Store `counts` (pixels,) with `facts` as its origin, and return once it is on disk."""
         labels = self._well_labels(run, visit) | {"plate": run.plate.name, "well": visit.well}
         origin = facts | {
             "role": SAMPLE if visit.role == CONTROL else visit.role,
@@ -54,7 +57,7 @@ class Recorder:
         self._write(partial(self._add, edit))
 
     def _well_labels(self, run: Run, visit: Visit) -> dict[str, str]:
-        """Those that the well has as its measurement begins. Its later sites follow the first."""
+        """The well's labels when its first site was measured, which its later sites share."""
         if visit.role not in (SAMPLE, CONTROL):
             return {}
         contents, planned = self._project.contents, run.plate.wells[visit.well]

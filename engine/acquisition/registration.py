@@ -17,7 +17,11 @@ _SCALE_TOLERANCE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Registration:
-    """stage = plate @ turn + offset, in µm. `tilt` gives z from (x, y, 1) on the plate."""
+    """The map from plate to stage: stage = plate @ turn + offset, in µm.
+
+    `turn` is (2, 2) and `offset` is (2,). `error_um` is the largest miss of a mark. `tilt` (3,)
+    gives z from (x, y, 1) on the plate, or is None where the marks have no heights.
+    """
 
     turn: np.ndarray
     offset: np.ndarray
@@ -25,11 +29,13 @@ class Registration:
     tilt: np.ndarray | None = None
 
     def to_stage(self, on_plate_um: np.ndarray) -> Mark:
+        """The stage position for a place (x, y) on the plate, in µm."""
         x_um, y_um = on_plate_um @ self.turn + self.offset
         z_um = None if self.tilt is None else float(np.append(on_plate_um, 1) @ self.tilt)
         return Mark(x_um=x_um, y_um=y_um, z_um=z_um)
 
     def describe(self) -> str:
+        """A sentence with the fit's error and the plate's angle."""
         angle = np.degrees(np.arctan2(self.turn[0, 1], self.turn[0, 0]))
         mirrored = ", mirrored" if np.linalg.det(self.turn) < 0 else ""
         return f"Registered: error {self.error_um:.0f} µm, turned {angle + 0.0:.1f}°{mirrored}."
@@ -40,7 +46,11 @@ SQUARE = Registration(np.eye(2), np.zeros(2))
 
 
 def register(plate: Layout, stage: str) -> Registration:
-    """Turning, mirroring and one scale. A full affine fit would match any three marks exactly."""
+    """Fit the marks that were made on this stage, or raise `UserError` with what to mark.
+
+    The fit allows turning, mirroring and one scale. A full affine fit would match any three marks
+    exactly, and so hide a wrong one.
+    """
     marks, kind = plate.marks if plate.marked_on == stage else {}, plate.kind
     if not marks and stage == "simulator":
         return SQUARE
@@ -55,7 +65,7 @@ def register(plate: Layout, stage: str) -> Registration:
         raise UserError("The marked wells lie on one line. Mark one that is off it.")
     fit = _fit(marks, kind)
     if not _is_good(fit, kind):
-        raise UserError(_blame(marks, kind, fit))
+        raise UserError(_explain_bad_fit(marks, kind, fit))
     in_use = np.array([kind.centre_um(name) for name in [*marks, *plate.wells]])
     if (np.ptp(on_plate, axis=0) < np.ptp(in_use, axis=0) / 2).any():
         raise UserError(
@@ -89,7 +99,8 @@ def _is_good(fit: Registration, kind: PlateType) -> bool:
     return close and abs(_scale(fit) - 1) <= _SCALE_TOLERANCE
 
 
-def _blame(marks: Mapping[str, Mark], kind: PlateType, fit: Registration) -> str:
+def _explain_bad_fit(marks: Mapping[str, Mark], kind: PlateType, fit: Registration) -> str:
+    """The message for a bad fit, which names the marks that are probably wrong."""
     if fit.error_um <= _TOLERANCE * 1000 * kind.diameter_mm:
         return (
             f"The marks are {_scale(fit):.0%} as far apart as this plate's wells. Check the type "

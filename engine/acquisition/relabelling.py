@@ -22,8 +22,8 @@ def redesign(contents: Contents, design: Design) -> SetDesign:
     return SetDesign(design=design)
 
 
-def settle(project: Project, design: Design) -> None:
-    """Store a design that paper or a run now depends on. Undo no longer reaches back past it."""
+def record_design(project: Project, design: Design) -> None:
+    """Store a design that a printed sheet or a run depends on, and drop design edits from undo."""
     if design != project.contents.design:
         project.record(SetDesign(design=design))
     for history in (project.done, project.undone):

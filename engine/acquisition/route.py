@@ -23,7 +23,11 @@ def plan_run(
     wells: list[str] | None = None,
     seed: int | None = None,
 ) -> Run:
-    """For the whole plate, or these wells of it. Without a seed, the order is a fresh one."""
+    """Plan the visits of a run, for the whole plate or for `wells`.
+
+    Standards and blanks come first, then the samples with darks between them, then the standards
+    again. `seed` fixes a shuffled order, and None draws a new one.
+    """
     seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
     chosen = [n for n in plate.kind.wells if n in plate.wells and (wells is None or n in wells)]
     if not chosen:
@@ -50,7 +54,10 @@ def plan_run(
 
 
 def site_offsets_um(kind: PlateType, method: Method) -> np.ndarray:
-    """(sites, 2) from the well's centre: the grid, then as many spares twice over, in between."""
+    """Each site's (x, y) from the well's centre, as (3 × sites, 2) in µm.
+
+    The grid comes first. Two more sets of spare sites follow, which lie between its points.
+    """
     counts = np.array([method.grid_columns, method.grid_rows])
     width = 10 * kind.diameter_mm * method.cover_percent
     step = width / max(counts.max() - 1, 1)
@@ -69,6 +76,7 @@ def sites_wanted(visit: Visit, method: Method) -> int:
 
 
 def visit_seconds(visit: Visit, run: Run) -> float:
+    """An estimate of how long one visit takes, with its moves and prescans."""
     method = run.method
     site = method.site_ms / 1000
     if visit.role == DARK:
@@ -84,5 +92,5 @@ def visit_seconds(visit: Visit, run: Run) -> float:
 
 
 def run_seconds(run: Run) -> float:
-    """An estimate for the whole of it."""
+    """An estimate of how long the whole run takes, with the laser's warm-up."""
     return run.method.warm_up_s + sum(visit_seconds(visit, run) for visit in run.visits)

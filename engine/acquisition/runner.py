@@ -16,20 +16,20 @@ from ..progress import Cancelled, Progress
 from ..project.store import Project
 from . import positioning, route
 from .bad_wells import BadWells
-from .guide import Guide
+from .navigator import Navigator
 from .pace import Pace
 from .recorder import Recorder, StalledDisk
 from .sites import Finding, Measured, SiteReader
 from .summary import run_rows, short_visits, sites_by_visit
 
-# So many of the latest spectra are searched for a bright one.
+# How many of the latest spectra are searched for a bright site, to test the beam on.
 _LATEST = 50
 _NO_LIGHT = "No light comes back from the plate. Look for something in the way of the beam."
 
 
 @dataclass(frozen=True, eq=False)
 class Saved:
-    """A spectrum that is safe on disk. `site` counts from 1."""
+    """A spectrum that is safe on disk. `counts` is (pixels,), and `site` counts from 1."""
 
     well: str
     site: int
@@ -41,6 +41,8 @@ class Saved:
 
 @dataclass(frozen=True)
 class Ending:
+    """The state that a run was left in, and the reason if the user needs one."""
+
     state: RunState
     message: str = ""
 
@@ -50,7 +52,10 @@ class _Paused(Exception):
 
 
 class Runner:
-    """Starts or resumes run `number` of the project. `progress.cancel` is Stop."""
+    """Starts or resumes run `number` of the project, and tells `on_saved` of each spectrum.
+
+    From another thread, `progress.cancel` stops it and `pause_wanted` pauses it after this site.
+    """
 
     def __init__(
         self,
@@ -71,6 +76,7 @@ class Runner:
         self.pause_wanted = False
 
     def run(self, progress: Progress) -> Ending:
+        """Measure until the run finishes, pauses, stops or fails. Then switch the laser off."""
         self._progress = progress
         self._instrument.laser.arm()
         ending, can_write = Ending("failed", "An unexpected error stopped the run."), True
@@ -100,13 +106,13 @@ class Runner:
         # The plate's present marks, since it may have been moved and registered again.
         marked = self._project.contents.design.plate(run.plate.name) or run.plate
         plate = run.plate.model_copy(update={"marks": marked.marks, "marked_on": marked.marked_on})
-        self._guide = Guide(instrument, plate, self._method)
+        self._navigator = Navigator(instrument, plate, self._method)
         self._stored = sites_by_visit(self._project.contents, self.number)
         ahead = range(self._done, len(run.visits))
         stops = [run.visits[at] for at in (*ahead, *self._short_visits())]
         wells = [visit.well for visit in stops if visit.well]
         instrument.check_exposure(self._method.exposure_ms)
-        self._guide.check_reach(wells)
+        self._navigator.check_reach(wells)
         self._advance(Ending("started"))
         self._prepare(wells)
         bad_wells = BadWells(self._method.pause_after)
@@ -121,6 +127,7 @@ class Runner:
         self._try_short_wells_again()
 
     def _prepare(self, wells: list[str]) -> None:
+        """Take the darks, recall the blank of a resumed run, and warm the laser up."""
         instrument, method = self._instrument, self._method
         self._say(f"Warming the laser up for {duration(method.warm_up_s / instrument.setup.pace)}")
         instrument.laser.off()
@@ -128,9 +135,9 @@ class Runner:
         rows = run_rows(self._project.contents, self.number)
         blanks = rows[(rows["role"] == BLANK) & (rows["quality"] != UNSTEADY)]
         for key, exposure_ms in blanks["exposure_ms"].tail(1).items():
-            self._reader.scout.learn_blank(self._project.contents.counts(key), exposure_ms)
+            self._reader.sample_finder.learn_blank(self._project.contents.counts(key), exposure_ms)
         if method.warm_up_s and wells:
-            self._guide.go_to_rim(wells[0], self._check)
+            self._navigator.go_to_rim(wells[0], self._check)
 
         def keep_firing() -> None:
             self._check_or_pause()
@@ -157,7 +164,7 @@ class Runner:
             return []
         prescan = method.prescan and visit.role in (SAMPLE, CONTROL)
         first = 1 if again else max(stored, default=0) + 1
-        last = self._guide.last_site if prescan else wanted
+        last = self._navigator.last_site if prescan else wanted
         doing = f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
         found: list[Finding] = []
         for site in (site for site in range(first, last + 1) if site not in stored):
@@ -190,7 +197,7 @@ class Runner:
             if "unlit" in found_here:
                 self._pause_if_beam_is_blocked()
             found.update(found_here)
-        # With no lit site to go back to, a person is asked to look, once.
+        # If no site was ever lit, the beam cannot be tested. Pause once, so that a person looks.
         never_lit = found == {"unlit"} and not any(self._stored.values())
         if never_lit and self._run.message != _NO_LIGHT:
             raise _Paused(_NO_LIGHT)
@@ -228,7 +235,7 @@ class Runner:
 
     def _go(self, visit: Visit, site: int) -> Mark:
         self._check_or_pause()
-        return self._guide.go_to_site(visit, site, self._check)
+        return self._navigator.go_to_site(visit, site, self._check)
 
     def _check(self) -> None:
         self._progress.check()

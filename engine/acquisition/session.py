@@ -25,13 +25,14 @@ def _setup_path() -> Path:
 
 
 def remembered_setup() -> Setup:
-    """The simulator, until something else has been connected."""
+    """The set-up that was last connected, or the simulator if there is none."""
     with suppress(OSError, ValidationError):
         return Setup.model_validate_json(_setup_path().read_bytes())
     return Setup()
 
 
 def remember_setup(setup: Setup) -> None:
+    """Save the set-up in the user's settings folder, for `remembered_setup`."""
     with replacing(with_folder(_setup_path())) as file:
         file.write(setup.model_dump_json(indent=2).encode())
 
@@ -50,6 +51,7 @@ def begin(project: Project, run: Run) -> int:
 
 
 def run_awake(runner: Runner, progress: Progress, warn: Callable[[str], None]) -> Ending:
+    """Run with the computer kept from sleeping. `warn` gets a message if that is not possible."""
     from wakepy import keep
 
     with keep.running(on_fail="pass") as mode:

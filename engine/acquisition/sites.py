@@ -10,7 +10,7 @@ from ...hardware.instrument import Instrument
 from ..data.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
 from .frames import average, suggested_ms, summarise_frame
 from .light import Darks
-from .scout import Scout
+from .sample_finder import SampleFinder
 
 Finding = Literal["sample", "empty", "saturated", "unlit"]
 _TRIES = 3
@@ -18,7 +18,7 @@ _TRIES = 3
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """counts: by pixel. quality: good, dim, saturated or unsteady."""
+    """One site's averaged `counts` (pixels,). `quality` is good, dim, saturated or unsteady."""
 
     counts: np.ndarray
     exposure_ms: float
@@ -27,25 +27,26 @@ class Measured:
 
 
 class SiteReader:
-    """Made with the laser off, since it first takes the darks that it judges light by."""
+    """Measures the site under the probe. Create it with the laser off: it first takes darks."""
 
     def __init__(self, instrument: Instrument, method: Method, check: Check) -> None:
         self._instrument, self._method, self._check = instrument, method, check
         self._detector = instrument.detector
         exposures = sorted({method.prescan_ms, method.exposure_ms})
         self.darks = Darks({ms: instrument.frame(ms, check) for ms in exposures})
-        self.scout = Scout(self._detector, self.darks)
+        self.sample_finder = SampleFinder(self._detector, self.darks)
 
     def prescan(self) -> Finding:
-        """What a brief look says that a full measurement would find."""
+        """Predict, from one brief frame, what a full measurement of this site would find."""
         brief_ms, full_ms = self._method.prescan_ms, self._method.exposure_ms
         counts = self._frames(brief_ms, 1)[0]
-        seen, has_sample = self.scout.look(counts, brief_ms)
+        seen, has_sample = self.sample_finder.look(counts, brief_ms)
         highest = seen.highest_at(full_ms / brief_ms, self.darks.at(brief_ms).mean())
         saturates = seen.saturated or highest >= self._detector.full_scale
         return self._finding(counts, brief_ms, saturates, has_sample)
 
     def is_unlit(self, exposure_ms: float) -> bool:
+        """Take one frame, and say whether it is no brighter than a dark."""
         return self.darks.is_unlit(self._frames(exposure_ms, 1)[0], exposure_ms)
 
     def measure(self, role: str) -> Measured:
@@ -56,19 +57,19 @@ class SiteReader:
             return self._measure(self._exposure_for_standard(), holds_cells=False)
         measured = self._measure(self._method.exposure_ms, holds_cells=False)
         if measured.quality != UNSTEADY:
-            self.scout.learn_blank(measured.counts, measured.exposure_ms)
+            self.sample_finder.learn_blank(measured.counts, measured.exposure_ms)
         return measured
 
     def dark(self) -> Measured:
+        """An averaged spectrum at the run's exposure. The caller switches the laser off first."""
         exposure_ms = self._method.exposure_ms
         frames = self._frames(exposure_ms, self._method.averages)
         counts = average(frames, self._detector.full_scale)
-        return Measured(
-            counts, exposure_ms, summarise_frame(counts, self._detector).quality, "unlit"
-        )
+        quality = summarise_frame(counts, self._detector).quality
+        return Measured(counts, exposure_ms, quality, "unlit")
 
     def _exposure_for_standard(self) -> float:
-        """A standard scatters far more than cells do."""
+        """An exposure in ms that does not saturate, since a standard scatters more than cells."""
         detector, longest = self._detector, self._method.exposure_ms
         brief_ms = max(longest / 100, detector.shortest_ms)
         seen = summarise_frame(self._frames(brief_ms, 1)[0], detector)
@@ -83,7 +84,7 @@ class SiteReader:
                 break
         counts = average(frames, self._detector.full_scale)
         if holds_cells:
-            seen, has_sample = self.scout.look(counts, exposure_ms)
+            seen, has_sample = self.sample_finder.look(counts, exposure_ms)
         else:
             seen, has_sample = summarise_frame(counts, self._detector), False
         finding = self._finding(counts, exposure_ms, seen.saturated, has_sample)

@@ -15,7 +15,10 @@ _MOST_NAMED = 96
 
 
 def run_rows(contents: Contents, number: int) -> pd.DataFrame:
-    """The spectra of one run, by id, in the order of measurement."""
+    """The spectra of one run, by id, in the order of measurement.
+
+    The columns are visit, site, exposure_ms, instrument_s, role, quality and well.
+    """
     origin = contents.origin[column(contents.origin, "run") == str(number)]
     rows = pd.DataFrame({name: pd.to_numeric(column(origin, name)) for name in _NUMBERS})
     well = column(contents.labels, "well")[origin.index]
@@ -23,15 +26,15 @@ def run_rows(contents: Contents, number: int) -> pd.DataFrame:
 
 
 def unfinished(contents: Contents, plate: str | None = None) -> int | None:
-    """The latest run that can be resumed, of this plate if one is named."""
-    runs = reversed(list(enumerate(contents.runs)))
-    return next(
-        (n for n, r in runs if r.state != "finished" and plate in (None, r.plate.name)), None
-    )
+    """The number of the latest run that can be resumed, of `plate` if it is given, or None."""
+    for number, run in reversed(list(enumerate(contents.runs))):
+        if run.state != "finished" and plate in (None, run.plate.name):
+            return number
+    return None
 
 
 def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
-    """The sites that are stored of each visit, by its place on the run's route."""
+    """The numbers of the sites that are stored, by the index of each of the run's visits."""
     rows = run_rows(contents, number)
     stored: dict[int, set[int]] = {at: set() for at in range(len(contents.runs[number].visits))}
     for at, site in zip(rows["visit"].tolist(), rows["site"].tolist(), strict=True):
@@ -40,19 +43,19 @@ def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
 
 
 def short_visits(contents: Contents, number: int) -> list[int]:
-    """The places on the run's route of the visits, made so far, that gave too few spectra."""
+    """The indices of the visits made so far that gave too few spectra."""
     run, stored = contents.runs[number], sites_by_visit(contents, number)
     made = enumerate(run.visits[: run.visits_done])
     return [at for at, visit in made if len(stored[at]) < sites_wanted(visit, run.method)]
 
 
 def planned_spectra(run: Run) -> int:
-    """Of samples and controls."""
+    """How many spectra of samples and controls the run is to give."""
     return run.method.sites * sum(visit.role in (SAMPLE, CONTROL) for visit in run.visits)
 
 
 def describe(contents: Contents, number: int) -> str:
-    """How a run went, against its plan."""
+    """A few sentences on how run `number` went, against its plan."""
     run, rows = contents.runs[number], run_rows(contents, number)
     quality = rows.loc[rows["role"] == SAMPLE, "quality"]
     state = "was cut off" if run.state == "started" else run.state
@@ -69,7 +72,7 @@ def describe(contents: Contents, number: int) -> str:
 
 
 def wells_with_nothing(contents: Contents, number: int) -> list[str]:
-    """Those that the run has visited, and has no spectrum of."""
+    """The wells that the run has visited without getting a spectrum."""
     run = contents.runs[number]
     visited = {visit.well for visit in run.visits[: run.visits_done]}
     return distinct(visited - set(run_rows(contents, number)["well"]))
@@ -91,7 +94,7 @@ def shortfalls(contents: Contents, number: int) -> list[str]:
 
 
 def drift(contents: Contents, number: int) -> list[str]:
-    """How the standards and the darks changed from the start of the run to its end."""
+    """Sentences on how the standards and the darks changed between the run's start and end."""
     said = []
     for (role, _), rows in run_rows(contents, number).groupby(["role", "well"]):
         if len(rows) < 2 or role not in (DARK, *STANDARD_BANDS):
@@ -102,9 +105,8 @@ def drift(contents: Contents, number: int) -> list[str]:
             said.append(f"The dark level changed by {change:+.1f} counts.")
             continue
         # Slopes, because the background would otherwise outweigh the bands.
-        even, step = np.linspace(
-            before.shift[0], before.shift[-1], 2 * len(before.shift), retstep=True
-        )
+        shift = before.shift
+        even, step = np.linspace(shift[0], shift[-1], 2 * len(shift), retstep=True)
         first, last = (np.gradient(each.on(even).intensity[0]) for each in (before, after))
         moved = _lag(first, last) * step
         times = rows["exposure_ms"].iloc[[0, -1]].tolist()

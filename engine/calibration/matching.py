@@ -17,7 +17,11 @@ _LEAST_EXPLAINED = 0.6
 
 @dataclass(frozen=True)
 class Search:
-    """What the map from measured to true may be, and how far off a match may be, in true units."""
+    """The limits of a search for the curve from measured to true positions.
+
+    `slopes` is the lowest and highest slope, and `order` that of the polynomial. `most_offset`
+    limits the shift, and `tolerance` the miss of one band, both in the bands' unit (cm⁻¹ or nm).
+    """
 
     slopes: tuple[float, float]
     most_offset: float
@@ -27,7 +31,11 @@ class Search:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`measured` has the peak of each listed band, or NaN. `curve` maps measured to true."""
+    """A standard's calibration. Call it with a measured axis to get the true one.
+
+    `bands` (bands,) are the listed positions, in cm⁻¹ or for neon in nm. `measured` (bands,) is
+    where each was found, or NaN. `curve` has the polynomial's coefficients, highest power first.
+    """
 
     bands: np.ndarray
     measured: np.ndarray
@@ -38,10 +46,12 @@ class Fit:
 
     @property
     def residuals(self) -> np.ndarray:
+        """Corrected minus listed position (bands,), or NaN for a band that was not found."""
         return self(self.measured) - self.bands
 
     @property
     def rms(self) -> float:
+        """The root mean square of the residuals, in the bands' unit."""
         return float(np.sqrt(np.nanmean(self.residuals**2)))
 
 
@@ -52,7 +62,11 @@ def match(
     search: Search,
     by_hand: Mapping[float, float | None],
 ) -> Fit:
-    """`covered` is the measured axis. `by_hand` gives a band its peak, or leaves it out."""
+    """Pair `peaks` with the listed `bands` and fit a curve, or raise `UserError` with the reason.
+
+    `covered` is the measured axis (points,). `by_hand` maps a band to the position of its peak, or
+    to None to leave the band out.
+    """
     if not len(peaks.at):
         raise UserError("it has no peaks")
     guesses = _guesses(peaks, bands, search)
@@ -103,6 +117,7 @@ def _guesses(peaks: Peaks, bands: np.ndarray, search: Search) -> np.ndarray:
 
 
 def _nearest(peaks: Peaks, bands: np.ndarray, curve: np.ndarray, tolerance: float) -> np.ndarray:
+    """The position of each band's peak, or NaN unless the two are each other's nearest."""
     away = np.abs(np.polyval(curve, peaks.at)[:, None] - bands)
     nearest = away.argmin(axis=0)
     mutual = away.argmin(axis=1)[nearest] == np.arange(len(bands))
@@ -114,20 +129,18 @@ def _curve(measured: np.ndarray, bands: np.ndarray, order: int) -> np.ndarray:
     found = np.isfinite(measured)
     if order == 1 and np.ptp(bands[found]) < 200:
         return np.array([1, np.mean(bands[found] - measured[found])])
-    return np.polyfit(
-        measured[found], bands[found], min(order, max(found.sum() - 2, 1), found.sum() - 1)
-    )
+    degree = min(order, max(found.sum() - 2, 1), found.sum() - 1)
+    return np.polyfit(measured[found], bands[found], degree)
 
 
 def _require_likeness(peaks: Peaks, bands: np.ndarray, covered: np.ndarray, fit: Fit) -> None:
+    """Raise `UserError` unless enough bands are found, and they explain the strongest peaks."""
     low, high = sorted(fit(covered[[0, -1]]))
-    expected, found = (
-        int(((bands > low) & (bands < high)).sum()),
-        int(np.isfinite(fit.measured).sum()),
-    )
+    expected = int(((bands > low) & (bands < high)).sum())
+    found = int(np.isfinite(fit.measured).sum())
     if found < max(_LEAST_FOUND * expected, min(3, max(expected, 2), len(bands))):
         raise UserError(f"only {found} of the {expected} listed bands in its range are there")
-    # The lists leave out what lies beyond their ends.
+    # A standard has real peaks beyond the ends of its list, so those do not count against it.
     placed, margin = fit(peaks.at), 0.15 * np.ptp(bands) or np.inf
     listed = (placed > bands.min() - margin) & (placed < bands.max() + margin / 3)
     explained = (peaks.heights[np.isin(peaks.at, fit.measured)] ** 2).sum()

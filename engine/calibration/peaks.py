@@ -13,18 +13,22 @@ _MOST_PEAKS = 40
 
 @dataclass(frozen=True, eq=False)
 class Peaks:
-    """Centres and full widths in the axis's unit, and prominences. Ascending."""
+    """Centres, full widths (in the axis's unit) and prominences, each (peaks,), by position."""
 
     at: np.ndarray
     widths: np.ndarray
     heights: np.ndarray
 
     def take(self, which: np.ndarray) -> "Peaks":
+        """The peaks that a mask or an array of indices picks."""
         return Peaks(self.at[which], self.widths[which], self.heights[which])
 
 
 def find(axis: np.ndarray, counts: np.ndarray) -> Peaks:
-    """A centre is the centroid of a peak's upper part, which also suits the flat tops of a lamp."""
+    """The 40 most prominent peaks, at most, of `counts` on `axis`, both (points,).
+
+    A centre is the centroid of a peak's upper part, which also suits the flat tops of a lamp.
+    """
     from scipy.ndimage import gaussian_filter1d
     from scipy.signal import find_peaks
 

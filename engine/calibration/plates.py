@@ -34,7 +34,11 @@ _TIES = ("plate", "day", "date", "batch", "replicate")
 
 @dataclass(eq=False)
 class Standard:
-    """One spectrum of a standard, on the axis that it was matched on, and its fit or fault."""
+    """One spectrum of a standard, with its `fit` or the `problem` that prevented one.
+
+    `axis` and `counts` are (points,). The axis is the uncorrected one that it was matched on:
+    pixels for neon, and else cm⁻¹. `group` is its value of the calibration's `tie` label.
+    """
 
     id: int
     material: str
@@ -47,10 +51,14 @@ class Standard:
 
 
 class Calibration:
-    """Standards serve the spectra that share their `tie` label. Those with none serve the rest."""
+    """Fits every standard of a project, and corrects the axes of its spectra.
+
+    `tie` names the label, such as plate or day, that links standards to spectra. A standard with no
+    value of that label serves the groups that have no standard of their own.
+    """
 
     def __init__(self, contents: Contents, references: Mapping[str, np.ndarray] = {}) -> None:
-        """`references` has the peaks to align on, for materials that have no exact ones."""
+        """`references` gives the peaks (cm⁻¹) to align on, by material that has no exact list."""
         self._contents = contents
         roles = contents.origin["role"]
         ids = roles.index[roles.isin(STANDARDS)].to_numpy()
@@ -64,9 +72,11 @@ class Calibration:
         ]
         self.standards.sort(key=lambda standard: standard.id)
         self.references = dict(references)
-        for standard in sorted(
+        # Later fits need earlier ones: neon first, then exact lists, then measured references.
+        in_order = sorted(
             self.standards, key=lambda s: (s.material != NEON, s.material in MEASURED)
-        ):
+        )
+        for standard in in_order:
             matches = contents.matches.get(standard.id, Matches())
             try:
                 standard.fit = self._fit(standard, matches) if matches.used else None
@@ -74,7 +84,7 @@ class Calibration:
                 standard.problem = str(error)
 
     def apply(self, parts: list[Spectra], notes: list[str]) -> list[Spectra]:
-        """The same counts on corrected axes, with a part for each axis that results."""
+        """The same counts on corrected axes, one part for each axis. Adds warnings to `notes`."""
         if not self.standards:
             return self.refuse_pixels(parts)
         done, without = [], []
@@ -83,7 +93,8 @@ class Calibration:
             for rows in rows_by_group(groups):
                 some = part if len(rows) == len(part) else part.take(rows)
                 shift = self.shift(groups[rows[0]], some.shift, some.ids[0] in self._pixel_ids)
-                without += [groups[rows[0]] or "(none)"] * (shift is some.shift)
+                if shift is some.shift:
+                    without.append(groups[rows[0]] or "(none)")
                 done.append(Spectra(*ascending(shift, some.intensity), some.labels))
         if without:
             notes.append(
@@ -93,6 +104,7 @@ class Calibration:
         return done
 
     def refuse_pixels(self, parts: list[Spectra]) -> list[Spectra]:
+        """Return `parts` unchanged, or raise `UserError` if any has an axis in pixels."""
         for part in parts:
             if part.ids[0] in self._pixel_ids:
                 name = self._contents.origin["source"][part.ids[0]].rpartition("/")[2]
@@ -100,8 +112,12 @@ class Calibration:
         return parts
 
     def shift(self, group: str, axis: np.ndarray, pixels: bool) -> np.ndarray:
+        """The true Raman shifts (cm⁻¹) for a group's `axis` (points,), in cm⁻¹ or in `pixels`.
+
+        Returns `axis` itself if no standard serves the group.
+        """
         shift = self._from_pixels(group, axis) if pixels else axis
-        fits = self._fits(group, lambda s: s.material not in (NEON, *MEASURED), pixels)
+        fits = self._fits(group, _has_exact_bands, pixels)
         fits = fits or self._fits(group, lambda s: s.material in MEASURED, pixels)
         if pixels and not fits:
             raise UserError(
@@ -111,7 +127,10 @@ class Calibration:
         return np.mean([fit(shift) for fit in fits], axis=0) if fits else shift
 
     def drift(self, standard: Standard) -> float | None:
-        """How far its peaks lie from those of the first standard of its kind, on the raw axis."""
+        """The median distance of a standard's peaks from those of the first of its material.
+
+        It is in the raw axis's unit (cm⁻¹ or pixels), or None if the two cannot be compared.
+        """
         first = next((s for s in self.standards if s.material == standard.material and s.fit), None)
         if first is None or first.fit is None or standard.fit is None:
             return None
@@ -120,6 +139,7 @@ class Calibration:
         return float(np.median(moved[np.isfinite(moved)])) if np.isfinite(moved).any() else None
 
     def in_pixels(self, standard: Standard) -> bool:
+        """Whether the standard's raw axis counts detector pixels."""
         return standard.id in self._pixel_ids
 
     def _raw_places(self, standard: Standard) -> np.ndarray:
@@ -143,9 +163,7 @@ class Calibration:
                     fit_raman(shift, counts, standard.bands, {}, pixels, rough=True)
                 found = raman_peaks(shift, counts)
                 strong = found.at[found.heights > 0.1 * found.heights.max(initial=0)]
-                exact = self._fits(
-                    standard.group, lambda s: s.material not in (NEON, *MEASURED), pixels
-                )
+                exact = self._fits(standard.group, _has_exact_bands, pixels)
                 self.references[material] = (exact[0](strong) if exact else strong).round(3)
             standard.bands = self.references[material]
         return fit_raman(shift, counts, standard.bands, matches.peaks, pixels)
@@ -159,7 +177,10 @@ class Calibration:
         return 1e7 / laser_nm - 1e7 / np.mean([lamp(pixels) for lamp in lamps], axis=0)
 
     def _fits(self, group: str, wanted: Callable[[Standard], bool], pixels: bool) -> list[Fit]:
-        """Of the group's own standards, else of those for all. None that fits is an error."""
+        """The fits of the group's `wanted` standards, or else of the standards with no group.
+
+        Raises `UserError` if there are such standards and none could be fitted.
+        """
         for name in (group, ""):
             own = [
                 s
@@ -179,6 +200,10 @@ class Calibration:
         return f"{self.tie} {group}".capitalize() if group else "These spectra"
 
 
+def _has_exact_bands(standard: Standard) -> bool:
+    return standard.material not in (NEON, *MEASURED)
+
+
 def _tie(standards: pd.DataFrame, samples: pd.DataFrame) -> str | None:
     """The label that says which samples a standard was measured with."""
     names = [name for name in standards if (standards[name] != "").any()]
@@ -193,9 +218,8 @@ def _tie(standards: pd.DataFrame, samples: pd.DataFrame) -> str | None:
 
 
 def calibration_inputs(contents: Contents) -> str:
-    """Equal for as long as the same spectra would be calibrated in the same way."""
+    """A cache key that changes when the same spectra would be calibrated differently."""
     standards = contents.origin["role"].isin(STANDARDS).to_numpy()
     tie = _tie(contents.labels[standards], contents.sample_labels) if standards.any() else None
-    return repr(
-        (sorted(contents.matches.items()), column(contents.labels, tie).tolist() if tie else [])
-    )
+    groups = column(contents.labels, tie).tolist() if tie else []
+    return repr((sorted(contents.matches.items()), groups))

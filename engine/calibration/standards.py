@@ -23,13 +23,14 @@ _RAMAN = Search(slopes=(0.97, 1.03), most_offset=40, tolerance=2.5)
 # The lamp and the standard are not measured at the same moment, and things get knocked.
 _AFTER_NEON = replace(_RAMAN, slopes=(0.95, 1.05), most_offset=150)
 _LAMP = Search(slopes=(0.01, 0.4), most_offset=np.inf, tolerance=0.15, order=2)
-# Of polystyrene, cyclohexane and toluene. Without it, a likeness is chance.
+# The strongest band of polystyrene, cyclohexane and toluene (cm⁻¹). A match without it is chance.
 _STRONGEST = (1001.4, 801.3, 1003.6)
 # Below this, peaks are the laser line and the filter's edge.
 _LOWEST_SHIFT = 150
 
 
 def raman_peaks(shift: np.ndarray, counts: np.ndarray) -> peaks.Peaks:
+    """The peaks above 150 cm⁻¹ of `counts` on `shift` (cm⁻¹), both (points,)."""
     found = peaks.find(shift, counts)
     return found.take(found.at > _LOWEST_SHIFT)
 
@@ -42,10 +43,14 @@ def fit_raman(
     after_neon: bool = False,
     rough: bool = False,
 ) -> Fit:
-    """A coarse instrument is allowed more, and so is a `rough` list."""
+    """Match a spectrum (points,) on `shift` to the listed `bands`, both in cm⁻¹, as `match` does.
+
+    The tolerance grows for a coarse instrument, and for a list that is only `rough`. `after_neon`
+    allows the larger offset of an axis that came from a neon lamp.
+    """
     found, search = raman_peaks(shift, counts), _AFTER_NEON if after_neon else _RAMAN
     width = np.median(found.widths) if len(found.at) else 0
-    tolerance = max(6 * rough, search.tolerance, np.median(np.diff(shift)), width / 5)
+    tolerance = max(6 if rough else 0, search.tolerance, np.median(np.diff(shift)), width / 5)
     fit = match(found, bands, shift, replace(search, tolerance=tolerance), by_hand)
     for band in set(bands[np.isnan(fit.measured)]) & set(_STRONGEST) - set(by_hand):
         if shift[0] < band < shift[-1]:
@@ -54,6 +59,7 @@ def fit_raman(
 
 
 def fit_neon(pixels: np.ndarray, counts: np.ndarray, by_hand: Mapping[float, float | None]) -> Fit:
+    """The fit from pixels to wavelengths (nm), from a neon lamp's `counts` (points,)."""
     return match(peaks.find(pixels, counts), np.array(NEON_NM), pixels, _LAMP, by_hand)
 
 

@@ -28,6 +28,7 @@ def standards_table(calibration: Calibration) -> pd.DataFrame:
 
 
 def bands_table(standard: Standard) -> pd.DataFrame:
+    """A row for each listed band of the standard: where it was found, and the residual."""
     fit, unknown = standard.fit, np.full(len(standard.bands), np.nan)
     columns = {
         "band": standard.bands,

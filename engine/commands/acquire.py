@@ -69,6 +69,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Start or resume a run, and print what it measured. Returns the exit status."""
     if args.resume and args.label:
         raise UserError("A resumed run keeps its labels. Give --label when you start a run.")
     # Planned before the project is opened, so that bad options leave no empty one behind.

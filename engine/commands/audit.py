@@ -43,14 +43,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Run the audit, store it in the project, and print the verdict. Returns the exit status."""
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
         options.store_facts(args, project)
+        by_default = (NONE, *CORRECTIONS, CONTROLS) if args.controls else (NONE, *CORRECTIONS)
         settings = options.settings(
             args,
             project.contents,
             models=args.models,
-            corrections=args.corrections or (NONE, *CORRECTIONS, *[CONTROLS] * bool(args.controls)),
+            corrections=args.corrections or by_default,
             permutations=args.permutations,
             probes=tuple(args.probe),
             as_published=args.as_published,
@@ -69,6 +71,7 @@ def run(args: Namespace) -> int:
 
 
 def details(analysis: Analysis) -> str:
+    """The verdict's explanation and the table of scores, as plain text."""
     rows = score_rows(analysis)
     widths = [max(map(len, texts)) + 2 for texts in zip(*rows, strict=True)]
     return "\n".join(

@@ -25,13 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Run the comparison, store it in the project, and print it. Returns the exit status."""
     question = Pair(**{name: getattr(args, name) for name in Pair.model_fields})
     with Project(args.project) as project, progress_bar() as progress:
         say(project.notes)
         options.store_facts(args, project)
-        contrast = run_comparison(
-            project, options.settings(args, project.contents), question, progress
-        )
+        settings = options.settings(args, project.contents)
+        contrast = run_comparison(project, settings, question, progress)
     say(contrast.notes)
     found = {
         "classes": question.classes,
@@ -51,11 +51,10 @@ def run(args: Namespace) -> int:
 
 
 def details(contrast: Contrast) -> str:
+    """The headline and the tables of models and bands, as plain text."""
     said = [f"{summary.headline(contrast)} {summary.explanation(contrast)}"]
     said.append(summary.model_table(contrast).to_string(index=False, na_rep="none"))
     if contrast.bands:
-        said += [
-            bands.band_table(contrast).to_string(index=False),
-            "\n".join([bands.CAUTION, *bands.SOURCES]),
-        ]
+        said.append(bands.band_table(contrast).to_string(index=False))
+        said.append("\n".join([bands.CAUTION, *bands.SOURCES]))
     return "\n\n".join(said) + "\n"

@@ -23,6 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Open or create the demo, run the analyses it lacks, and print them.
+
+    Returns the exit status.
+    """
     with (
         progress_bar() as progress,
         open_demo(args.project, args.seed, progress, args.study) as project,
@@ -30,7 +34,7 @@ def run(args: Namespace) -> int:
         say([*project.notes, f"The demo is in {project.path}. Its numbers are not the paper's."])
         for analysis in Analysis.all_in(project.contents):
             if analysis.complete:
-                stale = "Out of date. " * is_out_of_date(analysis, project.contents)
+                stale = "Out of date. " if is_out_of_date(analysis, project.contents) else ""
                 show(f"{stale}{headline(analysis)}\n{details(analysis)}\n")
         for settings in audits_to_run(project.contents, args.seed, args.study):
             run_audit(project, settings, progress, show_outcome)
@@ -42,7 +46,7 @@ def run(args: Namespace) -> int:
 
 
 def show_outcome(analysis: Analysis) -> None:
-    """Called as an analysis grows: prints the headline as soon as there is one, the rest last."""
+    """Print a growing analysis: its headline after the first score, and all of it at the end."""
     if len(analysis.cells) == 1 and not analysis.verdict:
         show(headline(analysis))
     if analysis.complete:

@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Write the table, leaving the project unchanged. Returns the exit status."""
     contents = options.with_facts(args, read_project(args.project, say))
     check_output(args.out, TABLE_TYPES, contents)
     recipe = options.chosen_recipe(args, contents) or contents.recipe

@@ -108,6 +108,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Import or label spectra. Returns 1 if a file failed or none held spectra, and else 0."""
     options = Options(
         args.pattern,
         dict(args.set),
@@ -180,9 +181,8 @@ def _label_project(path: Path, options: Options) -> int:
     if found.replaced:
         table = found.table()
         lines = [f"The table differs in {count(found.replaced, 'label')}:"]
-        for name, old, new, spectra in table[table["in the project"] != ""].to_numpy()[
-            :_MOST_LINES
-        ]:
+        replaced = table[table["in the project"] != ""]
+        for name, old, new, spectra in replaced.to_numpy()[:_MOST_LINES]:
             lines.append(f'  {name} from "{old}" to "{new}" in {count(spectra)}')
         remedy = "To take the table's labels, run this again with --update-labels."
         show("\n".join([*lines, "Those were updated." if replacing else remedy]))
@@ -215,7 +215,7 @@ def _report(planned: Plan, project: Path) -> int:
 
 
 def _batch_hints(planned: Plan) -> list[str]:
-    """How the other choice is made, for the first batch that stayed apart or joined."""
+    """How to join the first batch that was kept apart, and keep apart the first that joined."""
     hints = []
     if apart := next((each for each in planned.batches if each.new == each.free), None):
         hints.append(

@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Print the counts, as text or JSON. Returns the exit status."""
     contents = read_project(args.project, say)
     say(unknown_notes(contents))
     spectra, labels = len(contents.sample_labels), counts(contents.sample_labels)

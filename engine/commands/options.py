@@ -17,6 +17,7 @@ from .terminal import say
 
 
 def assignment(text: str) -> tuple[str, str]:
+    """Parse "LABEL=VALUE" into the label and the value."""
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
         raise ArgumentTypeError(f'"{text}" should look like LABEL=VALUE')
@@ -24,10 +25,12 @@ def assignment(text: str) -> tuple[str, str]:
 
 
 def names(text: str) -> tuple[str, ...]:
+    """Parse a list with commas between into lower-case names."""
     return tuple(name.strip().lower() for name in text.split(","))
 
 
 def whole(text: str) -> int:
+    """Parse a whole number, 0 or more."""
     if not text.isdecimal():
         raise ArgumentTypeError(f'"{text}" should be a whole number, 0 or more')
     return int(text)
@@ -44,6 +47,7 @@ def _shift_range(text: str) -> tuple[float, float]:
 
 
 def add_spectra_options(parser: ArgumentParser) -> None:
+    """Add --recipe, --range, --where and --seed."""
     parser.add_argument(
         "--recipe", metavar="NAME|FILE", help=f"{', '.join(PRESETS)}; default: the project's"
     )
@@ -62,12 +66,14 @@ def add_spectra_options(parser: ArgumentParser) -> None:
 
 
 def add_provenance_option(parser: ArgumentParser) -> None:
+    """Add --provenance, for commands that write a row for each spectrum."""
     parser.add_argument(
         "--provenance", action="store_true", help="add each spectrum's time, position and settings"
     )
 
 
 def add_question_options(parser: ArgumentParser) -> None:
+    """Add the labels' roles (--target, --batch, --unit, --controls), --json and spectra options."""
     parser.add_argument("--target", required=True, metavar="LABEL", help="what to predict")
     parser.add_argument("--batch", metavar="LABEL", help="the replicates; default: plate")
     parser.add_argument("--unit", metavar="LABEL", help="independent samples; default: culture")
@@ -79,16 +85,16 @@ def add_question_options(parser: ArgumentParser) -> None:
 
 
 def with_facts(args: Namespace, contents: Contents) -> Contents:
-    """With a label for each fact that the options name, such as "day of measuring"."""
+    """The contents with a label for each fact that the options name, as "day of measuring"."""
     return _named_facts(args, contents).apply(contents)
 
 
 def store_facts(args: Namespace, project: Project) -> None:
-    """Store those labels, for a command whose result is stored and must find them again."""
+    """Store the labels of `with_facts` in the project, for a result that is stored there too."""
     edit = _named_facts(args, project.contents)
     if edit.edits:
         labelled = edit.apply(project.contents)
-        checked(settings(args, labelled), labelled)  # A slip changes nothing.
+        checked(settings(args, labelled), labelled)  # Bad options must not add labels.
         added = [name for name in labelled.labels if name not in project.contents.labels]
         project.record(edit)
         say(f'"{name}" is now a label of the project.' for name in added)
@@ -98,12 +104,12 @@ def _named_facts(args: Namespace, contents: Contents) -> Several:
     given = vars(args)
     pairs = [*args.where, *filter(None, [given.get("controls")])]
     named = [given.get(option) for option in ("target", "batch", "unit", "folds")]
-    return facts_as_labels(
-        contents, [*named, *(name for name, _ in pairs), *given.get("probe", [])]
-    )
+    named += [name for name, _ in pairs]
+    return facts_as_labels(contents, [*named, *given.get("probe", [])])
 
 
 def settings(args: Namespace, contents: Contents, **more: object) -> Settings:
+    """The analysis settings that the options ask for, with the fields in `more` replaced."""
     asked = Settings(
         roles=Roles(target=args.target, batch=args.batch, unit=args.unit),
         recipe=chosen_recipe(args, contents),
@@ -115,12 +121,13 @@ def settings(args: Namespace, contents: Contents, **more: object) -> Settings:
 
 
 def chosen_recipe(args: Namespace, contents: Contents) -> Recipe | None:
-    """None where the options leave the project's recipe as it is."""
+    """The recipe that --recipe and --range ask for, or None if neither is given."""
     recipe = load_recipe(args.recipe) if args.recipe else None
     return (recipe or contents.recipe).with_range(*args.range) if args.range else recipe
 
 
 def conditions(args: Namespace, contents: Contents) -> dict[str, tuple[str, ...]]:
+    """The values that --where allows, by label. A label named twice must meet both conditions."""
     where: dict[str, tuple[str, ...]] = {}
     for name, text in args.where:
         # A value may itself hold a comma.

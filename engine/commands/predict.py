@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Write the predictions and print their summary. Returns the exit status."""
     model, contents = load_model(args.model), read_project(args.project, say)
     check_output(args.out, TABLE_TYPES, contents)
     with progress_bar() as progress:

@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Write the report, with a model's predictions if one is given. Returns the exit status."""
     contents = read_project(args.project, say)
     check_output(args.out, REPORT_TYPES, contents)
     with progress_bar() as progress:

@@ -13,5 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Write the new project and print what was rescued. Returns the exit status."""
     show("\n".join(rescue(args.project, args.out)))
     return 0

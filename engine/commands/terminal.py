@@ -14,18 +14,20 @@ tqdm.set_lock(threading.RLock())
 
 
 def say(notes: Iterable[str]) -> None:
+    """Print each note on standard error, without breaking the progress bar."""
     for note in notes:
         tqdm.write(note, file=sys.stderr)
 
 
 def show(result: str) -> None:
+    """Print a result on standard output at once."""
     tqdm.write(result, file=sys.stdout)
     sys.stdout.flush()
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Drawn only on a terminal."""
+    """A `Progress` that draws a bar, if standard error is a terminal."""
     with tqdm(total=1, disable=None, leave=False, bar_format="{bar:20} {desc}") as bar:
 
         def report(share: float, text: str) -> None:

@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    """Train, write the model's file, and print how well it did. Returns the exit status."""
     check_model_path(args.out)
     contents = options.with_facts(args, read_project(args.project, say))
     with progress_bar() as progress:

@@ -4,7 +4,7 @@ from ..project.contents import Contents
 
 
 def log_rows(contents: Contents) -> list[list[object]]:
-    """A row for each spectrum of each decision, oldest first, with undoing as a decision too."""
+    """A heading, then a row for each spectrum of each decision or undo, oldest first."""
     labels, sources = contents.labels, contents.origin["source"]
     known = dict(zip(labels.index, labels.to_numpy().tolist(), strict=True))
     rows: list[list[object]] = [

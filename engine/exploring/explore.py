@@ -14,7 +14,7 @@ COMPONENTS = 5
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """scores: (spectra, components). loadings: (components, points). shares: of the variance."""
+    """`scores` (spectra, components), `loadings` (components, points) and `shares` of variance."""
 
     scores: np.ndarray
     loadings: np.ndarray
@@ -22,6 +22,7 @@ class Components:
 
 
 def principal_components(spectra: Spectra) -> Components:
+    """Up to five principal components. Raises `UserError` if there are too few spectra."""
     from sklearn.decomposition import PCA  # Slow to import, and not needed at start-up.
 
     if len(spectra) < 3 or not np.ptp(spectra.intensity, axis=0).any():
@@ -32,7 +33,10 @@ def principal_components(spectra: Spectra) -> Components:
 
 
 def mean_and_sd(spectra: Spectra, groups: pd.Series) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """By value. A group of one has an SD of zero."""
+    """The mean and SD (points,) of each group. `groups` names each spectrum's, by id.
+
+    A group of one spectrum has an SD of zero.
+    """
     names = groups[spectra.ids].to_numpy()
     members = {name: spectra.intensity[names == name] for name in distinct(names) or [""]}
     return {n: (rows.mean(0), rows.std(0, ddof=int(len(rows) > 1))) for n, rows in members.items()}
@@ -41,7 +45,7 @@ def mean_and_sd(spectra: Spectra, groups: pd.Series) -> dict[str, tuple[np.ndarr
 def band_values(
     spectra: Spectra, band: tuple[float, float], over: tuple[float, float] | None = None
 ) -> pd.Series:
-    """By id: the area of a band or, with `over`, its ratio to the area of another."""
+    """By id, the area of `band` (low, high in cm⁻¹), or its ratio to the area of `over`."""
 
     def area(limits: tuple[float, float]) -> pd.Series:
         part = spectra.between(*limits)
@@ -53,7 +57,7 @@ def band_values(
 
 
 def crossing(spectra: Spectra, start: tuple[float, float], end: tuple[float, float]) -> np.ndarray:
-    """The ids of the spectra whose curves cross the straight line between two points."""
+    """The ids of the spectra that cross the line between two points (cm⁻¹, intensity)."""
     (x0, y0), (x1, y1) = sorted((start, end))
     if x1 < spectra.shift[0] or x0 > spectra.shift[-1]:
         return spectra.ids[:0]
@@ -62,7 +66,6 @@ def crossing(spectra: Spectra, start: tuple[float, float], end: tuple[float, flo
     line = np.interp(x, [x0, x1], [y0, y1]) if x1 > x0 else np.array([y0, y1])
     after = spectra.shift.searchsorted(x).clip(1)
     share = (x - spectra.shift[after - 1]) / np.diff(spectra.shift)[after - 1]
-    above = (
-        spectra.intensity[:, after - 1] * (1 - share) + spectra.intensity[:, after] * share - line
-    )
+    curves = spectra.intensity[:, after - 1] * (1 - share) + spectra.intensity[:, after] * share
+    above = curves - line
     return spectra.ids[(above >= 0).any(axis=1) & (above <= 0).any(axis=1)]

@@ -1,6 +1,7 @@
 """Summaries of spectra for looking at. Nothing here feeds an analysis."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -15,17 +16,16 @@ MOST_PEAKS = 8
 
 def median_and_band(spectra: Spectra) -> np.ndarray:
     """(3, points): the 10th percentile, the median and the 90th, at each point."""
-    values = np.sort(spectra.intensity[:: -(-len(spectra) // MOST_FOR_BAND)], axis=0)
+    values = np.sort(spectra.intensity[:: ceil(len(spectra) / MOST_FOR_BAND)], axis=0)
     # NaN sorts last, so ranks are counted among the values that are there.
     ranks = np.outer([0.1, 0.5, 0.9], np.maximum(np.isfinite(values).sum(axis=0) - 1, 0))
-    below, above = (
-        np.take_along_axis(values, rounded(ranks).astype(int), 0) for rounded in (np.floor, np.ceil)
-    )
+    below = np.take_along_axis(values, np.floor(ranks).astype(int), 0)
+    above = np.take_along_axis(values, np.ceil(ranks).astype(int), 0)
     return below + (above - below) * (ranks % 1)
 
 
 def peaks(shift: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The positions of the most prominent bands, far enough apart for each to carry a label."""
+    """Indices into `values` (points,) of the main bands, far enough apart to carry a label each."""
     from scipy.signal import find_peaks  # Slow to import, and not needed at start-up.
 
     known = np.flatnonzero(np.isfinite(values))
@@ -37,6 +37,6 @@ def peaks(shift: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def mean_intensity(contents: Contents) -> pd.Series:
-    """Of the raw counts, by id. Every 16th point gives the same picture, 16 times sooner."""
+    """Each spectrum's mean raw counts, by id. For speed, only every 16th point is used."""
     blocks = merged(tuple(replace(b, intensity=b.intensity[:, ::16]) for b in contents.blocks))
     return pd.concat([pd.DataFrame(block.intensity, block.ids).mean(axis=1) for block in blocks])

@@ -20,6 +20,8 @@ _MOST_ACROSS = 12
 
 @dataclass(frozen=True, eq=False)
 class Tile:
+    """One cell of the map, such as a well, and the ids of the spectra in it."""
+
     name: str
     ids: np.ndarray
 
@@ -35,12 +37,13 @@ class Sheet:
     is_plate: bool = False
 
     def places_of(self, ids: np.ndarray) -> set[Place]:
+        """The (row, column) of each tile that holds any of these spectra."""
         wanted = set(ids.tolist())
         return {at for at, tile in self.tiles.items() if not wanted.isdisjoint(tile.ids.tolist())}
 
 
 def sheets(labels: pd.DataFrame, roles: Roles, design: Design, blind: bool) -> list[Sheet]:
-    """A sheet for each plate, as designed, and one of tiles for whatever has no well."""
+    """A sheet for each plate, and one more for spectra with no well. `blind` hides tiles' names."""
     wells = column(labels, "well")
     places = {name: place for name in distinct(wells) if (place := parse_well(name))}
     in_well = wells.isin(list(places))
@@ -63,6 +66,7 @@ def sheets(labels: pd.DataFrame, roles: Roles, design: Design, blind: bool) -> l
 
 @cache
 def empty_plate(kind: PlateType) -> Sheet:
+    """A sheet with every well of this type of plate, and no spectra."""
     rows = [row_name(row) for row in range(kind.rows)]
     columns = [str(number + 1) for number in range(kind.columns)]
     places = product(range(kind.rows), range(kind.columns))
@@ -71,7 +75,7 @@ def empty_plate(kind: PlateType) -> Sheet:
 
 
 def sites(tile: Tile) -> Sheet:
-    """A tile's spectra as a square, in the order in which they came."""
+    """A square sheet with one tile for each spectrum of `tile`, in their order."""
     across = ceil(sqrt(len(tile.ids)))
     tiles = {divmod(at, across): Tile("", tile.ids[at : at + 1]) for at in range(len(tile.ids))}
     return Sheet(tile.name, [""] * ceil(len(tiles) / across), [""] * across, tiles)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QGroupBox,
     QLayout,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -19,7 +18,7 @@ from ...hardware.simulator.bench import FAULTS
 from ...hardware.wiring import Setup
 from ..state.station import Station
 from ..widgets import notifier
-from ..widgets.controls import button, configured, enable, label, line, tip
+from ..widgets.controls import button, configured, enable, label, line, stack
 from ..widgets.form import Form
 from ..widgets.sharing import choose
 
@@ -39,6 +38,8 @@ _GROUPS = {
 
 
 class InstrumentDialog(QDialog):
+    """Edits the station's set-up, connects it, and shows the state of each device."""
+
     def __init__(self, parent: QWidget, station: Station) -> None:
         super().__init__(parent)
         self.setWindowTitle("Instrument")
@@ -50,26 +51,19 @@ class InstrumentDialog(QDialog):
         devices.addWidget(self.parts, 0, 0, len(_PARTS), 1)
         for row, state in enumerate(self.states.values()):
             devices.addWidget(state, row, 1)
-        layout = QVBoxLayout(self)
+        layout = stack(devices, on=self)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        layout.addLayout(devices)
 
         self.forms, self._boxes, insides = {}, {}, {}
         for title, (names, columns) in _GROUPS.items():
             self.forms[title] = Form(self._setup, names, columns)
             self._boxes[title] = QGroupBox(title)
-            insides[title] = QVBoxLayout(self._boxes[title])
-            insides[title].addWidget(self.forms[title])
+            insides[title] = stack(self.forms[title], on=self._boxes[title])
             layout.addWidget(self._boxes[title])
         browse = button("Choose a configuration…", self._choose_config)
         hint = label("With no configuration, RamanPlate attaches to a running Micro-Manager.")
         insides["Micro-Manager"].addLayout(line(browse, configured(hint, wordWrap=False), None))
-        self.faults = {
-            fault: configured(
-                QCheckBox(fault.capitalize().replace("Usb", "USB")), toolTip=tip(about)
-            )
-            for fault, about in FAULTS.items()
-        }
+        self.faults = {name: QCheckBox(name.capitalize().replace("Usb", "USB")) for name in FAULTS}
         for fault, box in self.faults.items():
             box.clicked.connect(partial(self._set_fault, fault))
         insides["Simulator"].addLayout(line(label("Faults", wrap=False), *self.faults.values()))
@@ -91,11 +85,11 @@ class InstrumentDialog(QDialog):
         self._show()
 
     def done(self, result: int) -> None:
-        """No change is dropped without a word."""
+        """On closing, keep changed settings, offer to reconnect, or say why they cannot apply."""
         window, station, setup = self._window, self._station, self._setup
 
         def connect_again() -> None:
-            if station.runner:  # One can begin while the question is up.
+            if station.runner:  # A run can begin while the question is up.
                 notifier.tell(window, _NOT_DURING_A_RUN)
             else:
                 station.connect_to(setup)
@@ -121,14 +115,16 @@ class InstrumentDialog(QDialog):
     def _set_fault(self, fault: str) -> None:
         if self._station.instrument:
             faults = self._station.instrument.bench.faults
-            faults.add(fault) if self.faults[fault].isChecked() else faults.discard(fault)
+            if self.faults[fault].isChecked():
+                faults.add(fault)
+            else:
+                faults.discard(fault)
 
     def _show(self) -> None:
         station, drivers = self._station, self._setup.drivers
         self._boxes["Micro-Manager"].setVisible("micro-manager" in drivers.values())
-        self._boxes["The camera's Raman axis"].setVisible(
-            drivers["spectrometer"] == "micro-manager"
-        )
+        has_camera = drivers["spectrometer"] == "micro-manager"
+        self._boxes["The camera's Raman axis"].setVisible(has_camera)
         self._boxes["Simulator"].setVisible("simulator" in drivers.values())
         for part, state in self.states.items():
             state.setText(self._state(part))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 
 from ...engine.acquisition import coverage, layouts, positioning, route, session, summary
 from ...engine.acquisition.pace import seconds_by_visit
-from ...engine.acquisition.relabelling import settle
+from ...engine.acquisition.relabelling import record_design
 from ...engine.acquisition.runner import Ending
 from ...engine.base.errors import UserError
 from ...engine.base.wording import count, duration, listing
@@ -23,6 +23,8 @@ _CATCH_UP_MS = 5000
 
 
 class AcquirePanel(Panel):
+    """The controls of the Acquire step. The main button starts, pauses, resumes or moves on."""
+
     title = "Acquire"
     tabs = ("Stage", "Plan", "Run")
     results_share = 0.32
@@ -34,9 +36,7 @@ class AcquirePanel(Panel):
         self._paused_here: int | None = None
         self._needs_reconnecting = False
         self.instrument, self.about, self.hint = label(), label(), label()
-        self.connect_button = button(
-            "Connect", lambda: self._station.connect_to(self._station.setup)
-        )
+        self.connect_button = button("Connect", self._connect)
         self.selection = button("Measure selected wells", lambda: self._start(planner.selected))
         self.main = button("Start run", self._press_main, main=True)
         self.heading("Instrument")
@@ -45,9 +45,7 @@ class AcquirePanel(Panel):
         self.heading("Run")
         self.add(self.about)
         self.column.addStretch()
-        self.add(self.hint)
-        self.add(self.selection)
-        self.add(self.main)
+        self.add_rows(self.hint, self.selection, self.main)
         self._catch_up = QTimer(self, interval=_CATCH_UP_MS)
         self._catch_up.timeout.connect(self.document.catch_up)
         follow(self, self._show, planner.changed, planner.selection_changed)
@@ -127,24 +125,24 @@ class AcquirePanel(Panel):
         if caption(text) == self.main.text():
             action()
 
+    def _connect(self, then: Callable[[], object] = lambda: None) -> None:
+        self._station.connect_to(self._station.setup, then)
+
     def _once_connected(self, then: Callable[[], object]) -> None:
-        """A device that failed gets a fresh connection, and a fresh process."""
+        """Call `then`, after connecting afresh if the last run failed."""
         if self._needs_reconnecting:
             self._needs_reconnecting = False
-            self._station.connect_to(self._station.setup, then)
+            self._connect(then)
         else:
             then()
 
     def _start(self, wells: list[str]) -> None:
-        planner, project, instrument = (
-            self._planner,
-            self.document.project,
-            self._station.instrument,
-        )
+        planner, project = self._planner, self.document.project
+        instrument = self._station.instrument
         assert instrument is not None
         try:
             run = route.plan_run(planner.plate, planner.design.method, instrument.simulated, wells)
-            settle(project, planner.design)
+            record_design(project, planner.design)
             number = session.begin(project, run)
         except UserError as error:
             self.document.jobs.failed.emit(error)
@@ -152,7 +150,7 @@ class AcquirePanel(Panel):
         self._once_connected(partial(self._run, number))
 
     def _resume(self, number: int) -> None:
-        """On a real stage, the plate may have moved since, unless the run was only paused."""
+        """Resume a run. On a real stage, first ask if the plate has moved, unless only paused."""
         plate = self._planner.plate
 
         def confirm(well: str) -> None:

@@ -2,27 +2,26 @@
 
 from datetime import datetime, timedelta
 
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...engine.acquisition import summary
 from ...engine.acquisition.runner import Saved
 from ...engine.base.wording import duration
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import configured, label, scrolling
+from ..widgets.controls import configured, label, scrolling, stack
 
 
 class RunTab(QWidget):
+    """The progress of the current run, above a summary of each earlier one."""
+
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner, self._station = planner, planner.station
         self._left = ""
         self.headline, self.log = label(bold=True, size=1.15), label()
         self.bar = configured(QProgressBar(), maximum=1000, accessibleName="Run")
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.bar)
-        layout.addWidget(scrolling(self.log), 1)
+        stack(self.headline, self.bar, (scrolling(self.log), 1), on=self)
         follow(self, self._show, planner.changed)
         self._station.jobs.changed.connect(self._show_progress)
         self._station.spectrum_arrived.connect(self._progressed)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...engine.acquisition import positioning
 from ...engine.acquisition.registration import SQUARE, register
@@ -11,10 +11,11 @@ from ...engine.data.plan import Layout, Mark
 from ...engine.declared import changed
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import Choice, button, configured, enable, label, line
+from ..widgets.controls import Choice, button, configured, enable, label, line, stack
 
 _STEPS_UM = (10, 100, 1000, 9000, 45_000)
 _Z_STEPS_UM = (1, 10, 50)
+# For each button, its (row, column) on the pad and the direction (x, y, z) that it moves in.
 _JOGS = {
     "Y −": ((0, 1), (0, -1, 0)),
     "X −": ((1, 0), (-1, 0, 0)),
@@ -26,6 +27,8 @@ _JOGS = {
 
 
 class StageTab(QWidget):
+    """Jog buttons, beside the marks that register the plate on the stage."""
+
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner, self._station = planner, planner.station
@@ -49,12 +52,8 @@ class StageTab(QWidget):
         self.fit, self.marks = label(bold=True, size=1.1), label()
         self.mark = configured(button("Mark", self._mark), minimumWidth=150)
         self.clear = button("Clear marks", self._clear)
-        words, layout = QVBoxLayout(), QHBoxLayout(self)
-        words.addWidget(self.fit)
-        words.addWidget(self.marks)
-        words.addLayout(line(self.mark, self.clear, None))
-        words.addStretch()
-        layout.addLayout(pad)
+        words = stack(self.fit, self.marks, line(self.mark, self.clear, None), None)
+        layout = line(pad, on=self)
         layout.addSpacing(24)
         layout.addLayout(words, 1)
         follow(self, self._show, planner.changed, planner.selection_changed)
@@ -101,12 +100,8 @@ class StageTab(QWidget):
         well, stage = self._planner.selected[0], self._station.setup.stage
 
         def store(mark: Mark) -> None:
-            self._planner.edit_plate(
-                f"mark {well}",
-                lambda plate: changed(
-                    plate, marks=self._own_marks(plate) | {well: mark}, marked_on=stage
-                ),
-            )
+            marks = self._own_marks(self._planner.plate) | {well: mark}
+            self._planner.edit_plate(f"mark {well}", partial(changed, marks=marks, marked_on=stage))
 
         self._station.move(lambda instrument, check: positioning.here(instrument), store)
 

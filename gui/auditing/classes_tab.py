@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.auditing.outlook import outlook
 from ...engine.data.labels import column, is_amount
@@ -10,29 +10,27 @@ from ...engine.roles import batch_names, units
 from ...engine.validation.evidence import design_table
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import label
+from ..widgets.controls import TAB_MARGINS, label, stack
 from ..widgets.table import Table
 
 
 class ClassesTab(QWidget):
+    """Counts the kept spectra by class and batch. Picking a row selects that class."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self.headline, self.table = label(bold=True, size=1.1), Table("Design")
         self.table.picked.connect(self._select)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.headline)
-        layout.addWidget(label("Kept spectra, in how many units, of each class in each batch:"))
-        layout.addWidget(self.table)
+        about = label("Kept spectra, in how many units, of each class in each batch:")
+        stack(self.headline, about, self.table, on=self, margins=TAB_MARGINS)
         follow(self, self._show, document.changed)
 
     def _show(self) -> None:
         document = self._document
         roles = document.roles.resolved(document.labels)
-        kept = document.labels[
-            (document.excluded == "") & (column(document.labels, roles.target) != "")
-        ]
+        has_class = column(document.labels, roles.target) != ""
+        kept = document.labels[(document.excluded == "") & has_class]
         if not len(kept):
             self.headline.setText("Choose what to predict, among spectra that are kept.")
             self.table.show_frame(pd.DataFrame())

@@ -3,18 +3,20 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.auditing import history
 from ...engine.validation.audit_result import Analysis
 from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import button, enable, label, line
+from ..widgets.controls import TAB_MARGINS, button, enable, label, line, stack
 from ..widgets.table import Table
 
 
 class HistoryTab(QWidget):
+    """Lists the audits. `shown` gives one to display, and `restored` the settings of one."""
+
     shown = Signal(object)
     restored = Signal(object)
 
@@ -26,17 +28,11 @@ class HistoryTab(QWidget):
         self.table.picked.connect(self._picked)
         self.hint = label(wrap=False)
         self._buttons = [
-            button(
-                "Show its results",
-                lambda: self.shown.emit(Analysis.all_in(document.contents)[self._chosen[0]]),
-            ),
+            button("Show its results", lambda: self.shown.emit(self._analysis)),
             button("Restore its settings", self._restore),
         ]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.table, 1)
-        layout.addLayout(line(self.hint, None, *self._buttons))
-        layout.addWidget(self.details, 1)
+        buttons = line(self.hint, None, *self._buttons)
+        stack((self.table, 1), buttons, (self.details, 1), on=self, margins=TAB_MARGINS)
         follow(self, self._list, document.analyses_changed)
 
     def _list(self) -> None:
@@ -66,8 +62,11 @@ class HistoryTab(QWidget):
         for widget in self._buttons:
             enable(widget, "" if len(self._chosen) == 1 else "Select one analysis.")
 
+    @property
+    def _analysis(self) -> Analysis:
+        return Analysis.all_in(self._document.contents)[self._chosen[0]]
+
     def _restore(self) -> None:
-        analysis = Analysis.all_in(self._document.contents)[self._chosen[0]]
-        roles = self._document.contents.roles
+        analysis, roles = self._analysis, self._document.contents.roles
         self._document.edit("restore settings", history.restoring(analysis, roles))
         self.restored.emit(analysis.settings)

@@ -23,6 +23,8 @@ from ..widgets.controls import Choice, button, configured, enable, label, tip
 
 
 class AnalysePanel(Panel):
+    """The controls of the Analyse step, which choose an audit's settings and start it."""
+
     title = "Analyse"
     tabs = ("Audit", "Classes", "Losses", "Explore", "Labels", "History")
     results_share = 0.68
@@ -52,10 +54,8 @@ class AnalysePanel(Panel):
         tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
         self.form(dict(fields), tips)
         self.heading("Models")
-        always = configured(
-            label("SVM, and also", wrap=False), toolTip=tip(MODELS[HEADLINE_MODEL].about)
-        )
-        self.add(always)
+        always = label("SVM, and also", wrap=False)
+        self.add(configured(always, toolTip=tip(MODELS[HEADLINE_MODEL].about)))
         boxes = list(self.models.values())
         for at in range(0, len(boxes), 2):
             self.add(*boxes[at : at + 2])
@@ -67,24 +67,17 @@ class AnalysePanel(Panel):
             {"Controls": TERMS["controls"], "Also probe": TERMS["probe"]},
         )
         self.column.addStretch()
-        self.add(self.hint)
-        self.add(self.run)
+        self.add_rows(self.hint, self.run)
         follow(self, lambda: self._show(self.controls.value, self.probe.value), document.changed)
         follow(self, self._enable, document.jobs.changed)
 
     def _show(self, controls: tuple[str, str] | None, probe: str | None) -> None:
-        labels = self.document.labels
-        few = (
-            name
-            for name in labels
-            if labels[name].nunique() <= 50 and name != self.document.roles.batch
-        )
+        labels, roles = self.document.labels, self.document.roles
+        few = (name for name in labels if labels[name].nunique() <= 50 and name != roles.batch)
         marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n])]
         self.controls.offer([("None", None), *marks], controls)
-        self.probe.offer(
-            [("Nothing", None), *((n, n) for n in probe_choices(self.document.contents))], probe
-        )
-        roles = self.document.roles
+        probes = [(name, name) for name in probe_choices(self.document.contents)]
+        self.probe.offer([("Nothing", None), *probes], probe)
         names = [(name, name) for name in self.document.labels.columns]
         self.target.offer(names if roles.target else [("Choose…", None), *names], roles.target)
         self.batch.offer(names if roles.batch else [("None", None), *names], roles.batch)
@@ -105,16 +98,15 @@ class AnalysePanel(Panel):
         enable(self.run, why_not)
         no_batch = "Without a batch, nothing can be held out." if roles.batch is None else ""
         lost = int((document.excluded != "").sum())
-        left_out = f"Left out: {count(lost)}. Review shows why." * (lost > 0)
+        left_out = f"Left out: {count(lost)}. Review shows why." if lost else ""
         self.hint.setText(why_not or no_batch or left_out)
 
     def take_settings(self, settings: Settings) -> None:
-        for boxes, chosen in (
-            (self.models, settings.models),
-            (self.corrections, settings.corrections),
-        ):
-            for name, box in boxes.items():
-                box.setChecked(name in chosen)
+        """Set the controls to an earlier audit's settings, so that it can be run again."""
+        for name, box in self.models.items():
+            box.setChecked(name in settings.models)
+        for name, box in self.corrections.items():
+            box.setChecked(name in settings.corrections)
         self.as_published.setChecked(settings.as_published)
         self._restored = settings
         self._show(settings.controls, next(iter(settings.probes), None))
@@ -143,7 +135,7 @@ class AnalysePanel(Panel):
     def _start(self, **answer: object) -> None:
         if answer:
             self._roles_chosen(**answer)
-        controls = self.controls.value
+        controls, corrections = self.controls.value, (NONE, *_ticked(self.corrections))
         self.tab_wanted.emit("Audit")
         # What has no control here (seed, permutations, a subset) stays as last restored.
         settings = changed(
@@ -151,7 +143,7 @@ class AnalysePanel(Panel):
             roles=self.document.roles,
             recipe=None,
             models=(HEADLINE_MODEL, *_ticked(self.models)),
-            corrections=(NONE, *_ticked(self.corrections), *[CONTROLS] * bool(controls)),
+            corrections=(*corrections, CONTROLS) if controls else corrections,
             as_published=self.as_published.isChecked(),
             controls=controls,
             probes=(self.probe.value,) if self.probe.value else (),

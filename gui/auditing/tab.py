@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 
 from ...engine.auditing import audit_charts, evidence_charts
 from ...engine.auditing.methods import methods_text
@@ -15,13 +15,28 @@ from ...engine.validation.rivals import holding_out
 from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import Choice, Tabs, badge, button, configured, label, tip
+from ..widgets.controls import (
+    TAB_MARGINS,
+    Choice,
+    Tabs,
+    badge,
+    button,
+    caption,
+    configured,
+    holder,
+    label,
+    line,
+    stack,
+    tip,
+)
 from ..widgets.sharing import copy_picture
 
 _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
 
 
 class AuditTab(QWidget):
+    """The verdict and figures of one audit, which may still be running."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -50,23 +65,13 @@ class AuditTab(QWidget):
             button("Export…", self.chart.export),
         ]
 
-        top, layout = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.headline, 1)
+        top = line((self.headline, 1))
         top.addWidget(self.state, 0, Qt.AlignmentFlag.AlignVCenter)
-        self._bar = QWidget()
-        bar = QHBoxLayout(self._bar)
-        bar.setContentsMargins(0, 0, 0, 0)
-        bar.addWidget(self.pages, 1)
         top.addWidget(self.picker, 0, Qt.AlignmentFlag.AlignTop)
-        for widget in (self.method, *self._sharing):
-            bar.addWidget(widget)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.setSpacing(4)
-        layout.addLayout(top)
-        layout.addWidget(self.hold_out, 0, Qt.AlignmentFlag.AlignLeft)
-        layout.addWidget(self.explanation)
-        layout.addWidget(self._bar)
-        layout.addWidget(self._stack, 1)
+        self._bar = holder(line((self.pages, 1), self.method, *self._sharing))
+        parts = top, self.hold_out, self.explanation, self._bar, (self._stack, 1)
+        layout = stack(*parts, on=self, margins=TAB_MARGINS, spacing=4)
+        layout.setAlignment(self.hold_out, Qt.AlignmentFlag.AlignLeft)
 
         document.analyses_changed.connect(self._list)
         self._list()
@@ -82,6 +87,7 @@ class AuditTab(QWidget):
         self._show()
 
     def turn_to(self, analysis: Analysis) -> None:
+        """Show this audit instead of the current one."""
         self._list(_key(analysis))
 
     def _show(self) -> None:
@@ -106,7 +112,7 @@ class AuditTab(QWidget):
         rival = self._rival()
         self.hold_out.setVisible(rival is not None and not state)
         if rival:
-            self.hold_out.setText(f"Hold out {rival.name[:40].replace('&', '&&')} instead")
+            self.hold_out.setText(f"Hold out {caption(rival.name[:40])} instead")
         if analysis is not before:
             self._show_page()
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
 
 from ...engine.bands import bands, contrast_charts, model_charts, summary
 from ...engine.bands.contrast import Contrast
@@ -16,13 +16,27 @@ from ..base.following import follow
 from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import Choice, Tabs, badge, button, configured, label, line, tip
+from ..widgets.controls import (
+    TAB_MARGINS,
+    Choice,
+    Tabs,
+    badge,
+    button,
+    configured,
+    holder,
+    label,
+    line,
+    stack,
+    tip,
+)
 from ..widgets.table import Table
 
 _PAGES = ("Table", "Models", "Difference", "Vectors", "Tuning", "Scores", "Learning", "Notes")
 
 
 class BandsTab(QWidget):
+    """The bands, models and figures of one comparison, with another overlaid if chosen."""
+
     # The range of a band in cm⁻¹, or None.
     band_picked = Signal(object)
 
@@ -35,41 +49,26 @@ class BandsTab(QWidget):
         self.picker = Choice(self._show, "Comparison", 18)
         self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
-        self.overlay, self.model = (
-            Choice(self._show_page, "Overlay", 16),
-            Choice(self._show_page, "Model"),
-        )
+        self.overlay = Choice(self._show_page, "Overlay", 16)
+        self.model = Choice(self._show_page, "Model")
         self.model.offer([(MODELS[name].title, name) for name in COMPARED], None)
         self.by_spectrum = configured(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
         self.by_spectrum.toggled.connect(self._show_page)
-        self.chart, self.bands, self.models = (
-            ChartView(document.jobs),
-            Table("Bands"),
-            Table("Models"),
-        )
+        self.chart = ChartView(document.jobs)
+        self.bands, self.models = Table("Bands"), Table("Models")
         self.bands.source.tips = {name: TERMS[name] for name in ("strength", "chosen in folds")}
         self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES])
         self.bands.picked.connect(self._pick)
         self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
         self.export = button("Export…", self.chart.export)
-        self._stack, self._body = QStackedWidget(), QWidget()
+        self._stack = QStackedWidget()
         for widget in (self.bands, self.models, self.chart, self.notes):
             self._stack.addWidget(widget)
 
-        body, layout = QVBoxLayout(self._body), QVBoxLayout(self)
-        body.setContentsMargins(0, 0, 0, 0)
-        body.addLayout(
-            line(self.pages, None, self.by_spectrum, self.overlay, self.model, self.export)
-        )
-        body.addWidget(self._stack, 1)
-        top = line(self.headline, self.stale, self.picker)
-        top.setStretch(0, 1)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.setSpacing(4)
-        layout.addLayout(top)
-        layout.addWidget(self.explanation)
-        layout.addWidget(self._body, 1)
-        layout.addStretch()
+        bar = line(self.pages, None, self.by_spectrum, self.overlay, self.model, self.export)
+        self._body = holder(stack(bar, (self._stack, 1)))
+        top = line((self.headline, 1), self.stale, self.picker)
+        stack(top, self.explanation, (self._body, 1), None, on=self, margins=TAB_MARGINS, spacing=4)
         follow(self, self._list, document.analyses_changed)
 
     def _list(self) -> None:
@@ -81,9 +80,8 @@ class BandsTab(QWidget):
 
     def _show(self) -> None:
         contents, before = self._document.contents, self.contrast
-        self.contrast = contrast = (
-            Contrast.all_in(contents)[self.picker.value] if self._known else None
-        )
+        contrasts = Contrast.all_in(contents)
+        self.contrast = contrast = contrasts[self.picker.value] if self._known else None
         for widget in (self._body, self.picker):
             widget.setVisible(contrast is not None)
         self.stale.setVisible(contrast is not None and is_out_of_date(contrast, contents))
@@ -93,11 +91,7 @@ class BandsTab(QWidget):
                 "Choose two classes and press Compare. It takes about a minute."
             )
             return
-        others = [
-            (f"With {c.title}", n)
-            for n, c in enumerate(Contrast.all_in(contents))
-            if c is not contrast
-        ]
+        others = [(f"With {c.title}", n) for n, c in enumerate(contrasts) if c is not contrast]
         self.overlay.offer([("No overlay", None), *others], self.overlay.value)
         if contrast is not before:
             self.headline.setText(summary.headline(contrast))
@@ -114,12 +108,9 @@ class BandsTab(QWidget):
         contrast, page = self.contrast, _PAGES[self.pages.currentIndex()]
         if contrast is None:
             return
-        over = self.overlay.value
-        both = (
-            [contrast]
-            if over is None
-            else [contrast, Contrast.all_in(self._document.contents)[over]]
-        )
+        both = [contrast]
+        if self.overlay.value is not None:
+            both.append(Contrast.all_in(self._document.contents)[self.overlay.value])
         colours = self._document.colours(contrast.settings.roles.target)
         by_spectrum = self.by_spectrum.isChecked()
         charts = {

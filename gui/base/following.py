@@ -10,20 +10,21 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 
 class Follower(QObject):
-    """Calls `update` once for any number of pokes in a row, and only while the view shows."""
+    """Calls `update` once after any number of `mark_stale`, and only while the view shows."""
 
     def __init__(self, view: QWidget, update: Callable[[], object]) -> None:
         super().__init__(view)
-        self._view, self._update, self._behind = view, update, True
+        self._view, self._update, self._stale = view, update, True
         view.installEventFilter(self)
 
-    def poke(self) -> None:
-        self._behind = True
+    def mark_stale(self) -> None:
+        self._stale = True
         QCoreApplication.postEvent(self, QEvent(QEvent.Type.User))
 
     def catch_up(self) -> None:
-        if self._behind and self._view.isVisible():
-            self._behind = False
+        """Update now, if the view is stale and visible."""
+        if self._stale and self._view.isVisible():
+            self._stale = False
             try:
                 self._update()
             except Exception as error:  # PySide crashes if one escapes from an event handler.
@@ -39,14 +40,15 @@ class Follower(QObject):
 
 
 def follow(view: QWidget, update: Callable[[], object], *signals: SignalInstance) -> Follower:
+    """Call `update` when the view first shows and after any of `signals`, never while hidden."""
     follower = Follower(view, update)
     for signal in signals:
-        signal.connect(follower.poke)
+        signal.connect(follower.mark_stale)
     return follower
 
 
 class Later(QWidget):
-    """Holds a view that is built when it first shows. All at once, they would stall the window."""
+    """Holds a view that is built on first showing. Building all at once would stall the window."""
 
     def __init__(self, build: Callable[[], QWidget]) -> None:
         super().__init__()

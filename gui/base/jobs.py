@@ -44,7 +44,10 @@ class Job:
 
 
 class Jobs(QObject):
-    """Every callback runs on the GUI thread. Unexpected or untaken errors go to `failed`."""
+    """Runs jobs on threads, and their callbacks on the GUI thread.
+
+    The `failed` signal gives every unexpected error, and any other that a job has no handler for.
+    """
 
     changed = Signal()
     failed = Signal(object)
@@ -60,6 +63,7 @@ class Jobs(QObject):
 
     @property
     def shown(self) -> list[Job]:
+        """The running jobs that have a title and are not cancelled."""
         return [job for job in self._running if job.title and not job.progress.cancelled]
 
     @property
@@ -83,7 +87,11 @@ class Jobs(QObject):
         failed: Callable[[Exception], object] | None = None,
         ended: Callable[[], object] = lambda: None,
     ) -> Job:
-        """A job cancels earlier ones with its key. Once cancelled, only `ended` is still called."""
+        """Run `work` on a thread. Then call `done` with its result or `failed` with its error.
+
+        `ended` is called last, and is the only callback of a cancelled job. Earlier jobs with the
+        same `key` are cancelled. A job with no title does not show in the status bar.
+        """
         if key is not None:
             self.cancel(key)
         job = Job(title, key, lambda: self.post(self.changed.emit))
@@ -101,7 +109,8 @@ class Jobs(QObject):
         def fail(error: Exception) -> None:
             if failed:
                 failed(error)
-            if not (failed and isinstance(error, UserError | DeviceError)):
+            is_handled = failed and isinstance(error, UserError | DeviceError)
+            if not is_handled:
                 self.failed.emit(error)
 
         def run() -> None:
@@ -123,11 +132,12 @@ class Jobs(QObject):
         return job
 
     def in_turns(self, turns: Iterator[None]) -> None:
-        """For work that only the GUI thread can do. The window lives on at each `yield`."""
+        """Run a generator on the GUI thread, and let the window respond at each `yield`."""
         self._turns = turns
         self._turner.start()
 
     def finish_turns(self) -> None:
+        """Run the rest of the `in_turns` generator now."""
         while self._turner.isActive():
             self._take_turn()
 
@@ -138,9 +148,10 @@ class Jobs(QObject):
             self._turner.start()
 
     def cancel(self, key: object = None) -> None:
-        """The jobs with this key, or all that are shown. Returns at once."""
+        """Cancel the jobs with this key or, without one, all that show. Returns at once."""
         for job in self._running:
-            if job.title if key is None else job.key == key:
+            is_meant = bool(job.title) if key is None else job.key == key
+            if is_meant:
                 job.progress.cancel()
         self.changed.emit()
 

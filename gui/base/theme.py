@@ -14,6 +14,7 @@ def current_theme() -> Theme:
 
 
 def ink_on(colour: QColor) -> QColor:
+    """Black or white, whichever reads better on this colour."""
     brightness = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
     return QColor("black" if brightness > 0.55 else "white")
 

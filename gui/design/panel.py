@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from ...engine.acquisition import correcting, coverage, layouts
@@ -37,6 +38,8 @@ _WHY_KEPT = {
 
 
 class DesignPanel(Panel):
+    """The controls of the Design step, which edit the planner's plate and selected wells."""
+
     title = "Design"
     tabs = ("Plan",)
     results_share = 0.36
@@ -62,19 +65,15 @@ class DesignPanel(Panel):
         self.shuffle = button("Shuffle this plate", self._ask_to_shuffle)
 
         self.heading("Plate")
-        self.add(self.kind)
-        self.add(self.custom)
+        self.add_rows(self.kind, self.custom)
         self.add(button("Add a plate", self._add), self.remove)
         self.heading("Wells")
         self.add(self.selected)
         self.form({"Label": self.name, "Value": self.value, "": self.paint, "Holds": self.role})
-        self.add(self.relabelled)
-        self.add(self.correct)
+        self.add_rows(self.relabelled, self.correct)
         self.heading("Replicates")
         self.add(self.replicates, button("Make replicates", self._replicate))
-        self.add(self.kept)
-        self.add(self.shuffle)
-        self.add(button("Sheet for the bench…", self._export))
+        self.add_rows(self.kept, self.shuffle, button("Sheet for the bench…", self._export))
         self.column.addStretch()
         self.add(button("Go on to Acquire", partial(self.step_wanted.emit, "Acquire"), main=True))
         follow(self, self._show, planner.changed, planner.selection_changed)
@@ -90,11 +89,10 @@ class DesignPanel(Panel):
         enable(self.remove, "" if len(planner.design.plates) > 1 else "It is the only plate.")
         names = layouts.label_names(planner.design.plates)
         if names != [self.name.itemText(at) for at in range(self.name.count())]:
-            self.name.blockSignals(True)
-            self.name.clear()
-            self.name.addItems(names)
-            self.name.setEditText(planner.label or "strain")
-            self.name.blockSignals(False)
+            with QSignalBlocker(self.name):
+                self.name.clear()
+                self.name.addItems(names)
+                self.name.setEditText(planner.label or "strain")
         self._show_selection()
         self._show_kept()
         self._show_relabelled()
@@ -155,10 +153,8 @@ class DesignPanel(Panel):
             self._planner.edit_plate("change plate", lambda plate: layouts.with_kind(plate, kind))
 
     def _paint(self) -> None:
-        name, values = (
-            self.name.currentText(),
-            dict.fromkeys(self._planner.selected, self.value.text()),
-        )
+        name = self.name.currentText()
+        values = dict.fromkeys(self._planner.selected, self.value.text())
         self._planner.label = name.strip()
         self._planner.edit_plate("paint", lambda plate: layouts.painted(plate, name, values))
         self.value.selectAll()
@@ -199,7 +195,7 @@ class DesignPanel(Panel):
 
     def _shuffle(self, name: str) -> None:
         design, plate = self._planner.design, self._planner.design.plate(name)
-        # Either can have changed while the question was up.
+        # The plate can have been removed or measured while the question was up.
         if plate and name not in coverage.measured_plates(self.document.project.contents):
             plate = layouts.shuffled(plate, np.random.default_rng())
             self._planner.edit(f"shuffle plate {name}", lambda: design.with_plate(plate))
@@ -210,6 +206,5 @@ class DesignPanel(Panel):
                 charts = bench_sheets(self._planner.design)
                 self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
 
-        choose_to_write(
-            self, f"{self.document.project.path.stem} layout", ["pdf", *TABLE_TYPES], write
-        )
+        name = f"{self.document.project.path.stem} layout"
+        choose_to_write(self, name, ["pdf", *TABLE_TYPES], write)

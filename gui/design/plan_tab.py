@@ -1,6 +1,6 @@
 """The Plan tab: how long a plate takes, what is wrong with the design, and the settings."""
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.acquisition import layouts, route
 from ...engine.auditing.outlook import planned_outlooks
@@ -9,22 +9,21 @@ from ...engine.data.plan import Method
 from ...engine.declared import changed
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import label, scrolling
+from ..widgets.controls import label, line, scrolling, stack
 from ..widgets.form import Form
 
 
 class PlanTab(QWidget):
+    """The time that the plate takes and the design's faults, beside the measuring settings."""
+
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner = planner
         self.length, self.faults = label(bold=True, size=1.15), label()
         self.method = Form(planner.design.method, columns=3)
         self.method.edited.connect(self._method_edited)
-        words, layout = QVBoxLayout(), QHBoxLayout(self)
-        words.addWidget(self.length)
-        words.addWidget(scrolling(self.faults), 1)
-        layout.addLayout(words, 2)
-        layout.addWidget(scrolling(self.method), 4)
+        words = stack(self.length, (scrolling(self.faults), 1))
+        line((words, 2), (scrolling(self.method), 4), on=self)
         follow(self, self._show, planner.changed)
 
     def _method_edited(self, method: Method) -> None:

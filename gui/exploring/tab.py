@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.correction import CORRECTIONS
@@ -15,15 +15,18 @@ from ...engine.progress import Progress
 from ..base.following import follow
 from ..base.theme import faded
 from ..state.document import Document
-from ..widgets.controls import Choice, label, line
+from ..widgets.controls import TAB_MARGINS, Choice, label, line, stack
 from ..widgets.plot import Plot
 from ..widgets.points import Points
 
 _MOST_MEANS = 30
+# What the map can show, and how many regions of the plot that takes.
 _BANDS = [("Nothing", 0), ("A band's area", 1), ("A ratio of two", 2)]
 
 
 class ExploreTab(QWidget):
+    """A PCA plot of the kept spectra, beside their means or the loadings."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -31,10 +34,8 @@ class ExploreTab(QWidget):
         self.components: explore.Components | None = None
         self.colour_by = Choice(lambda: document.colour_by(self.colour_by.value), "Colour by", 8)
         self.correction = Choice(self._load, "Batch correction", 11)
-        self.correction.offer(
-            [("Uncorrected", None), *((f"After {CORRECTIONS[c].title}", c) for c in CORRECTIONS)],
-            None,
-        )
+        corrections = [(f"After {each.title}", name) for name, each in CORRECTIONS.items()]
+        self.correction.offer([("Uncorrected", None), *corrections], None)
         self.across, self.up = (Choice(self._draw, name, 3) for name in ("Across", "Up"))
         self.curves = Choice(self._draw, "Curves", 10)
         self.curves.offer([("Mean and SD", "means"), ("Loadings", "loadings")], "means")
@@ -45,18 +46,10 @@ class ExploreTab(QWidget):
         self.regions = [pg.LinearRegionItem(brush=faded(c, 0.25), pen=c) for c in PALETTE[6:3:-2]]
         for region in self.regions:
             region.sigRegionChangeFinished.connect(self._measure_band)
-        plots, layout = QHBoxLayout(), QVBoxLayout(self)
-        plots.addWidget(self.scores, 2)
-        plots.addWidget(self.plot, 3)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addLayout(
-            line(
-                *(label("Colour by", wrap=False), self.colour_by, self.correction),
-                *(self.across, self.up, None, self.curves),
-                *(label("On the map", wrap=False), self.band),
-            )
-        )
-        layout.addLayout(plots, 1)
+        left = label("Colour by", wrap=False), self.colour_by, self.correction, self.across, self.up
+        right = self.curves, label("On the map", wrap=False), self.band
+        plots = line((self.scores, 2), (self.plot, 3))
+        stack(line(*left, None, *right), (plots, 1), on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed)
         follow(self, self._draw, document.colouring_changed, self.plot.restyled)
         follow(self, lambda: self.scores.ring(document.selection), document.selection_changed)

@@ -4,17 +4,15 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.imports.batches import BatchName, Rename
-from ..widgets.controls import button, label, line
+from ..widgets.controls import NO_MARGINS, button, label, line, stack
 from ..widgets.editable_table import EditableTable
-
-_NEW_NAME = "name in the project"
 
 
 class BatchNames(QWidget):
-    """Shows while a project comes in, or files whose plate or batch has a name that is in use."""
+    """Shows when a project is imported, or files whose plate or batch name is already in use."""
 
     changed = Signal()
 
@@ -30,15 +28,9 @@ class BatchNames(QWidget):
             button("They are the same", lambda: self._rename(lambda each: each.old)),
             button("Keep them apart", lambda: self._rename(lambda each: each.free)),
         ]
-        side = QVBoxLayout()
-        side.addWidget(self.headline)
         self._hint = label()
-        side.addWidget(self._hint)
-        side.addLayout(line(*self._buttons, None))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.table, 8)
-        layout.addLayout(side, 5)
+        side = stack(self.headline, self._hint, line(*self._buttons, None))
+        line((self.table, 8), (side, 5), on=self, margins=NO_MARGINS)
         self.offer([])
 
     def offer(self, names: Sequence[BatchName]) -> None:
@@ -47,9 +39,8 @@ class BatchNames(QWidget):
             [n.source.name if n.is_of_project else "the files", n.label, n.old, _outcome(n), n.new]
             for n in self._names
         ]
-        self.table.show_frame(
-            pd.DataFrame(rows, columns=["from", "label", "name", "outcome", _NEW_NAME])
-        )
+        columns = ["from", "label", "name", "outcome", "name in the project"]
+        self.table.show_frame(pd.DataFrame(rows, columns=columns))
         self.table.resizeColumnsToContents()
         in_use = any(each.is_in_use for each in self._names)
         self.headline.setText(

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from ...engine.project.store import Project
-from ..widgets.controls import button, configured, label, line
+from ..widgets.controls import NO_MARGINS, button, configured, label, line
 from ..widgets.sharing import choose_to_write
 
 _MOST_LETTERS = 30
@@ -30,10 +30,8 @@ class Destination(QWidget):
         self.new = QRadioButton("No, start a new project" if has_spectra else "Into a new project")
         self.path = configured(QLineEdit(), accessibleName="New project")
         self._change = button("Change…", self._choose)
-        layout = line(self.question, self.same, self.new, self.path, self._change, None)
-        layout.setStretch(3, 100)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        parts = self.question, self.same, self.new, (self.path, 100), self._change, None
+        line(*parts, on=self, margins=NO_MARGINS)
         self.new.setChecked(project is None)
         self.same.setChecked(project is not None and (is_same_study or not has_spectra))
         for each in (self.same, self.new):

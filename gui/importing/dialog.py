@@ -16,8 +16,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QProgressBar,
-    QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -34,7 +32,17 @@ from ...engine.project.contents import Contents
 from ...engine.project.store import Project
 from ...engine.readers.choices import Choices
 from ..base.jobs import Jobs
-from ..widgets.controls import Choice, button, configured, enable, label, line, scrolling
+from ..widgets.controls import (
+    Choice,
+    button,
+    configured,
+    enable,
+    label,
+    line,
+    scrolling,
+    splitter,
+    stack,
+)
 from ..widgets.sharing import choose, dropped_paths
 from ..widgets.table import Table
 from .batch_names import BatchNames
@@ -52,7 +60,10 @@ _ROLES += [(f"Standard: {name}", name) for name in STANDARDS]
 
 
 class ImportDialog(QDialog):
-    """`confirmed` gives the plan, and the new project's path unless they go into the open one."""
+    """Reads files and previews their import.
+
+    `confirmed` gives the plan, and the new project's path or None for the open project.
+    """
 
     confirmed = Signal(object, object)
 
@@ -62,7 +73,6 @@ class ImportDialog(QDialog):
         self.resize(1160, 640)
         self.destination = Destination(project, is_same_study)
         self.destination.changed.connect(self._destination_chosen)
-        self.project = self.destination.path
         self._paths: list[Path] = []
         self._scanned: list[ScannedFile] = []
         self.plan: Plan | None = None
@@ -84,10 +94,8 @@ class ImportDialog(QDialog):
         self.label_value = configured(
             QLineEdit(), placeholderText="value", accessibleName="Value for all"
         )
-        self.axis, self.role = (
-            Choice(self._replan, "Axis", 15),
-            Choice(self._role_chosen, "These are", 22),
-        )
+        self.axis = Choice(self._replan, "Axis", 15)
+        self.role = Choice(self._role_chosen, "These are", 22)
         self._which = label(wrap=False)
         self.axis.offer(_AXES, None)
         self.role.offer(_ROLES, SAMPLE)
@@ -121,23 +129,21 @@ class ImportDialog(QDialog):
             self.tables,
             *(None, label("Axis", wrap=False), self.axis, label("Laser", wrap=False), self.laser),
         )
-        split = QSplitter()
-        split.addWidget(self.table)
-        split.addWidget(self.view)
-        split.setSizes([600, 540])
-        layout = QVBoxLayout(self)
-        layout.addLayout(line(self.choose_folder, self.choose_files, self._where, None))
-        layout.addWidget(self.names)
-        layout.addLayout(options)
-        layout.addWidget(split, 1)
-        layout.addLayout(line(self._which, self.role, None, self.with_exports))
-        layout.addWidget(self.encoding)
-        layout.addWidget(self.batches)
-        layout.addWidget(self.updates)
-        layout.addWidget(self.summary)
-        layout.addWidget(configured(scrolling(self.notes), minimumHeight=34, maximumHeight=50))
-        layout.addWidget(self.destination)
-        layout.addLayout(line(self._bar, None, button("Cancel", self.reject), self.confirm))
+        stack(
+            line(self.choose_folder, self.choose_files, self._where, None),
+            self.names,
+            options,
+            (splitter(self.table, self.view, [600, 540]), 1),
+            line(self._which, self.role, None, self.with_exports),
+            self.encoding,
+            self.batches,
+            self.updates,
+            self.summary,
+            configured(scrolling(self.notes), minimumHeight=34, maximumHeight=50),
+            self.destination,
+            line(self._bar, None, button("Cancel", self.reject), self.confirm),
+            on=self,
+        )
 
     def _destination_chosen(self) -> None:
         if self.destination.open_project is None:
@@ -164,6 +170,7 @@ class ImportDialog(QDialog):
         self.add_paths(dropped_paths(event))
 
     def add_paths(self, paths: list[Path]) -> None:
+        """Add these files and folders to those already chosen, and read them all."""
         self._paths += paths
         self._where.setText(listing((path.name for path in self._paths), 2))
         self.destination.suggest_name(self._paths)
@@ -258,18 +265,14 @@ class ImportDialog(QDialog):
 
     def _preview(self) -> None:
         chosen = set(self._chosen)
-        self._which.setText(
-            f"The {count(len(chosen), 'selected file')}:"
-            if chosen
-            else "All the files, or those you select:"
-        )
-        self.role.offer(
-            _ROLES, self._roles.get(self._chosen[0], SAMPLE) if chosen else self.role.value
-        )
         files = self.plan.files if self.plan else []
-        self.view.show_files(
-            [f for f in files if not chosen or f.file.path in chosen], self._choices
-        )
+        if chosen:
+            self._which.setText(f"The {count(len(chosen), 'selected file')}:")
+            self.role.offer(_ROLES, self._roles.get(self._chosen[0], SAMPLE))
+            files = [each for each in files if each.file.path in chosen]
+        else:
+            self._which.setText("All the files, or those you select:")
+        self.view.show_files(files, self._choices)
 
     def _show_progress(self) -> None:
         shown = self.jobs.shown
@@ -277,7 +280,7 @@ class ImportDialog(QDialog):
         self._bar.setValue(round(1000 * shown[-1].share) if shown else 0)
 
     def _confirm(self) -> None:
-        path = Path(self.project.text().strip()).expanduser()
+        path = Path(self.destination.path.text().strip()).expanduser()
         is_new = self.destination.open_project is None
         if is_new and (not path.name or path.exists()):
             self.summary.setText("Give the new project a name that is not in use yet.")

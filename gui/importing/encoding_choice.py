@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.base.text import ENCODINGS
 from ...engine.base.wording import listing
-from ..widgets.controls import Choice, label, line
+from ..widgets.controls import NO_MARGINS, Choice, label, line
 
 
 class EncodingChoice(QWidget):
+    """A choice of text encoding, hidden until some label may have been misread."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -18,8 +20,8 @@ class EncodingChoice(QWidget):
         self.choice, self.words = Choice(self.changed.emit, "Encoding", 26), label(wrap=False)
         others = [(f"{script} ({name})", name) for name, script in list(ENCODINGS.items())[1:]]
         self.choice.offer([(ENCODINGS["cp1252"], None), *others], None)
-        self.setLayout(across := line(label("Encoding", wrap=False), self.choice, self.words, None))
-        across.setContentsMargins(0, 0, 0, 0)
+        title = label("Encoding", wrap=False)
+        line(title, self.choice, self.words, None, on=self, margins=NO_MARGINS)
         self.hide()
 
     @property
@@ -27,7 +29,7 @@ class EncodingChoice(QWidget):
         return self.choice.value
 
     def show_words(self, words: Sequence[str]) -> None:
-        """It stays while an encoding is chosen, so that a wrong choice can be taken back."""
+        """Show these doubtful labels. With none, hide, unless an encoding has been chosen."""
         shown = listing((word[:24] for word in words), 4)
         self.words.setText(f"Do these labels look right?   {shown}" if words else "")
         self.setVisible(bool(words or self.encoding))

@@ -17,6 +17,8 @@ _MOST_CURVES = 12
 
 
 class FileView(QTabWidget):
+    """Two tabs that preview the chosen files: as spectra, and as the cells of a table."""
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
@@ -29,12 +31,15 @@ class FileView(QTabWidget):
         self.currentChanged.connect(self._load_cells)
 
     def show_files(self, files: list[FilePlan], choices: Choices) -> None:
-        """Cells shows the first table that was refused, or else the first."""
+        """Plot the files.
+
+        The Cells tab gets the first table that was refused, or else the first.
+        """
         self._plot([file for file in files if file.blocks])
         tables = [file.file for file in files if file.file.is_table]
         shown = next((file for file in tables if file.problem), tables[0] if tables else None)
         self._wanted = (shown.path, choices) if shown else None
-        # What is skipped of a vendor's file is always the same, and needs no look.
+        # A vendor's format always skips the same parts, so only a plain table's are worth showing.
         skips = shown and any(each.skipped and each.kind in KINDS for each in shown.readings)
         if shown and (shown.problem or skips) and not self._has_turned:
             self._has_turned = True
@@ -52,7 +57,7 @@ class FileView(QTabWidget):
                 self.plot.curve(shift, values, PALETTE[at % len(PALETTE)])
 
     def _load_cells(self) -> None:
-        """Only while they show, since a large file has to be read again for them."""
+        """Load the cells only while their tab shows, since that reads the file again."""
         wanted = self._wanted
         if self.currentWidget() is not self.grid or wanted == self._loaded:
             return

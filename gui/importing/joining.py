@@ -1,13 +1,13 @@
 """The dialog that labels the project's spectra from a sample table or a plate map."""
 
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from ...engine.base.wording import count
 from ...engine.imports.stored_labels import TableLabels, table_labels
 from ..base.jobs import Jobs
 from ..state.document import Document
-from ..widgets.controls import button, configured, enable, label, line, scrolling
+from ..widgets.controls import button, configured, enable, label, line, scrolling, stack
 from ..widgets.table import Table
 from .encoding_choice import EncodingChoice
 from .table_choice import TableChoice
@@ -16,6 +16,8 @@ _START = "Choose a table with a row for each file, sample or other label, or a p
 
 
 class JoinDialog(QDialog):
+    """Previews the labels that a table would give, and applies them as one edit."""
+
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         configured(self, windowTitle="Labels from a table")
@@ -31,13 +33,10 @@ class JoinDialog(QDialog):
         self.replacing = QCheckBox()
         self.replacing.clicked.connect(self._enable)
         self.confirm = button("Apply", self._apply, main=True)
-        layout = QVBoxLayout(self)
-        layout.addLayout(line(self.tables, None))
-        layout.addWidget(self.encoding)
-        layout.addWidget(self.summary)
-        layout.addWidget(self.table, 1)
-        layout.addWidget(configured(scrolling(self.notes), minimumHeight=50, maximumHeight=80))
-        layout.addLayout(line(self.replacing, None, button("Cancel", self.reject), self.confirm))
+        top = line(self.tables, None)
+        notes = configured(scrolling(self.notes), minimumHeight=50, maximumHeight=80)
+        buttons = line(self.replacing, None, button("Cancel", self.reject), self.confirm)
+        stack(top, self.encoding, self.summary, (self.table, 1), notes, buttons, on=self)
         document.changed.connect(self._follow)
         self._join()
 

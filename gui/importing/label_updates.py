@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from ...engine.base.wording import count
 from ...engine.imports.updates import LabelChange, Updating, changes_table
-from ..widgets.controls import label, line
+from ..widgets.controls import NO_MARGINS, label, line, stack
 from ..widgets.table import Table
 
 _CHOICES: dict[Updating, str] = {
@@ -18,7 +18,7 @@ _CHOICES: dict[Updating, str] = {
 
 
 class LabelUpdates(QWidget):
-    """Shows only while some label differs."""
+    """Lists labels that differ between the files and the project, and asks which to keep."""
 
     changed = Signal()
 
@@ -27,10 +27,8 @@ class LabelUpdates(QWidget):
         self.headline, self.table = label(bold=True, wrap=False), Table("Changed labels")
         self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize())
         self._buttons = {updating: QRadioButton(text) for updating, text in _CHOICES.items()}
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(line(self.headline, *self._buttons.values(), None))
-        layout.addWidget(self.table)
+        top = line(self.headline, *self._buttons.values(), None)
+        stack(top, self.table, on=self, margins=NO_MARGINS)
         for each in self._buttons.values():
             each.clicked.connect(lambda: self.changed.emit())
         self.offer([])

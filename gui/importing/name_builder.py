@@ -4,16 +4,28 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton, QWidget
 
 from ...engine.data.labels import clean_name
 from ...engine.imports.names import SEPARATORS, NamePart, name_parts, name_shape
-from ..widgets.controls import Choice, button, caption, configured, enable, label, line
+from ..widgets.controls import (
+    NO_MARGINS,
+    Choice,
+    button,
+    caption,
+    configured,
+    enable,
+    label,
+    line,
+    stack,
+)
 
 _MOST_PARTS = 16
 
 
 class NameBuilder(QWidget):
+    """Shows a file's name as buttons. `rules` holds the labels that were made from them."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -30,16 +42,11 @@ class NameBuilder(QWidget):
         self.name = configured(QLineEdit(), placeholderText="such as strain", maximumWidth=130)
         self.make = button("Make label", self._make)
         self.name.returnPressed.connect(self.make.click)
-        self._chips, self._made = QHBoxLayout(), QHBoxLayout()
-        self._chips.setSpacing(2)
-        top = line(label("Labels from names in", wrap=False), self.folder, self.alike, None)
-        top.addLayout(self._made)
-        below = line(None, label("Split at", wrap=False), self.separators, self.name, self.make)
-        below.insertLayout(0, self._chips)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(top)
-        layout.addLayout(below)
+        self._chips, self._made = line(spacing=2), line()
+        top = label("Labels from names in", wrap=False), self.folder, self.alike, None, self._made
+        split_at = label("Split at", wrap=False)
+        below = self._chips, None, split_at, self.separators, self.name, self.make
+        stack(line(*top), line(*below), on=self, margins=NO_MARGINS)
         self._show()
 
     def offer(self, paths: list[Path]) -> None:
@@ -58,9 +65,8 @@ class NameBuilder(QWidget):
         if example:
             self._chips.addWidget(label("Click parts: ", wrap=False))
             for at, text in list(name_parts(example, self.separators.text()).items())[:_MOST_PARTS]:
-                chip = configured(
-                    QToolButton(), text=caption(text[:18]) + " /" * (at < 0), checkable=True
-                )
+                shown = caption(text[:18]) + (" /" if at < 0 else "")  # Folders count from -1.
+                chip = configured(QToolButton(), text=shown, checkable=True)
                 chip.clicked.connect(partial(self._clicked, at))
                 self._chips.addWidget(self.parts.setdefault(at, chip))
             for rule in (rule for rule in self.rules if example.parent in rule.folders):
@@ -75,7 +81,7 @@ class NameBuilder(QWidget):
         return [at for at, chip in self.parts.items() if chip.isChecked()]
 
     def _clicked(self, at: int) -> None:
-        """The parts between two chosen ones join them. A folder never joins a file's name."""
+        """Keep the chosen parts one unbroken run, of folders or of the file's name but not both."""
         chosen = [each for each in self._chosen if (each < 0) == (at < 0)]
         adding = self.parts[at].isChecked()
         for each, chip in self.parts.items():
@@ -86,27 +92,20 @@ class NameBuilder(QWidget):
         self.name.setFocus()
 
     def _enable(self) -> None:
-        enable(
-            self.make, "" if self._chosen else "Click the parts of the name that belong together."
-        )
+        hint = "Click the parts of the name that belong together."
+        enable(self.make, "" if self._chosen else hint)
 
     def _make(self) -> None:
-        name, separators, example = (
-            clean_name(self.name.text()),
-            self.separators.text(),
-            self._examples[self.folder.value],
-        )
+        name, separators = clean_name(self.name.text()), self.separators.text()
+        example = self._examples[self.folder.value]
         shape = name_shape(example, separators)
-        folders = frozenset(
-            folder
-            for folder, path in self._examples.items()
+
+        def applies_to(path: Path) -> bool:
             # A folder's name means the same however its files are named.
-            if path is example
-            or (
-                self.alike.isChecked()
-                and (self._chosen[0] < 0 or name_shape(path, separators) == shape)
-            )
-        )
+            is_alike = self._chosen[0] < 0 or name_shape(path, separators) == shape
+            return path is example or (self.alike.isChecked() and is_alike)
+
+        folders = frozenset(folder for folder, path in self._examples.items() if applies_to(path))
         self.rules.append(NamePart(name, self._chosen[0], self._chosen[-1], folders, separators))
         self.name.clear()
         self._show()

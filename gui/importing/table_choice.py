@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...engine.data.labels import SOURCE_FILE, find_label
-from ..widgets.controls import Choice, button, caption, configured, line, tip
+from ..widgets.controls import NO_MARGINS, Choice, button, caption, line, tip
 from ..widgets.sharing import choose
 
 _TABLE, _MAP = "Sample table", "Plate map"
@@ -16,18 +16,17 @@ _ABOUT_JOINING = "What the table's rows are for: files, or the values of a label
 
 
 class TableChoice(QWidget):
+    """Buttons that choose a sample table and a plate map, and what to join the table on."""
+
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._paths: dict[str, Path] = {}
         self._buttons = {k: button(f"{k}…", partial(self._choose, k)) for k in (_TABLE, _MAP)}
-        self.join_on = configured(
-            Choice(self.changed.emit, "Join on", 16), toolTip=tip(_ABOUT_JOINING)
-        )
-        layout = line(self._buttons[_TABLE], self.join_on, self._buttons[_MAP])
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.join_on = Choice(self.changed.emit, "Join on", 16)
+        self.join_on.setToolTip(tip(_ABOUT_JOINING))
+        line(self._buttons[_TABLE], self.join_on, self._buttons[_MAP], on=self, margins=NO_MARGINS)
         self.offer([])
         self.join_on.hide()
 
@@ -41,7 +40,7 @@ class TableChoice(QWidget):
 
     @property
     def join(self) -> tuple[str, ...]:
-        """The labels to join the table on. With none, they are found."""
+        """The labels to join the table on. Empty means that they are found automatically."""
         return self.join_on.value if self.table else ()
 
     def offer(self, labels: Iterable[str]) -> None:
@@ -50,17 +49,12 @@ class TableChoice(QWidget):
         keys: list[tuple[str, ...]] = [(name,) for name in labels]
         if (plate := find_label(labels, "plate")) and (well := find_label(labels, "well")):
             keys.append((plate, well))
-        self.join_on.offer(
-            [
-                ("Join on what fits", ()),
-                ("Join on file names", (SOURCE_FILE,)),
-                *((f"Join on {' and '.join(key)}", key) for key in keys),
-            ],
-            self.join_on.value,
-        )
+        usual = [("Join on what fits", ()), ("Join on file names", (SOURCE_FILE,))]
+        by_label = [(f"Join on {' and '.join(key)}", key) for key in keys]
+        self.join_on.offer([*usual, *by_label], self.join_on.value)
 
     def _choose(self, kind: str) -> None:
-        """Pressed again, it lets the file go."""
+        """Ask for a file of this kind or, if one is chosen already, drop it."""
         if self._paths.pop(kind, None):
             self._show(kind, f"{kind}…")
         else:

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QMenu, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QTableWidget, QTableWidgetItem, QWidget
 
 from ...engine.readers.choices import KINDS, Corrections, Role, Shape
 from ...engine.readers.tables.grid import Grid
-from ..widgets.controls import Choice, button, configured, label, line, tip
+from ..widgets.controls import Choice, button, configured, label, line, stack, tip
 
 # Pale, so that black text reads on each, and apart for colour-blind eyes too.
 _COLOURS = {
@@ -56,17 +56,13 @@ class TableGrid(QWidget):
         self.cells.cellActivated.connect(self._offer)
         self.menu = QMenu(self)
         self._key = [_swatch(role) for role in _COLOURS]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 4, 4, 2)
-        layout.setSpacing(4)
-        layout.addLayout(line(self.name, self.sheet, self.kind, None, self.reset))
-        layout.addWidget(self.cells, 1)
-        layout.addLayout(line(*self._key, None))
-        layout.addWidget(self.hint)
+        top = line(self.name, self.sheet, self.kind, None, self.reset)
+        key = line(*self._key, None)
+        stack(top, (self.cells, 1), key, self.hint, on=self, margins=(4, 4, 4, 2), spacing=4)
         self.show_grids("", [], "Select a file to see its cells.")
 
     def show_grids(self, name: str, grids: list[Grid], otherwise: str = "") -> None:
-        """The sheets of the file of this name or, with none, the reason why."""
+        """Show the sheets of the file called `name`, or the text `otherwise` if it has none."""
         self._grids = grids
         self.name.setText(name[:40])
         self.sheet.offer([(grid.sheet, at) for at, grid in enumerate(grids)], self.sheet.value)
@@ -129,12 +125,10 @@ class TableGrid(QWidget):
     def _role_chosen(self, part: str, at: int, role: Role) -> None:
         if self.grid:
             before = self.corrections.get(self.grid.shape, Corrections())
-            roles = {**getattr(before, part), at: role}
-            self._correct(
-                replace(before, columns=roles)
-                if part == "columns"
-                else replace(before, lines=roles)
-            )
+            if part == "columns":
+                self._correct(replace(before, columns={**before.columns, at: role}))
+            else:
+                self._correct(replace(before, lines={**before.lines, at: role}))
 
     def _kind_chosen(self) -> None:
         self._correct(Corrections(self.kind.value) if self.kind.value else None)
@@ -142,7 +136,8 @@ class TableGrid(QWidget):
     def _correct(self, corrections: Corrections | None) -> None:
         if self.grid:
             self.corrections.pop(self.grid.shape, None)
-            self.corrections |= {self.grid.shape: corrections} if corrections else {}
+            if corrections:
+                self.corrections[self.grid.shape] = corrections
             self.changed.emit()
 
 

@@ -1,8 +1,8 @@
 """The plate map while a plate is designed or measured."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from ...engine.acquisition import coverage, layouts
 from ...engine.acquisition.runner import Saved
@@ -16,8 +16,8 @@ from ..base.following import follow
 from ..state.planner import Planner
 from ..state.predictor import Predictor
 from ..widgets import notifier
-from ..widgets.controls import Choice, Tabs, configured, label, line
-from ..widgets.sharing import offer, offer_picture
+from ..widgets.controls import PANE_MARGINS, Choice, Tabs, add_keys, configured, label, line, stack
+from ..widgets.sharing import add_context_menu, offer_picture
 from .legend import Legend
 from .plate_map import plate_tab
 from .tile_grid import Look, TileGrid
@@ -29,6 +29,8 @@ _NOT_CELLS = "#e8e8e8"
 
 
 class LayoutMap(QWidget):
+    """The planned plate, coloured by label in Design and by quality or prediction in Acquire."""
+
     def __init__(self, planner: Planner, predictor: Predictor) -> None:
         super().__init__()
         self._planner, self._predictor = planner, predictor
@@ -46,25 +48,15 @@ class LayoutMap(QWidget):
         self._colour_title = label("Show", wrap=False)
         self.wells, self.legend = TileGrid("Wells", self._describe), Legend()
         self.wells.picked.connect(self._pick)
-        body, layout = QHBoxLayout(), QVBoxLayout(self)
-        body.setSpacing(0)
-        body.addWidget(self.wells, 1)
-        body.addWidget(self.legend)
-        layout.setContentsMargins(2, 2, 2, 2)
-        layout.setSpacing(3)
-        layout.addLayout(
-            line(self.plates, None, self.predicted, self._colour_title, self.colour_by)
-        )
-        layout.addLayout(body, 1)
-        offer(self, {"Paste labels": self.paste, "Empty the wells": self._empty})
+        top = line(self.plates, None, self.predicted, self._colour_title, self.colour_by)
+        body = line((self.wells, 1), self.legend, spacing=0)
+        stack(top, (body, 1), on=self, margins=PANE_MARGINS, spacing=3)
+        add_context_menu(self, {"Paste labels": self.paste, "Empty the wells": self._empty})
         editing = self.actions()
         offer_picture(self, "plate")
         for pictured in (action for action in self.actions() if action not in editing):
             pictured.triggered.connect(self._note_pictured)
-        for key, action in ((QKeySequence.StandardKey.Paste, self.paste), ("Del", self._empty)):
-            QShortcut(
-                QKeySequence(key), self.wells, action, context=Qt.ShortcutContext.WidgetShortcut
-            )
+        add_keys(self.wells, {QKeySequence.StandardKey.Paste: self.paste, "Del": self._empty})
 
         self._soon = QTimer(self, singleShot=True, interval=400)
         follow(self, self._show, planner.changed, self._soon.timeout, predictor.changed)
@@ -72,6 +64,7 @@ class LayoutMap(QWidget):
         planner.station.spectrum_arrived.connect(self._progressed)
 
     def paste(self) -> None:
+        """Label wells from spreadsheet cells on the clipboard."""
         planner, text = self._planner, QApplication.clipboard().text()
         values: dict[str, str] = {}
 
@@ -80,7 +73,8 @@ class LayoutMap(QWidget):
             return layouts.with_pasted(plate, planner.label or "strain", values)
 
         planner.edit_plate("paste labels", change)
-        if len(set(values.values())) > 1 and (left := layouts.passed_over(planner.plate, values)):
+        is_map = len(set(values.values())) > 1
+        if is_map and (left := layouts.unlabelled_by_paste(planner.plate, values)):
             notifier.tell(
                 self,
                 f"Nothing was pasted into {listing(left)}: a blank or a standard takes no label. "
@@ -88,7 +82,7 @@ class LayoutMap(QWidget):
             )
 
     def _note_pictured(self) -> None:
-        """A picture of the labels can go to the bench, just as a sheet does."""
+        """Mark the plate as printed, since a picture of it may be used at the bench."""
         if not self._planner.measuring:
             self._planner.note_printed([self._planner.plate])
 
@@ -124,7 +118,7 @@ class LayoutMap(QWidget):
             if found and self.predicted.isChecked():
                 calls = found.calls_on(plate.name)
                 for well in calls.keys() & self._qualities.keys():
-                    # Those of the well's latest measurement.
+                    # Only the predictions for the well's latest measurement.
                     self._qualities[well] = calls[well][-len(self._qualities[well]) :]
                 shades = self._predictor.colours()
                 self._key = {name: shades[name] for name in found.model.about.classes}
@@ -148,10 +142,8 @@ class LayoutMap(QWidget):
             colour = colours.get(value, NO_VALUE) if well.holds_cells else _NOT_CELLS
             text = {SAMPLE: value, CONTROL: f"ctl {value}"}.get(well.role, well.role)
             return Look((colour,), text=text)
-        done, ringed = (
-            self._qualities.get(name, []),
-            bool(planner.station.runner) and name == self._probe,
-        )
+        done = self._qualities.get(name, [])
+        ringed = bool(planner.station.runner) and name == self._probe
         if not well.holds_cells:
             colour = self._key.get("good", _NOT_CELLS) if done else _NO_SPECTRUM["to do"]
             return Look((colour,), text="B" if well.role == BLANK else "S", ringed=ringed)

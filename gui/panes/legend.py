@@ -23,7 +23,7 @@ def _viridis() -> list[str]:
 
 
 class Scale:
-    """Viridis between two values."""
+    """Colours for numbers: viridis from `low` to `high`. `style` formats the legend's numbers."""
 
     def __init__(self, low: float, high: float, style: str) -> None:
         self._low, self._high, self._style = low, high, style
@@ -41,6 +41,8 @@ class Scale:
 
 
 class Legend(QListWidget):
+    """A list of colours and their meanings. `chosen` gives the text of a clicked entry."""
+
     chosen = Signal(str)
 
     def __init__(self) -> None:

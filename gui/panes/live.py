@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
 from ...engine.acquisition.live import LiveFrame
 from ...engine.acquisition.positioning import locate
@@ -12,12 +12,14 @@ from ...engine.base.errors import UserError
 from ...engine.declared import changed
 from ...engine.presentation.colours import PALETTE
 from ..state.planner import Planner
-from ..widgets.controls import badge, button, configured, enable, label, line
+from ..widgets.controls import PANE_MARGINS, badge, button, configured, enable, label, line, stack
 from ..widgets.form import NumberBox
 from ..widgets.plot import Plot
 
 
 class LivePane(QWidget):
+    """Starts and steers the live view, and plots its frames or a run's latest spectrum."""
+
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner, self._station = planner, planner.station
@@ -40,14 +42,9 @@ class LivePane(QWidget):
         self.saturated = badge("Saturated", "#d62718", "white")
         self.suggestion = button("", self._take_suggestion)
         self.caption = label(wrap=False)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(2, 2, 2, 2)
-        layout.setSpacing(3)
-        layout.addLayout(
-            line(self.toggle, self.lit, self.dark, None, label("Live", wrap=False), self.exposure)
-        )
-        layout.addWidget(self.plot, 1)
-        layout.addLayout(line(self.caption, self.meter, self.saturated, self.suggestion))
+        top = line(self.toggle, self.lit, self.dark, None, label("Live", wrap=False), self.exposure)
+        below = line(self.caption, self.meter, self.saturated, self.suggestion)
+        stack(top, (self.plot, 1), below, on=self, margins=PANE_MARGINS, spacing=3)
         self.saturated.hide()
         planner.changed.connect(self._enable)
         self._station.spectrum_arrived.connect(self._draw)
@@ -67,7 +64,8 @@ class LivePane(QWidget):
     def _adjust(self) -> None:
         if live := self._station.live:
             live.lit, live.subtract_dark = self.lit.isChecked(), self.dark.isChecked()
-            self._best *= live.exposure_ms == self.exposure.value()
+            if live.exposure_ms != self.exposure.value():
+                self._best = 0
             live.exposure_ms = self.exposure.value()
             self._station.changed.emit()
 
@@ -90,20 +88,18 @@ class LivePane(QWidget):
         instrument = self._station.instrument
         if instrument is None:
             return
-        if self.plot.said:
-            self.plot.say("")
+        self.plot.say("")
         self._curve.setData(instrument.detector.shift, latest.counts)
         self.frames_drawn += 1
-        mark = " (simulated)" * instrument.simulated
+        mark = " (simulated)" if instrument.simulated else ""
         if isinstance(latest, Saved):
             self.saturated.setVisible(latest.quality == "saturated")
             what = latest.quality if latest.role in ("sample", "control") else latest.role
-            self.caption.setText(
-                f"Last saved: {', '.join(filter(None, (latest.well, what)))}{mark}"
-            )
+            where = f"{latest.well}, " if latest.well else ""
+            self.caption.setText(f"Last saved: {where}{what}{mark}")
             return
         self.saturated.setVisible(latest.saturated)
-        self.caption.setText(f"Live{', less dark' * latest.dark_subtracted}{mark}")
+        self.caption.setText(f"Live, less dark{mark}" if latest.dark_subtracted else f"Live{mark}")
         self._best = max(self._best, latest.score, 5)
         self.meter.setValue(round(100 * np.nan_to_num(latest.score) / self._best))
         self.meter.setFormat(f"Signal {latest.score:.1f}")

@@ -3,13 +3,15 @@
 from typing import ClassVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from ..state.document import Document
-from ..widgets.controls import label, line, tip
+from ..widgets.controls import label, line, stack, tip
 
 
 class Panel(QWidget):
+    """The column of controls of one step. Its signals ask for another step or tab, by name."""
+
     title: ClassVar[str]
     # The tabs of the results that go with this step, and the share of the height that they get.
     tabs: ClassVar[tuple[str, ...]]
@@ -20,11 +22,11 @@ class Panel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(10, 6, 10, 10)
+        self.column = stack(on=self, margins=(10, 6, 10, 10))
 
     @property
     def first_tab(self) -> str:
+        """The tab of the results that opens with this step."""
         return self.tabs[0]
 
     def heading(self, text: str) -> None:
@@ -32,10 +34,16 @@ class Panel(QWidget):
         self.column.addWidget(label(text, bold=True))
 
     def add(self, *widgets: QWidget) -> None:
-        """Side by side, on one line."""
+        """Add the widgets side by side, on one line."""
         self.column.addLayout(line(*widgets))
 
+    def add_rows(self, *widgets: QWidget) -> None:
+        """Add each widget on a line of its own."""
+        for widget in widgets:
+            self.add(widget)
+
     def form(self, fields: dict[str, QWidget], tips: dict[str, str] | None = None) -> None:
+        """Add a row for each field, with its name at the left and any tooltip from `tips`."""
         form = QFormLayout()
         for name, field in fields.items():
             form.addRow(name, field)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import count, listing
 from ...engine.data.labels import column, distinct
@@ -16,7 +16,7 @@ from ...engine.saved.predicting import majority
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import Choice, Tabs, caption, configured, label
+from ..widgets.controls import PANE_MARGINS, Choice, Tabs, caption, label, line, scroll_area, stack
 from ..widgets.sharing import offer_picture
 from .legend import Legend, Scale
 from .tile_grid import Look, TileGrid
@@ -28,6 +28,8 @@ _MOST_SITES = 400
 
 
 class PlateMapPane(QWidget):
+    """The project's spectra by well or sample, coloured by a label, a measure or predictions."""
+
     def __init__(self, document: Document, predictor: Predictor) -> None:
         super().__init__()
         self._document, self._predictor = document, predictor
@@ -50,38 +52,26 @@ class PlateMapPane(QWidget):
         self.legend.chosen.connect(self._select_value)
         self._hint = label(wrap=False)
 
-        scroll = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        scroll.setWidget(self.wells)
-        top, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.plates, 1)
-        top.addWidget(self._hint)
-        top.addWidget(label("Colour by", wrap=False))
-        top.addWidget(self.colour_by)
-        body.setSpacing(0)
-        body.addWidget(scroll, 1)
-        body.addWidget(self.sites)
-        body.addWidget(self.legend)
-        layout.setContentsMargins(2, 2, 2, 2)
-        layout.setSpacing(3)
-        layout.addLayout(top)
-        layout.addLayout(body)
+        top = line((self.plates, 1), self._hint, label("Colour by", wrap=False), self.colour_by)
+        body = line((scroll_area(self.wells), 1), self.sites, self.legend, spacing=0)
+        stack(top, body, on=self, margins=PANE_MARGINS, spacing=3)
         offer_picture(self, "plate map")
 
         self._arranged: object = None
         self._turn_to_new = False
         document.band_changed.connect(self._band_changed)
         self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
-        predictor.changed.connect(self._update.poke)
+        predictor.changed.connect(self._update.mark_stale)
         predictor.model_arrived.connect(self._show_predictions)
         follow(self, self._follow_selection, document.selection_changed)
 
     def _show_predictions(self) -> None:
         self._measure, self._turn_to_new = _PREDICTION, True
-        self._update.poke()
+        self._update.mark_stale()
 
     def _band_changed(self) -> None:
         self._measure = None if self._document.band is None else "band"
-        self._update.poke()
+        self._update.mark_stale()
 
     def _arrange(self) -> None:
         document = self._document
@@ -105,7 +95,7 @@ class PlateMapPane(QWidget):
     def _recolour(self) -> None:
         document = self._document
         predictions = None if document.blind else self._predictor.predictions
-        measures = [*_MEASURES, *[_PREDICTION] * bool(predictions)]
+        measures = (*_MEASURES, _PREDICTION) if predictions else _MEASURES
         measure = self._measure if self._measure in (*measures, "band") else None
         self._showing = measure or (None if document.colour_label else _MEASURES[0])
         band = [] if document.band is None else [(str(document.band.name), (False, "band"))]
@@ -205,10 +195,8 @@ class PlateMapPane(QWidget):
             self._document.select(self._values.index[self._values == value])
 
     def _describe(self, tile: Tile) -> str:
-        labels, excluded = (
-            self._document.shown_labels.loc[tile.ids],
-            self._document.excluded[tile.ids],
-        )
+        labels = self._document.shown_labels.loc[tile.ids]
+        excluded = self._document.excluded[tile.ids]
         lines = [f"{name}: {listing(distinct(labels[name]), 3)}" for name in labels.columns]
         if sources := distinct(self._document.sources[tile.ids]):
             lines.append(f"from {listing(sources, 3)}")
@@ -227,4 +215,5 @@ def _tab_name(sheet: Sheet, sheets: int) -> str:
 
 
 def plate_tab(name: str) -> str:
+    """The text of a plate's tab: "Plate 1" for a short name, and else the name itself."""
     return caption(f"Plate {name}".strip() if len(name) < 4 else name)

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from ...engine.base.wording import count, listing
 from ...engine.data.labels import column, distinct
@@ -16,7 +16,7 @@ from ...engine.presentation.colours import PALETTE
 from ..base.following import follow
 from ..base.theme import current_theme, faded
 from ..state.document import Document
-from ..widgets.controls import ERROR, Choice, configured, label, tip
+from ..widgets.controls import ERROR, PANE_MARGINS, Choice, configured, label, line, stack, tip
 from ..widgets.plot import Plot
 
 MOST_CURVES = 100
@@ -25,6 +25,8 @@ _MOST_BANDS = 4
 
 
 class SpectrumPane(QWidget):
+    """Plots the selected spectra one by one, or medians by label if there are many or none."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -60,16 +62,8 @@ class SpectrumPane(QWidget):
         self.plot.tapped.connect(self._tapped)
         self.plot.restyled.connect(self._draw)
 
-        top, layout = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.stage)
-        top.addWidget(self.peak_labels)
-        top.addWidget(self.by_line)
-        top.addWidget(self.caption, 1)
-        top.addWidget(read_out)
-        layout.setContentsMargins(2, 2, 2, 2)
-        layout.setSpacing(3)
-        layout.addLayout(top)
-        layout.addWidget(self.plot)
+        top = line(self.stage, self.peak_labels, self.by_line, (self.caption, 1), read_out)
+        stack(top, self.plot, on=self, margins=PANE_MARGINS, spacing=3)
 
         follow(self, self._load, document.changed)
         self._drawing = follow(
@@ -110,7 +104,7 @@ class SpectrumPane(QWidget):
         self.stage.offer([(stage.capitalize(), stage) for stage in stages], current)
         wanted = (current, document.processed)
         if wanted == self._loaded and document.processed:
-            self._drawing.poke()
+            self._drawing.mark_stale()
             return
         self._loaded, contents = wanted, document.contents
         document.jobs.cancel(self)
@@ -129,7 +123,7 @@ class SpectrumPane(QWidget):
 
     def _show(self, parts: list[Spectra]) -> None:
         self._parts = parts
-        self._drawing.poke()
+        self._drawing.mark_stale()
 
     def _draw(self) -> None:
         document = self._document
@@ -143,8 +137,7 @@ class SpectrumPane(QWidget):
         self.caption.setToolTip("")
         if not self._parts:
             return
-        kept = document.excluded.index[document.excluded == ""].to_numpy()
-        ids = document.selection
+        kept, ids = document.kept_ids, document.selection
         if 0 < len(ids) <= MOST_CURVES:
             said = count(len(ids)) + self._draw_neighbours(ids, kept)
             lines = self._draw_curves(ids, kept)
@@ -154,34 +147,34 @@ class SpectrumPane(QWidget):
             if sources := distinct(document.sources[ids]):
                 said += f"; from {listing(sources, 2)}"
         else:
-            ids = ids if len(ids) else kept if len(kept) else document.labels.index.to_numpy()
+            if not len(ids):
+                ids = kept if len(kept) else document.labels.index.to_numpy()
             lines = self._draw_medians(ids)
             by = f" by {document.colour_label}" if document.colour_label else ""
             said = f"Median of {count(len(ids))}{by}"
-        self.caption.setText("Simulated: " * document.contents.simulated + said)
+        self.caption.setText(f"Simulated: {said}" if document.contents.simulated else said)
         self.caption.setToolTip(tip(said))
         if lines and self.peak_labels.isChecked():
             self._label_peaks(lines)
 
     def _among(self, ids: np.ndarray) -> list[Spectra]:
-        """At most as many as a median needs, evenly spread."""
+        """The loaded spectra of these ids, thinned evenly to as many as a median needs."""
         return among(self._parts, ids[:: len(ids) // (MOST_FOR_BAND + 1) + 1])
 
     def _draw_neighbours(self, ids: np.ndarray, kept: np.ndarray) -> str:
+        """Draw the median of the selection's neighbours, and return words for the caption."""
         processed, theme = self._document.processed, current_theme()
         if processed is None or processed.context.neighbours[ids].nunique() > 1:
             return ""
-        group = processed.context.neighbours.index[
-            processed.context.neighbours == processed.context.neighbours[ids[0]]
-        ]
+        neighbours = processed.context.neighbours
+        group = neighbours.index[neighbours == neighbours[ids[0]]]
         parts = [part for part in self._among(kept[np.isin(kept, group)]) if len(part) > 2]
         for part in parts[:1]:
             low, median, high = median_and_band(part)
             self.plot.band(part.shift, low, high, theme.faint)
             few = len(ids) < 4
-            self.plot.curve(part.shift, median, theme.faint if few else theme.ink).setZValue(
-                1 - 3 * few
-            )
+            curve = self.plot.curve(part.shift, median, theme.faint if few else theme.ink)
+            curve.setZValue(-2 if few else 1)  # Behind a few curves, and in front of many.
         return " and median" if parts else ""
 
     def _draw_curves(self, ids: np.ndarray, kept: np.ndarray) -> list[Spectra]:
@@ -191,9 +184,8 @@ class SpectrumPane(QWidget):
         for part in parts:
             is_kept, values = np.isin(part.ids, kept), names[part.ids].to_numpy()
             for value in dict.fromkeys(values[is_kept]):
-                self.plot.curve(
-                    part.shift, part.intensity[is_kept & (values == value)], colours[value]
-                )
+                rows = is_kept & (values == value)
+                self.plot.curve(part.shift, part.intensity[rows], colours[value])
             if not is_kept.all():
                 colour = QColor(ERROR) if len(ids) < 4 else faded(current_theme().faint, 0.5)
                 # Dashing every point of many noisy curves takes Qt far too long.
@@ -224,9 +216,8 @@ class SpectrumPane(QWidget):
         # Text has no size in data, so an unseen point makes room for the highest label.
         lowest, highest = np.nanmin(median, initial=np.inf), np.nanmax(high, initial=-np.inf)
         if lowest < highest:
-            self.plot.curve(
-                part.shift[:2], np.full(2, highest + 0.15 * (highest - lowest)), (0,) * 4
-            )
+            top, transparent = highest + 0.15 * (highest - lowest), (0, 0, 0, 0)
+            self.plot.curve(part.shift[:2], np.full(2, top), transparent)
         for text, at in zip(self._peak_texts, peaks(part.shift, median), strict=False):
             text.setText(f"{part.shift[at]:.0f}", current_theme().ink)
             text.setPos(part.shift[at], high[at])

@@ -63,7 +63,7 @@ class TileGrid(QWidget):
         self._repaint(changed)
 
     def _repaint(self, places: set[Place]) -> None:
-        """Beside busy jobs, painting all of 384 wells takes a second."""
+        """Repaint only these places: while jobs are busy, all of 384 wells take a second."""
         layout = self._layout()
         for place in places:
             self.update(_box(layout, place).toAlignedRect().adjusted(-2, -2, 2, 2))
@@ -89,7 +89,7 @@ class TileGrid(QWidget):
         return left, top, max(min(width, side * self.stretch), 1), side
 
     def box(self, place: Place) -> QRectF:
-        """Row or column -1 is the heading."""
+        """The rectangle of a (row, column), in pixels. Row or column -1 is the heading."""
         return _box(self._layout(), place)
 
     def _place_at(self, point: QPointF) -> Place:
@@ -149,6 +149,7 @@ class TileGrid(QWidget):
             if share == 1:
                 outline(box)
             elif self.sheet.is_plate:
+                # Qt counts angles in 16ths of a degree. Slices run clockwise from the top.
                 painter.drawPie(box, round(1440 - 5760 * start), -round(5760 * share) - 8)
             else:
                 left = box.x() + start * box.width()
@@ -170,11 +171,9 @@ class TileGrid(QWidget):
                 font.setPointSizeF(font.pointSizeF() * max(0.95 * room / wide, 0.7))
                 painter.setFont(font)
             text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-            painter.drawText(
-                box,
-                Qt.AlignmentFlag.AlignCenter,
-                text if len(text) > 2 or text == name else name[0],
-            )
+            if len(text) <= 2 and text != name:  # Little but the ellipsis is left.
+                text = name[0]
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
             painter.setFont(self.font())
         if look and look.ringed:
             painter.setPen(QPen(QColor("#e0301e"), 3))
@@ -247,10 +246,9 @@ def _place(layout: tuple[float, float, float, float], point: QPointF) -> Place:
 
 def _between(anchor: Place, cursor: Place, sheet: Sheet) -> set[Place]:
     """The block that two places span. Starting on a heading takes in whole rows or columns."""
+    sizes = len(sheet.rows), len(sheet.columns)
     spans = (
         range(size) if start < 0 else range(max(min(start, end), 0), min(max(start, end) + 1, size))
-        for start, end, size in zip(
-            anchor, cursor, (len(sheet.rows), len(sheet.columns)), strict=True
-        )
+        for start, end, size in zip(anchor, cursor, sizes, strict=True)
     )
     return {(row, column) for row, column in product(*spans)}

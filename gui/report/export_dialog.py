@@ -14,20 +14,20 @@ from ..widgets.sharing import choose_to_write
 
 
 class ExportDialog(QDialog):
+    """Asks for a stage and a correction, and writes the spectra as a table in the background."""
+
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         configured(self, windowTitle="Export spectra", minimumWidth=420)
         self._document = document
         self.stage = Choice(lambda: None, "Stage")
-        self.stage.offer(
-            [(s.capitalize(), s) for s in document.contents.recipe.stages], "processed"
-        )
+        stages = document.contents.recipe.stages
+        self.stage.offer([(stage.capitalize(), stage) for stage in stages], "processed")
         self.correction = Choice(lambda: None, "Batch correction")
-        self.correction.offer(
-            [("None", None), *((CORRECTIONS[c].title, c) for c in CORRECTIONS)], None
-        )
+        corrections = [(each.title, name) for name, each in CORRECTIONS.items()]
+        self.correction.offer([("None", None), *corrections], None)
         self.provenance = QCheckBox("Add time, position and settings")
-        name = document.project.path.stem + " (simulated)" * document.contents.simulated
+        name = document.project.path.stem + (" (simulated)" if document.contents.simulated else "")
         self.confirm = button(
             "Export…", lambda: choose_to_write(self, name, TABLE_TYPES, self._write), main=True
         )

@@ -19,6 +19,8 @@ from ..widgets.sharing import choose_to_write
 
 
 class ReportPanel(Panel):
+    """The controls of the Report step: tick sections, and save them as HTML or PDF."""
+
     title = "Report"
     tabs = ("Audit", "Bands", "Predictions", "History")
     results_share = 0.68
@@ -43,8 +45,7 @@ class ReportPanel(Panel):
         self.add(label("Verdict, design, losses, figures, methods and versions, in one file."))
         self.heading("It will hold")
         self.column.addWidget(self.contents, 1)
-        for widget in (self.done, self.show_file, *self._savers):
-            self.add(widget)
+        self.add_rows(self.done, self.show_file, *self._savers)
         follow(self, self._show, document.analyses_changed, predictor.changed)
 
     def _show(self) -> None:
@@ -63,8 +64,8 @@ class ReportPanel(Panel):
         return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
 
     def _enable(self) -> None:
-        why_not = "Tick something to report." if self._sections else "Run an audit first."
-        why_not *= not self._ticked
+        advice = "Tick something to report." if self._sections else "Run an audit first."
+        why_not = "" if self._ticked else advice
         for widget in self._savers:
             enable(widget, why_not)
         self.show_file.setVisible(self._written is not None)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.calibration import peaks
 from ...engine.calibration.plates import Calibration, Standard
@@ -17,7 +17,7 @@ from ...engine.project.edits import SetMatches
 from ..base.following import follow
 from ..base.theme import current_theme
 from ..state.document import Document
-from ..widgets.controls import button, enable, label, line
+from ..widgets.controls import TAB_MARGINS, button, enable, holder, label, line, stack
 from ..widgets.plot import Plot
 from ..widgets.table import Table
 
@@ -28,6 +28,8 @@ _NONE = (
 
 
 class CalibrationTab(QWidget):
+    """The standards, the matches of the selected one, and its spectrum."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -35,11 +37,8 @@ class CalibrationTab(QWidget):
         self._standard = 0
         self._band: float | None = None
         self.headline = label(bold=True)
-        self.standards, self.bands, self.plot = (
-            Table("Standards"),
-            Table("Matches"),
-            Plot(left="Counts"),
-        )
+        self.standards, self.bands = Table("Standards"), Table("Matches")
+        self.plot = Plot(left="Counts")
         self.standards.picked.connect(self._standard_picked)
         self.bands.picked.connect(self._band_picked)
         self.plot.tapped.connect(self._peak_clicked)
@@ -50,21 +49,15 @@ class CalibrationTab(QWidget):
         self.hint = label(
             "To correct a match, select its band and click the right peak.", wrap=False
         )
-        self._body = QWidget()
-        views, body, layout = QHBoxLayout(), QVBoxLayout(self._body), QVBoxLayout(self)
-        for widget, share in ((self.standards, 8), (self.bands, 5), (self.plot, 8)):
-            views.addWidget(widget, share)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.headline)
-        body.setContentsMargins(0, 0, 0, 0)
-        body.addLayout(views, 1)
-        body.addLayout(line(self.used, self.leave_out, self.reset, None, self.hint))
-        layout.addWidget(self._body, 1)
-        layout.addStretch()
+        views = line((self.standards, 8), (self.bands, 5), (self.plot, 8))
+        buttons = line(self.used, self.leave_out, self.reset, None, self.hint)
+        self._body = holder(stack((views, 1), buttons))
+        stack(self.headline, (self._body, 1), None, on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed, self.plot.restyled)
 
     @property
     def current(self) -> Standard | None:
+        """The selected standard, or else the first, or None if there are none."""
         standards = self.calibration.standards if self.calibration else []
         return next((s for s in standards if s.id == self._standard), next(iter(standards), None))
 
@@ -133,9 +126,8 @@ class CalibrationTab(QWidget):
 
     def _match(self, at: float | None) -> None:
         if self.current and self._band:
-            self._store(
-                "correct a match", peaks=self._matches(self.current).peaks | {self._band: at}
-            )
+            by_hand = self._matches(self.current).peaks | {self._band: at}
+            self._store("correct a match", peaks=by_hand)
 
     def _store(self, title: str, **changes: object) -> None:
         if standard := self.current:

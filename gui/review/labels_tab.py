@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.base.spreadsheet import copied_cells
@@ -16,12 +15,24 @@ from ...engine.metadata.circumstances import VENDOR_SETTING
 from ..base.following import follow
 from ..importing.joining import JoinDialog
 from ..state.document import Document
-from ..widgets.controls import button, caption, configured, enable, line, present
+from ..widgets.controls import (
+    TAB_MARGINS,
+    add_keys,
+    button,
+    caption,
+    configured,
+    enable,
+    line,
+    present,
+    stack,
+)
 from ..widgets.editable_table import EditableTable
 from .values_dialog import ValuesDialog
 
 
 class LabelsTab(QWidget):
+    """A table with a row for each sample spectrum, and tools that edit its labels."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -44,24 +55,10 @@ class LabelsTab(QWidget):
             button("Delete label", lambda: self._rename("")),
             configured(button("Fill down", self._fill), toolTip="Ctrl+D"),
         ]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addLayout(
-            line(
-                self.filter,
-                self.name,
-                button("Add label", self._add),
-                self.more,
-                *self._for_column,
-                self.values,
-            )
-        )
-        layout.addWidget(self.table)
-        keys = {"Ctrl+D": self._fill, "Ctrl+V": self._paste, "Del": self._clear}
-        for key, action in keys.items():
-            QShortcut(
-                QKeySequence(key), self.table, action, context=Qt.ShortcutContext.WidgetShortcut
-            )
+        add = button("Add label", self._add)
+        top = line(self.filter, self.name, add, self.more, *self._for_column, self.values)
+        stack(top, self.table, on=self, margins=TAB_MARGINS)
+        add_keys(self.table, {"Ctrl+D": self._fill, "Ctrl+V": self._paste, "Del": self._clear})
         self.table.selectionModel().currentChanged.connect(self._enable)
         follow(self, self._show, document.changed)
         follow(self, lambda: self.table.select_keys(document.selection), document.selection_changed)
@@ -88,7 +85,7 @@ class LabelsTab(QWidget):
         enable(self.values, "" if len(self._document.labels.columns) else "Add a label first.")
 
     def _offer(self) -> None:
-        """A table, and each fact of the measuring. Of the vendors' settings, those that vary."""
+        """Open the menu of sources of labels. A vendor's setting is listed only if it varies."""
         self.offers.clear()
         self.offers.addAction("A table or plate map…", self._open_join)
         self.offers.addSeparator()

@@ -1,16 +1,18 @@
 """The Losses tab: where the spectra went, by reason, class and batch."""
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.preprocessing.summary import REASONS, loss_warnings, losses
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import label
+from ..widgets.controls import TAB_MARGINS, label, stack
 from ..widgets.table import Table
 
 
 class LossesTab(QWidget):
+    """A table of the spectra that are left out. Picking rows selects those spectra."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -18,10 +20,7 @@ class LossesTab(QWidget):
         self.headline, self.table = label(bold=True, size=1.1), Table("Losses")
         self.table.source.tips = REASONS
         self.table.picked.connect(self._select)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.table)
+        stack(self.headline, self.table, on=self, margins=TAB_MARGINS)
         follow(self, self._show, document.changed)
 
     def _show(self) -> None:
@@ -39,6 +38,6 @@ class LossesTab(QWidget):
         )
 
     def _select(self, rows: np.ndarray) -> None:
-        """The spectra that those rows lost."""
+        """Select the spectra of these rows that are left out."""
         ids = np.concatenate([np.empty(0, int), *(self._members[row] for row in rows)])
         self._document.select(ids[self._document.excluded[ids] != ""])

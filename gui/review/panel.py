@@ -24,6 +24,8 @@ WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
 
 
 class ReviewPanel(Panel):
+    """The controls of the Review step: choose a recipe, and keep or reject spectra by hand."""
+
     title = "Review"
     tabs = ("Quality", "Losses", "Explore", "Recipe", "Calibration", "Labels")
     results_share = 0.54
@@ -42,15 +44,10 @@ class ReviewPanel(Panel):
         self.reason.offer([(f"{why} ({n})", why) for n, why in enumerate(WHY, 1)], "other")
 
         self.heading("Recipe")
-        self.add(self.recipe)
-        self.add(self.about)
+        self.add_rows(self.recipe, self.about)
         edit = button("Edit", partial(self.tab_wanted.emit, "Recipe"))
-        self.add(
-            *(
-                configured(b, minimumWidth=40)
-                for b in (edit, button("Load…", self._load), button("Save…", self._save))
-            )
-        )
+        buttons = edit, button("Load…", self._load), button("Save…", self._save)
+        self.add(*(configured(each, minimumWidth=40) for each in buttons))
         self.heading("Go through them, worst first")
         self.add(self.blind)
         self.add(
@@ -59,21 +56,19 @@ class ReviewPanel(Panel):
         self.add(self.selected)
         self.add(self.keep, self.reject)
         self.form({"Reason": self.reason})
-        self.add(self.automatic)
-        self.add(button("Export the log…", self._export_log))
+        self.add_rows(self.automatic, button("Export the log…", self._export_log))
         self.column.addStretch()
         self.add(button("Go on to Analyse", partial(self.step_wanted.emit, "Analyse"), main=True))
         follow(self, self._show, document.changed, document.selection_changed)
 
     def take_keys_while(self, shown: QWidget) -> None:
-        """Single letters work only beside this widget, so that they can be typed elsewhere."""
+        """Set up the one-key shortcuts. They work only while `shown` is visible."""
         keys: dict[str, Callable[[], None]] = {
             "N": partial(self._go, 1),
             "P": partial(self._go, -1),
-        }
-        keys |= {
-            key: partial(self._decide, keep)
-            for key, keep in (("K", True), ("R", False), ("L", None))
+            "K": partial(self._decide, True),
+            "R": partial(self._decide, False),
+            "L": partial(self._decide, None),
         }
         keys |= {str(n): partial(self._decide, False, why) for n, why in enumerate(WHY, 1)}
         for key, action in keys.items():
@@ -88,10 +83,8 @@ class ReviewPanel(Panel):
         ids, hint = document.selection, "Press N for the worst, or select spectra."
         said = f"{count(len(ids))} selected" if len(ids) else hint
         if len(ids) == 1:
-            place, reason = (
-                document.worst_first.tolist().index(ids[0]) + 1,
-                document.excluded[ids[0]],
-            )
+            place = document.worst_first.tolist().index(ids[0]) + 1
+            reason = document.excluded[ids[0]]
             state = f"Left out: {REASONS.get(reason, reason)}." if reason else "Kept."
             said = f"{place:,} of {len(document.labels):,}. {state}"
         self.selected.setText(said)
@@ -99,7 +92,10 @@ class ReviewPanel(Panel):
             enable(widget, "" if len(ids) else hint)
 
     def _go(self, by: int) -> None:
-        """From no single spectrum, to the worst that has not been decided."""
+        """Step through the spectra, worst first.
+
+        Unless one is selected, go to the worst undecided.
+        """
         document, order = self.document, self.document.worst_first
         self.tab_wanted.emit("Quality")
         if len(document.selection) == 1:
@@ -131,9 +127,8 @@ class ReviewPanel(Panel):
         choose(self, "Load a recipe", mode, lambda paths: self._use(str(paths[0])), ["toml"])
 
     def _save(self) -> None:
-        choose_to_write(
-            self, "recipe", ["toml"], partial(save_recipe, self.document.contents.recipe)
-        )
+        recipe = self.document.contents.recipe
+        choose_to_write(self, "recipe", ["toml"], partial(save_recipe, recipe))
 
     def _export_log(self) -> None:
         def write(path: Path) -> None:

@@ -1,19 +1,21 @@
 """The Quality tab: the rules' scores, and the reason for each spectrum that is left out."""
 
 import pandas as pd
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.data.labels import EXCLUDED
 from ...engine.metadata.provenance import full_sources, source_column
 from ...engine.preprocessing.summary import REASONS, tally
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import label
+from ..widgets.controls import TAB_MARGINS, label, splitter, stack
 from ..widgets.table import Table
 from .thresholds import Thresholds
 
 
 class QualityTab(QWidget):
+    """The rules' thresholds, beside a table of each spectrum's scores."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -21,15 +23,8 @@ class QualityTab(QWidget):
         self.thresholds, self.table = Thresholds(document), Table("Spectra")
         self.table.source.tips = REASONS
         self.table.picked.connect(document.select)
-        split = QSplitter()
-        split.addWidget(self.thresholds)
-        split.addWidget(self.table)
-        split.setSizes([520, 560])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.notes)
-        layout.addWidget(split, 1)
+        split = splitter(self.thresholds, self.table, [520, 560])
+        stack(self.headline, self.notes, (split, 1), on=self, margins=TAB_MARGINS)
         follow(self, self._show, document.changed, document.colouring_changed)
         follow(self, self._follow, document.selection_changed)
 
@@ -42,12 +37,8 @@ class QualityTab(QWidget):
             key: made.reason or ("kept" if made.keep else "rejected")
             for key, made in document.contents.decisions.items()
         }
-        columns = [
-            document.excluded.to_frame(EXCLUDED),
-            pd.Series(by_hand, dtype=object)
-            .reindex(document.labels.index, fill_value="")
-            .to_frame("by hand"),
-        ]
+        decided = pd.Series(by_hand, dtype=object).reindex(document.labels.index, fill_value="")
+        columns = [document.excluded.to_frame(EXCLUDED), decided.to_frame("by hand")]
         if processed is None:
             self.headline.setText(document.problem or "Preprocessing…")
         else:

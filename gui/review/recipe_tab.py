@@ -1,31 +1,35 @@
 """The Recipe tab: the steps, the settings of one, and what it does."""
 
-import inspect
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from ...engine.preprocessing.recipe import STEPS
 from ...engine.preprocessing.step import Step
 from ...engine.project.edits import SetRecipe
 from ..base.following import follow
 from ..state.document import Document
-from ..widgets.controls import ERROR, button, configured, enable, label, line, scrolling
+from ..widgets.controls import (
+    ERROR,
+    TAB_MARGINS,
+    button,
+    configured,
+    enable,
+    holder,
+    label,
+    line,
+    scrolling,
+    stack,
+)
 from ..widgets.form import Form
 from .step_preview import StepPreview
 
 
 class RecipeTab(QWidget):
+    """The recipe's steps, beside the selected step's settings and a preview of it."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -46,18 +50,11 @@ class RecipeTab(QWidget):
         self.preview = StepPreview(document)
         self.preview.edited.connect(self._edited)
 
-        left, middle = configured(QWidget(), maximumWidth=250), QWidget()
-        listing, self._settings, layout = QVBoxLayout(left), QVBoxLayout(middle), QHBoxLayout(self)
-        listing.addWidget(self.steps)
-        listing.addLayout(line(add, self.remove, self.up, self.down))
-        self._settings.addWidget(self.problem)
-        self._settings.addWidget(self.about)
-        for inner in (listing, self._settings):
-            inner.setContentsMargins(0, 0, 0, 0)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(left)
-        layout.addWidget(configured(scrolling(middle), minimumWidth=220, maximumWidth=240))
-        layout.addWidget(self.preview, 1)
+        left = holder(stack(self.steps, line(add, self.remove, self.up, self.down)))
+        left.setMaximumWidth(250)
+        self._settings = stack(self.problem, self.about)
+        middle = configured(scrolling(holder(self._settings)), minimumWidth=220, maximumWidth=240)
+        line(left, middle, (self.preview, 1), on=self, margins=TAB_MARGINS)
         self._follower = follow(self, self._show, document.changed)
 
     @property
@@ -72,7 +69,7 @@ class RecipeTab(QWidget):
             for at, step in enumerate(self._steps):
                 item = self.steps.item(at) or QListWidgetItem(self.steps)
                 failed = at == self._document.failed_step
-                item.setText("⚠ " * failed + step.title)
+                item.setText(f"⚠ {step.title}" if failed else step.title)
                 item.setData(Qt.ItemDataRole.ForegroundRole, QColor(ERROR) if failed else None)
                 item.setCheckState(
                     Qt.CheckState.Checked if step.enabled else Qt.CheckState.Unchecked
@@ -86,14 +83,11 @@ class RecipeTab(QWidget):
         enable(self.remove, "" if step else "There are no steps.")
         enable(self.up, "" if at > 0 else "It is the first.", "Move up")
         enable(self.down, "" if at < len(steps) - 1 else "It is the last.", "Move down")
-        about = (
-            inspect.cleandoc(step.__doc__ or "") if step else "No steps: values stay as imported."
-        )
+        about = (step.__doc__ or "") if step else "No steps: values stay as imported."
         self.about.setText(" ".join(about.split()))
         self.problem.setText(self._document.problem)
-        self.problem.setVisible(
-            bool(self._document.problem) and self._document.failed_step in (at, None)
-        )
+        is_relevant = self._document.failed_step in (at, None)
+        self.problem.setVisible(bool(self._document.problem) and is_relevant)
         if self.form and type(self.form.value) is type(step) and step:
             if step != self.form.value:
                 self.form.show_value(step)
@@ -108,9 +102,8 @@ class RecipeTab(QWidget):
         self.preview.show_step(at)
 
     def _store(self, title: str, steps: list[Step], row: int) -> None:
-        self._document.edit(
-            title, SetRecipe(recipe=self._document.contents.recipe.with_steps(steps))
-        )
+        recipe = self._document.contents.recipe.with_steps(steps)
+        self._document.edit(title, SetRecipe(recipe=recipe))
         self._follower.catch_up()
         self.steps.setCurrentRow(min(row, self.steps.count() - 1))
 

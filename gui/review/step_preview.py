@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.base.wording import count
@@ -17,7 +17,7 @@ from ...engine.presentation.colours import PALETTE
 from ..base.following import follow
 from ..base.theme import current_theme, faded
 from ..state.document import Document
-from ..widgets.controls import label
+from ..widgets.controls import NO_MARGINS, label, stack
 from ..widgets.plot import Plot
 
 _MOST_SPECTRA = 5
@@ -25,7 +25,7 @@ _AFTER, _REMOVED = PALETTE[0], PALETTE[6]
 
 
 class StepPreview(QWidget):
-    """`edited` gives the step once its range has been dragged."""
+    """Plots before and after a step. `edited` gives the step after its range is dragged."""
 
     edited = Signal(object)
 
@@ -39,12 +39,8 @@ class StepPreview(QWidget):
             brush=faded(_REMOVED, 0.12), pen=pg.mkPen(_REMOVED, width=2)
         )
         self.region.sigRegionChangeFinished.connect(self._dragged)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.caption)
-        layout.addWidget(self.before, 4)
-        layout.addWidget(self.after, 5)
+        parts = self.caption, (self.before, 4), (self.after, 5)
+        stack(*parts, on=self, margins=NO_MARGINS, spacing=0)
         for plot in (self.before, self.after):
             plot.getAxis("left").setWidth(68)
         self._follower = follow(self, self._load, document.selection_changed, self.before.restyled)
@@ -54,7 +50,7 @@ class StepPreview(QWidget):
             for plot in (self.before, self.after):
                 plot.enableAutoRange()
         self._at = at
-        self._follower.poke()
+        self._follower.mark_stale()
 
     @property
     def _step(self) -> Step | None:
@@ -64,22 +60,18 @@ class StepPreview(QWidget):
     def _load(self) -> None:
         document, at = self._document, self._at
         pipeline, recipe = document.pipeline, document.contents.recipe
-        kept = document.excluded.index[document.excluded == ""].to_numpy()
-        ids = next(
-            (each for each in (document.selection, kept[:1]) if len(each)),
-            document.labels.index[:1],
-        )
+        ids = document.selection
+        if not len(ids):
+            kept = document.kept_ids
+            ids = kept[:1] if len(kept) else document.labels.index[:1].to_numpy()
         if pipeline is None or not len(ids):
             self._failed(UserError(document.problem or "Preprocessing…"))
             return
-        few = np.array(ids[:_MOST_SPECTRA])
-        document.jobs.start(
-            "",
-            lambda _: pipeline.preview(recipe, at, few),
-            self._draw,
-            key=self,
-            failed=self._failed,
-        )
+
+        def work(progress: object) -> tuple[Spectra, Spectra]:
+            return pipeline.preview(recipe, at, ids[:_MOST_SPECTRA])
+
+        document.jobs.start("", work, self._draw, key=self, failed=self._failed)
 
     def _failed(self, error: Exception) -> None:
         self.shown = None

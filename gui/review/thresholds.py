@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
@@ -15,6 +15,7 @@ from ...engine.project.edits import SetRecipe
 from ..base.following import follow
 from ..base.theme import current_theme
 from ..state.document import Document
+from ..widgets.controls import NO_MARGINS, line
 from ..widgets.plot import Plot
 from ..widgets.points import Points
 
@@ -22,7 +23,7 @@ _LOWEST = 0.01
 
 
 class Thresholds(QWidget):
-    """Scores are drawn by their logarithm."""
+    """A histogram of signal scores and a plot of distance scores, both on a log scale."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -36,15 +37,13 @@ class Thresholds(QWidget):
         self._bars = pg.BarGraphItem(x=[], height=[], width=1, pen=None, brush=PALETTE[0])
         self.signal.addItem(self._bars)
         self.lines = {}
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        line(self.signal, self.distance, on=self, margins=NO_MARGINS)
         for reason, plot, angle in (("dim", self.signal, 90), ("outlier", self.distance, 0)):
-            line = pg.InfiniteLine(angle=angle, movable=True, pen=pg.mkPen(PALETTE[6], width=3))
-            line.sigPositionChangeFinished.connect(partial(self._dragged, reason))
-            line.setZValue(5)
-            plot.addItem(line)
-            layout.addWidget(plot)
-            self.lines[reason] = line
+            limit = pg.InfiniteLine(angle=angle, movable=True, pen=pg.mkPen(PALETTE[6], width=3))
+            limit.sigPositionChangeFinished.connect(partial(self._dragged, reason))
+            limit.setZValue(5)
+            plot.addItem(limit)
+            self.lines[reason] = limit
         follow(self, self._show, document.changed, self.distance.restyled)
         follow(self, lambda: self.distance.ring(document.selection), document.selection_changed)
 
@@ -78,14 +77,13 @@ class Thresholds(QWidget):
                 plot.show_points(ids, np.column_stack([np.arange(len(ids)) + 1, logs]), looks)
         self.distance.ring(self._document.selection)
 
-    def _dragged(self, reason: str, line: pg.InfiniteLine) -> None:
+    def _dragged(self, reason: str, dragged: pg.InfiniteLine) -> None:
         found = self._rule(reason)
         if found and (setting := found[1].limit_setting):
-            limit = float(f"{10 ** line.value():.3g}")
+            limit = float(f"{10 ** dragged.value():.3g}")
             try:
-                recipe = self._document.contents.recipe.with_step(
-                    found[0], changed(found[1], **{setting: limit})
-                )
+                rule = changed(found[1], **{setting: limit})
+                recipe = self._document.contents.recipe.with_step(found[0], rule)
             except UserError:
                 self._show()  # Past what the rule allows, so the line springs back.
                 return

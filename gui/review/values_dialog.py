@@ -11,6 +11,8 @@ from ..widgets.editable_table import EditableTable
 
 
 class ValuesDialog(QDialog):
+    """Maps each value of a label, or of two joined labels, to a new value that is typed in."""
+
     def __init__(self, parent: QWidget, document: Document, name: str) -> None:
         super().__init__(parent)
         configured(
@@ -29,9 +31,8 @@ class ValuesDialog(QDialog):
         form.addRow("Write to", self.into)
         form.addRow(label("Type new values. Equal ones merge. A new name above makes a new label."))
         form.addRow(self.table)
-        form.addRow(
-            line(None, button("Cancel", self.reject), button("Apply", self._apply, main=True))
-        )
+        apply = button("Apply", self._apply, main=True)
+        form.addRow(line(None, button("Cancel", self.reject), apply))
         self._list()
 
     @property

@@ -23,6 +23,8 @@ from ..widgets.sharing import choose, choose_to_write
 
 
 class ModelPanel(Panel):
+    """The controls of the Model step: compare two classes, train a model, or open one."""
+
     title = "Model"
     tabs = ("Bands", "Predictions")
     results_share = 0.68
@@ -33,7 +35,7 @@ class ModelPanel(Panel):
         predictor: Predictor,
         controls: Callable[[], tuple[str, str] | None],
     ) -> None:
-        """`controls` gives those that are chosen in Analyse."""
+        """`controls` returns the label and value that mark control wells, as chosen in Analyse."""
         super().__init__(document)
         self._predictor, self._controls = predictor, controls
         self.question = label()
@@ -46,14 +48,13 @@ class ModelPanel(Panel):
         self.kind = Choice(lambda: None, "Kind of model")
         self.kind.offer([(model.title, name) for name, model in MODELS.items()], HEADLINE_MODEL)
         self.train = button("Train and save…", self._train)
-        self.put_away = button("Stop using it", lambda: predictor.use(None, None))
+        self.stop_using = button("Stop using it", lambda: predictor.use(None, None))
         self.leave_out, self.in_use = Choice(lambda: None, "Leave out"), label()
 
         self.add(self.question)
         self.heading("Which bands differ?")
         self.form({"Class": self.second, "Against": self.first})
-        for widget in (self.curves, self.shuffled, self.compare):
-            self.add(widget)
+        self.add_rows(self.curves, self.shuffled, self.compare)
         self.heading("Keep a model of all classes")
         self.form(
             {"Kind": self.kind, "Leave out": self.leave_out},
@@ -62,7 +63,7 @@ class ModelPanel(Panel):
         self.add(self.train)
         self.heading("Predict with a saved model")
         self.add(self.in_use)
-        self.add(button("Open a model…", self._open), self.put_away)
+        self.add(button("Open a model…", self._open), self.stop_using)
         self.column.addStretch()
         predictor.model_arrived.connect(
             lambda: self.tab_wanted.emit("Predictions") if self.isVisible() else None
@@ -92,16 +93,15 @@ class ModelPanel(Panel):
 
     def _enable(self) -> None:
         roles, jobs, controls = self.document.roles, self.document.jobs, self._controls()
-        why_not = (
-            "" if self.first.count() > 1 else "In Analyse, choose a label with two or more classes."
-        )
+        advice = "In Analyse, choose a label with two or more classes."
+        why_not = "" if self.first.count() > 1 else advice
         pair = self.first.value, self.second.value
-        same = "Choose two different classes." * (pair[0] == pair[1])
-        enable(
-            self.compare, why_not or same or "It is running." * jobs.is_running(("compare", pair))
-        )
-        enable(self.train, why_not or "It is running." * jobs.is_running("train"))
-        enable(self.put_away, "" if self._predictor.model else "No model is in use.")
+        same = "Choose two different classes." if pair[0] == pair[1] else ""
+        comparing = "It is running." if jobs.is_running(("compare", pair)) else ""
+        training = "It is running." if jobs.is_running("train") else ""
+        enable(self.compare, why_not or same or comparing)
+        enable(self.train, why_not or training)
+        enable(self.stop_using, "" if self._predictor.model else "No model is in use.")
         path = self._predictor.path
         self.in_use.setText(f"In use, and saved as {path.name}." if path else "None is in use.")
         held = f"a held-out {roles.batch}" if roles.batch else "nothing, for want of a batch"

@@ -2,16 +2,18 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import Tabs, button, label, line
+from ..widgets.controls import TAB_MARGINS, Tabs, button, label, line, stack
 from ..widgets.table import Table
 
 
 class PredictionsTab(QWidget):
+    """A table of the model's predictions. Picking rows selects their spectra."""
+
     def __init__(self, document: Document, predictor: Predictor) -> None:
         super().__init__()
         self._document, self._predictor = document, predictor
@@ -24,12 +26,8 @@ class PredictionsTab(QWidget):
         self.export = button("Export…", self.table.export)
         self.provenance = QCheckBox("Time, position and settings")
         self.provenance.clicked.connect(self._show)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 6, 8, 4)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.about)
-        layout.addLayout(line(self.level, None, self.provenance, self.export))
-        layout.addWidget(self.table, 1)
+        bar = line(self.level, None, self.provenance, self.export)
+        stack(self.headline, self.about, bar, (self.table, 1), on=self, margins=TAB_MARGINS)
         follow(self, self._show, predictor.changed)
 
     def _show(self) -> None:

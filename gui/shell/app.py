@@ -17,6 +17,7 @@ from .main_window import MainWindow
 
 
 def run(begin: Callable[[MainWindow], object]) -> int:
+    """Open the window, pass it to `begin`, and return the exit status once it closes."""
     app = configured(
         QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
     )
@@ -25,7 +26,7 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     app.setStyle("Fusion")  # It follows light and dark on every system.
     # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
     collector = GarbageCollector()
-    gc.freeze()  # What was imported never dies, and looking through it stalls the window.
+    gc.freeze()  # Imported objects are never garbage, and scanning them stalls the window.
     sys.setswitchinterval(0.001)  # The window waits this long for a job at every call into Python.
     notifier.start_log()
     window = MainWindow()

@@ -1,11 +1,11 @@
 """The laser's state as read back from the device, beside Stop. Always in view."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...hardware.laser_guard import UNKNOWN
 from ..state.station import Station
-from ..widgets.controls import badge, badge_style, button, configured, label, tip
+from ..widgets.controls import badge, badge_style, button, configured, label, line, tip
 
 _STATES = {
     True: ("● LASER ON", "#d62718", "white"),
@@ -18,17 +18,15 @@ _INTERLOCKS = {"closed": "", "open": "Interlock open", "unknown": "Interlock unk
 
 
 class LaserBar(QWidget):
+    """The interlock, the laser's state and the Stop button, beside the menus."""
+
     def __init__(self, station: Station) -> None:
         super().__init__()
         self._station = station
         self.interlock, self.state = label(wrap=False), badge()
         self.stop = button("Stop", station.stop)
-        configured(
-            self.stop, toolTip=tip("Switch the laser off, and stop the stage and the run (F12)")
-        )
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 2, 6, 0)
-        layout.addStretch()
+        self.stop.setToolTip(tip("Switch the laser off, and stop the stage and the run (F12)"))
+        layout = line(None, on=self, margins=(0, 2, 6, 0))
         for widget in (self.interlock, self.state, self.stop):
             layout.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
         station.laser_changed.connect(self._show)

@@ -18,7 +18,7 @@ def icon() -> QIcon:
 
 
 def create_launcher() -> Path:
-    """Returns the one on the desktop. It starts this very installation."""
+    """Make launchers that start this installation, and return the path of the desktop one."""
     from pyshortcuts import make_shortcut
 
     picture = data_file(f"icon.{_ICON_TYPES.get(sys.platform, 'png')}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMargins, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from ...engine import demo
 from ...engine.acquisition.summary import unfinished
@@ -27,7 +27,7 @@ from ..state.document import Document
 from ..state.recent import remember_project
 from ..state.station import Station
 from ..widgets import notifier
-from ..widgets.controls import configured, line, present
+from ..widgets.controls import configured, holder, line, present
 from ..widgets.sharing import choose, choose_to_write, dropped_paths
 from .laser_bar import LaserBar
 from .menus import Menus
@@ -40,11 +40,13 @@ _CLOSE_DURING_RUN = "A plate is being measured. Stop the run and close? It can b
 
 
 class MainWindow(QMainWindow):
+    """Owns the jobs and the instrument, and opens and closes projects."""
+
     def __init__(self) -> None:
         super().__init__()
         configured(self, acceptDrops=True)
         self.workspace: Workspace | None = None
-        # Projects that a job has opened, until the window takes them over or lets them go.
+        # Projects that a job has opened, until the window shows them or closes them again.
         self._arriving: list[Project] = []
         self.jobs = Jobs(self)
         self.jobs.failed.connect(partial(notifier.report, self))
@@ -79,19 +81,11 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.jobs)
         self.setStatusBar(self.status)
         self.menus = Menus(self)
-        top = QWidget()
-        across = line(self.menus.bar, None, self.laser_bar)
-        top.setLayout(across)
-        across.setContentsMargins(0, 0, 0, 0)
-        self.setMenuWidget(top)
+        self.setMenuWidget(holder(line(self.menus.bar, None, self.laser_bar)))
         geometry = QSettings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(
-                self.screen()
-                .availableSize()
-                .shrunkBy(QMargins(2, 30, 2, 0))
-                .boundedTo(QSize(1600, 960))
-            )
+            room = self.screen().availableSize().shrunkBy(QMargins(2, 30, 2, 0))
+            self.resize(room.boundedTo(QSize(1600, 960)))
         self._update()
 
     def choose_project(self) -> None:
@@ -105,7 +99,7 @@ class MainWindow(QMainWindow):
         choose_to_write(self, f"Plates {date.today()}", ["h5"], create)
 
     def save_elsewhere(self) -> None:
-        """Go on in a copy. That works from memory, so also when the project's folder is gone."""
+        """Save a copy and switch to it. This works even if the project's folder is gone."""
         if self.workspace is None or not self.is_free():
             return
         project = self.workspace.document.project
@@ -114,19 +108,17 @@ class MainWindow(QMainWindow):
             project.save_copy(path)
             return Project(path)
 
-        choose_to_write(
-            self,
-            f"{project.path.stem} copy",
-            ["h5"],
-            lambda path: self._open(f"Saving {path.name}", partial(copy, path)),
-        )
+        def chosen(path: Path) -> None:
+            self._open(f"Saving {path.name}", partial(copy, path))
+
+        choose_to_write(self, f"{project.path.stem} copy", ["h5"], chosen)
 
     def set_up_instrument(self) -> None:
         if not any(dialog.isVisible() for dialog in self.findChildren(InstrumentDialog)):
             present(InstrumentDialog(self, self.station))
 
     def is_free(self) -> bool:
-        """Whether the project may be closed. Says why not."""
+        """Whether the project may be closed. If a run prevents that, the user is told."""
         self.jobs.finish_turns()
         if self.station.runner:
             notifier.tell(self, "A plate is being measured into this project. Pause the run first.")
@@ -216,6 +208,8 @@ class MainWindow(QMainWindow):
         then: Callable[[Document], object] = lambda document: None,
         ended: Callable[[], object] = lambda: None,
     ) -> None:
+        """Get a project from `opener` in the background, show it, and then call `then`."""
+
         def work(progress: Progress) -> Project:
             self._arriving.append(project := opener(progress))
             _ = project.contents.sample_labels  # Worked out here, rather than in the window.
@@ -227,13 +221,13 @@ class MainWindow(QMainWindow):
             self.jobs.in_turns(self._adopt(project, then))
 
         def tidy() -> None:
-            self._let_go()
+            self._close_unused()
             ended()
 
         if self.is_free() and not self.jobs.is_running("open"):
             self.jobs.start(title, work, show, key="open", ended=tidy)
 
-    def _let_go(self) -> None:
+    def _close_unused(self) -> None:
         while self._arriving:
             self._arriving.pop().close()
 
@@ -256,7 +250,7 @@ class MainWindow(QMainWindow):
         then(document)
 
     def close_project(self) -> UserError | None:
-        """Returns, and reports, what kept the project from being saved as one file."""
+        """Close the project. If it could not be saved as one file, show and return the error."""
         self.jobs.finish_turns()
         workspace, self.workspace = self.workspace, None
         if workspace is None:
@@ -315,7 +309,7 @@ class MainWindow(QMainWindow):
         if self.close_project() or laser_unknown:
             event.ignore()  # So that the message can be read.
         self.jobs.stop()
-        self._let_go()
+        self._close_unused()
 
 
 def _first_step(document: Document) -> str:

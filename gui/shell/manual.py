@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from ..widgets.controls import button, configured, line
+from ..widgets.controls import button, configured, line, stack
 from ..widgets.notifier import log_path
 
 _ROOT = Path(str(files("ramanplate")))
@@ -33,7 +33,7 @@ class _Pages(QTextBrowser):
             block = block.next()
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """At full size, a picture of the window would be taken for the window."""
+        """Scale pictures down, so that a screenshot is not mistaken for the window itself."""
         found = super().loadResource(kind, name)
         if kind == QTextDocument.ResourceType.ImageResource and isinstance(found, QByteArray):
             return QImage.fromData(found).scaledToWidth(
@@ -43,6 +43,8 @@ class _Pages(QTextBrowser):
 
 
 class ManualDialog(QDialog):
+    """A browser for the manual's Markdown pages."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("RamanPlate manual")
@@ -51,12 +53,12 @@ class ManualDialog(QDialog):
         self.page.sourceChanged.connect(self.page.turn_to_heading)
         self.page.setSource(_page("docs/start.md"))
         contents = button("Contents", lambda: self.page.setSource(_page("README.md", "manual")))
-        layout = QVBoxLayout(self)
-        layout.addLayout(line(button("Back", self.page.backward), contents, None))
-        layout.addWidget(self.page)
+        stack(line(button("Back", self.page.backward), contents, None), self.page, on=self)
 
 
 class LogDialog(QDialog):
+    """The text of the program's log file."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         path = log_path()
@@ -65,4 +67,4 @@ class LogDialog(QDialog):
         self.page = configured(QTextBrowser(), accessibleName="Log")
         text = path.read_text("utf-8", "replace") if path.is_file() else ""
         self.page.setPlainText(text or "No error has been logged.")
-        QVBoxLayout(self).addWidget(self.page)
+        stack(self.page, on=self)

@@ -33,6 +33,8 @@ Raman-based sparse classification. Analyst. doi:10.1039/D1AN00412C"""
 
 
 class Menus:
+    """Builds the window's menu `bar`."""
+
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.bar = QMenuBar()
@@ -85,6 +87,7 @@ class Menus:
         return added
 
     def update(self) -> None:
+        """Enable what needs a project, and name what Undo and Redo would change."""
         workspace = self._window.workspace
         for action in [*self._need_project, self._panes.menuAction()]:
             action.setEnabled(workspace is not None)

@@ -16,6 +16,8 @@ from ..widgets.sharing import choose_to_write
 def offer_rescue(
     parent: QWidget, path: Path, open_with: Callable[[str, Callable[[Progress], Project]], object]
 ) -> None:
+    """Ask whether and where to rescue the project at `path`, and open the result by `open_with`."""
+
     def rescued(new: Path, progress: Progress) -> Project:
         notes = rescue(path, new)
         project = Project(new)

@@ -37,6 +37,8 @@ RESULT_TABS: dict[str, tuple[type[Result], Callable[[Document], QWidget]]] = {
 
 
 class ResultsPane(QTabWidget):
+    """Every tab of results, by name in `pages`. Each is built when it first shows."""
+
     band_picked = Signal(object)
     settings_restored = Signal(object)
 
@@ -68,10 +70,8 @@ class ResultsPane(QTabWidget):
         self.turn_to(current)
         if "History" in names:
             stored = {result.kind for result in self._document.contents.results}
-            names = [
-                *names,
-                *(n for n, (result, _) in RESULT_TABS.items() if result.kind in stored),
-            ]
+            more = [name for name, (result, _) in RESULT_TABS.items() if result.kind in stored]
+            names = [*names, *more]
         for at, name in enumerate(self.pages):
             self.setTabVisible(at, name in names)
 

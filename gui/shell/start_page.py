@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from ..state.recent import recent_projects
-from ..widgets.controls import button, configured, label, tip
+from ..widgets.controls import button, configured, label, stack, tip
 
 
 class StartPage(QWidget):
@@ -37,11 +37,8 @@ class StartPage(QWidget):
 
         page = QWidget()
         page.setFixedWidth(680)
-        column = QVBoxLayout(page)
-        column.addWidget(label("RamanPlate", bold=True, size=2.6))
-        column.addWidget(
-            label("Can your samples be told apart, on a plate never seen before?", size=1.2)
-        )
+        motto = label("Can your samples be told apart, on a plate never seen before?", size=1.2)
+        column = stack(label("RamanPlate", bold=True, size=2.6), motto, on=page)
         column.addSpacing(24)
         column.addLayout(grid)
         column.addSpacing(24)

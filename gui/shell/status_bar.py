@@ -10,6 +10,8 @@ from ..widgets.controls import button, configured, label
 
 
 class StatusBar(QStatusBar):
+    """Shows how many spectra there are, and the progress of the latest job."""
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(sizeGripEnabled=False)
         self._jobs = jobs

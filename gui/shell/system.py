@@ -24,6 +24,7 @@ def has_screen() -> bool:
 
 
 def check_window_can_open() -> None:
+    """On Linux, raise `UserError` if there is no screen or a library of Qt's is missing."""
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM")

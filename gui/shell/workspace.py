@@ -5,16 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QFrame,
-    QHBoxLayout,
-    QMainWindow,
-    QScrollArea,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from ..acquire.panel import AcquirePanel
 from ..auditing.panel import AnalysePanel
@@ -32,11 +23,13 @@ from ..state.document import Document
 from ..state.planner import Planner
 from ..state.predictor import Predictor
 from ..state.station import Station
-from ..widgets.controls import Tabs, badge, configured
+from ..widgets.controls import Tabs, badge, configured, line, scroll_area, stack
 from .results_pane import ResultsPane
 
 
 class Workspace(QWidget):
+    """Everything that the window shows of one project. It is empty until `build` has run."""
+
     def __init__(self, document: Document, station: Station) -> None:
         super().__init__()
         self.document, self.planner = document, Planner(document, station)
@@ -44,7 +37,7 @@ class Workspace(QWidget):
         self.predictor = Predictor(document)
 
     def build(self) -> Iterator[None]:
-        """A part at a time, since all of it takes a quarter of a second."""
+        """Create the views, yielding between them, since together they take a quarter second."""
         document, predictor = self.document, self.predictor
         yield
         self.plate_map = PlateMapPane(document, predictor)
@@ -76,23 +69,18 @@ class Workspace(QWidget):
             each.tab_wanted.connect(self.results.turn_to)
         # While a plate is designed or measured, the upper panes show the plan and the instrument.
         self._maps, self._plots = QStackedWidget(), QStackedWidget()
-        for stack, pages in (
-            (self._maps, (self.plate_map, self.layout_map)),
-            (self._plots, (self.spectrum, self.live)),
-        ):
-            for page in pages:
-                stack.addWidget(page)
+        self._maps.addWidget(self.plate_map)
+        self._maps.addWidget(self.layout_map)
+        self._plots.addWidget(self.spectrum)
+        self._plots.addWidget(self.live)
 
         self.steps = Tabs("Step")
         self._controls = QStackedWidget()
         self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
         for number, panel in enumerate(self._panels, 1):
             self.steps.addTab(f"     &{number}  {panel.title}     ")
-            scroll = configured(
-                QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame
-            )
+            scroll = scroll_area(panel)
             scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            scroll.setWidget(panel)
             self._controls.addWidget(scroll)
         self.simulated = badge("Simulated data")
 
@@ -104,19 +92,14 @@ class Workspace(QWidget):
             dock.setWidget(pane)
         self._dock_panes()
 
-        top, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.steps, 1)
+        top = line((self.steps, 1))
         top.addWidget(self.simulated, 0, Qt.AlignmentFlag.AlignVCenter)
-        body.addWidget(self._controls)
-        body.addWidget(self._area, 1)
-        layout.setContentsMargins(4, 2, 6, 0)
-        layout.setSpacing(3)
-        layout.addLayout(top)
-        layout.addLayout(body, 1)
+        body = line(self._controls, (self._area, 1))
+        stack(top, (body, 1), on=self, margins=(4, 2, 6, 0), spacing=3)
 
         self._step: int | None = None
         self.steps.currentChanged.connect(self._enter_step)
-        self.planner.station.changed.connect(self._let_rest)
+        self.planner.station.changed.connect(self._pause_preprocessing_during_run)
         document.changed.connect(self._mark_simulated)
         self._mark_simulated()
         predictor.reopen()
@@ -129,6 +112,7 @@ class Workspace(QWidget):
         self.document.set_triage(triaging, self.review.blind.isChecked())
 
     def go_to(self, title: str) -> None:
+        """Turn to the step with this title."""
         self.steps.setCurrentIndex([panel.title for panel in self._panels].index(title))
 
     def reset_layout(self) -> None:
@@ -153,7 +137,7 @@ class Workspace(QWidget):
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
         self.planner.set_measuring(panel is self.acquire)
-        self._let_rest()
+        self._pause_preprocessing_during_run()
         if not self.isVisible():
             return
         self.remember_layout()
@@ -162,9 +146,9 @@ class Workspace(QWidget):
         if not (isinstance(saved, QByteArray) and self._area.restoreState(saved)):
             self._share_room()
 
-    def _let_rest(self) -> None:
+    def _pause_preprocessing_during_run(self) -> None:
         at_bench = self._maps.currentWidget() is self.layout_map
-        self.document.set_resting(at_bench and self.planner.station.runner is not None)
+        self.document.set_preprocessing_paused(at_bench and self.planner.station.runner is not None)
 
     def _dock_panes(self) -> None:
         plate_map, spectrum, results = self.docks

@@ -32,7 +32,12 @@ _CaughtUp = tuple[Roles, object, Pipeline | None, Processed | None]
 
 
 class Document(QObject):
-    """`processed` is None until it is worked out, or where `problem` says why it cannot be."""
+    """The open project, its preprocessed spectra and the selection, which all views share.
+
+    `processed` is None until preprocessing ends, or if it failed, when `problem` says why.
+    `excluded` gives, by id, the reason why a sample is left out, or "". `selection` and
+    `worst_first` are arrays of ids.
+    """
 
     changed = Signal()
     selection_changed = Signal()
@@ -59,7 +64,7 @@ class Document(QObject):
         self.takes_same_study = False
         self._processing: Job | None = None
         self._inputs: object = None
-        self._resting = False
+        self._paused = False
         self._growing: dict[object, Analysis] = {}
         project.on_conflict = partial(jobs.post, self._tell_of_conflict)
         self.refresh()
@@ -69,7 +74,13 @@ class Document(QObject):
         return self.contents.sample_labels
 
     @property
+    def kept_ids(self) -> np.ndarray:
+        """The ids of the samples that no rule or decision leaves out."""
+        return self.excluded.index[self.excluded == ""].to_numpy()
+
+    @property
     def blind(self) -> bool:
+        """Whether classes are hidden, so that they cannot sway a decision to keep or reject."""
         return self.triaging and self._hides_classes
 
     @property
@@ -97,6 +108,7 @@ class Document(QObject):
         return find_label(shown, self._colour_label) or find_label(shown, self.roles.target)
 
     def set_triage(self, triaging: bool, hides_classes: bool) -> None:
+        """Say whether spectra are being reviewed one by one, and whether to hide their classes."""
         before, self.triaging, self._hides_classes = self.blind, triaging, hides_classes
         if self.blind != before:
             self.colouring_changed.emit()
@@ -109,13 +121,15 @@ class Document(QObject):
 
     @property
     def analyses(self) -> list[Analysis]:
-        """Those that are stored, then those still being scored."""
+        """The stored audits, and then those that are still running."""
         return [*Analysis.all_in(self.contents), *self._growing.values()]
 
     def is_growing(self, analysis: Analysis) -> bool:
+        """Whether this audit is still running."""
         return any(analysis is each for each in self._growing.values())
 
     def colours(self, label: str | None, more: Sequence[str] = ()) -> dict[str, str]:
+        """A colour for each value of the label, measured or planned, and for those in `more`."""
         wells = (well for plate in self.contents.design.plates for well in plate.wells.values())
         planned = {well.labels.get(label or "", "") for well in wells}
         return colours_of(planned | set(more) | set(column(self.labels, label).unique()))
@@ -129,13 +143,14 @@ class Document(QObject):
         self.selection_changed.emit()
 
     def edit(self, title: str, edit: Undoable) -> None:
+        """Apply an edit that Undo will list under `title`. If it is refused, the user is told."""
         self._change(partial(self.project.edit, title, edit))
 
     def undo(self) -> None:
         last = self.project.done[-1].forward
         self._change(self.project.undo)
         if isinstance(last, Decide):
-            self.select(list(last.decisions))  # Back to where the slip was made.
+            self.select(list(last.decisions))  # Show the spectra whose decision was undone.
 
     def redo(self) -> None:
         self._change(self.project.redo)
@@ -153,8 +168,8 @@ class Document(QObject):
         before, self.contents = self.contents, self.project.contents
         self.selection = self.selection[np.isin(self.selection, self.labels.index)]
         self.roles = self.contents.roles.completed(self.labels)
-        inputs = None if self._resting else pipeline_inputs(self.contents, self.roles)
-        if self._resting or inputs != self._inputs:
+        inputs = None if self._paused else pipeline_inputs(self.contents, self.roles)
+        if self._paused or inputs != self._inputs:
             self._inputs, self.pipeline, self.processed = inputs, None, None
             self.preprocess()
         elif self.contents.recipe.steps != before.recipe.steps:
@@ -165,19 +180,19 @@ class Document(QObject):
         if self.contents is not before and self.project.wants_saving:
             self.save()
 
-    def set_resting(self, resting: bool) -> None:
-        """While only a run shows, nothing is processed: it would be, again and again, all night."""
-        if resting != self._resting:
-            self._resting = resting
+    def set_preprocessing_paused(self, paused: bool) -> None:
+        """Pause while only a run is on screen, or each new spectrum would start it again."""
+        if paused != self._paused:
+            self._paused = paused
             self.refresh()
 
     def catch_up(self) -> None:
         """Take in a run's new spectra once they are processed, so that no view goes blank."""
-        contents, resting = self.project.contents, self._resting
+        contents, paused = self.project.contents, self._paused
 
         def work(progress: Progress) -> _CaughtUp:
             roles = contents.roles.completed(contents.sample_labels)
-            if resting:
+            if paused:
                 return roles, None, None, None
             pipeline = Pipeline(contents, roles)
             processed = pipeline.run(contents.recipe, progress, keep=False)
@@ -189,9 +204,8 @@ class Document(QObject):
             self._show(processed)
             self.analyses_changed.emit()
 
-        if contents is not self.contents and not any(
-            map(self.jobs.is_running, ("process", "catch up"))
-        ):
+        is_busy = self.jobs.is_running("process") or self.jobs.is_running("catch up")
+        if contents is not self.contents and not is_busy:
             self.jobs.start("", work, done, key="catch up", failed=lambda error: self.refresh())
 
     def save(self) -> None:
@@ -206,26 +220,27 @@ class Document(QObject):
             self.jobs.failed.emit(conflict)
 
     def preprocess(self) -> None:
-        """Until it is done, the views keep what the last recipe gave."""
-        if self._resting:
+        """Run the recipe in the background. Until it ends, the views keep the last result."""
+        if self._paused:
             self._processing = None
             self.jobs.cancel("process")
             self._show(None)
             return
-        contents, roles, made = self.contents, self.roles, [self.pipeline]
+        contents, roles, pipeline = self.contents, self.roles, self.pipeline
 
         def work(progress: Progress) -> Processed:
-            if made[0]:  # Lets the preview show first, and a spinning value come to rest.
+            nonlocal pipeline
+            if pipeline:  # Wait for the step's preview, and for a spin box to stop changing.
                 Clock().sleep(0.15, progress.check)
-            made[0] = pipeline = made[0] or Pipeline(contents, roles)
+            pipeline = pipeline or Pipeline(contents, roles)
             return pipeline.run(contents.recipe, progress)
 
         def done(processed: Processed) -> None:
-            self.pipeline = made[0]
+            self.pipeline = pipeline
             self._show(processed)
 
         def failed(error: Exception) -> None:
-            self.pipeline = made[0]
+            self.pipeline = pipeline
             self._show(None, str(error), error.at if isinstance(error, StepFailed) else None)
 
         def ended() -> None:
@@ -254,6 +269,7 @@ class Document(QObject):
     def audit(
         self, settings: Settings, on_result: Callable[[Analysis], None] = lambda analysis: None
     ) -> None:
+        """Start an audit in the background. `on_result` gets it each time it gains a score."""
         token = object()
 
         def grown(analysis: Analysis) -> None:
@@ -271,11 +287,8 @@ class Document(QObject):
         self.jobs.start("Auditing", work, key=("audit", settings.roles.target), ended=ended)
 
     def compare(self, settings: Settings, question: Pair) -> None:
-        work, key = (
-            partial(run_comparison, self.project, settings, question),
-            ("compare", question.classes),
-        )
-        self.jobs.start("Comparing", work, key=key, ended=self.refresh)
+        work = partial(run_comparison, self.project, settings, question)
+        self.jobs.start("Comparing", work, key=("compare", question.classes), ended=self.refresh)
 
     def close(self) -> None:
         self.blockSignals(True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.acquisition import coverage, layouts, positioning, summary
 from ...engine.acquisition.imported import imported_plates
 from ...engine.acquisition.registration import register
-from ...engine.acquisition.relabelling import redesign, settle
+from ...engine.acquisition.relabelling import record_design, redesign
 from ...engine.base.errors import UserError
 from ...engine.data.labels import column
 from ...engine.data.plan import Design, Layout
@@ -19,6 +19,8 @@ from .station import Station
 
 
 class Planner(QObject):
+    """The design, its current `plate`, the `selected` wells and the `label` that is shown."""
+
     changed = Signal()
     selection_changed = Signal()
 
@@ -32,7 +34,7 @@ class Planner(QObject):
         self._name = "" if resumable is None else document.contents.runs[resumable].plate.name
         self._take_design()
         document.changed.connect(self._take_design)
-        station.changed.connect(self._relay)
+        station.changed.connect(self.changed)
 
     def _take_design(self) -> None:
         """A project with no design shows a first plate, which is stored once it is edited."""
@@ -40,9 +42,8 @@ class Planner(QObject):
         self.design: Design = contents.design
         if not self.design.plates:
             taken = coverage.measured_plates(contents)
-            self.design = self.design.with_plate(
-                layouts.new_plate(self.design, plate_type(96), taken)
-            )
+            first = layouts.new_plate(self.design, plate_type(96), taken)
+            self.design = self.design.with_plate(first)
         self.plate: Layout = self.design.plate(self._name) or self.design.plates[0]
         self._name = self.plate.name
         self.selected = [well for well in self.plate.kind.wells if well in set(self.selected)]
@@ -50,16 +51,14 @@ class Planner(QObject):
         self.label = self.label if self.label in names or not names else names[0]
         self.changed.emit()
 
-    def _relay(self) -> None:
-        self.changed.emit()
-
     def set_measuring(self, measuring: bool) -> None:
         self.measuring = measuring
         if not measuring:
-            self.station.stop_live()  # Its laser is never left on out of sight.
+            self.station.stop_live()  # The live view's laser is never left on out of sight.
         self.changed.emit()
 
     def turn_to(self, name: str) -> None:
+        """Make the plate of this name the current one."""
         self._name = name
         self._take_design()
 
@@ -71,6 +70,7 @@ class Planner(QObject):
         self.selection_changed.emit()
 
     def edit(self, title: str, design: Callable[[], Design]) -> None:
+        """Store what `design` returns as an undoable edit, or show why it is refused."""
         try:
             # The project's own contents, which are ahead of the document's during a run.
             edit = redesign(self.document.project.contents, design())
@@ -84,9 +84,9 @@ class Planner(QObject):
         self.edit(title, lambda: self.design.with_plate(change(self.plate)))
 
     def note_printed(self, plates: Iterable[Layout]) -> bool:
-        """Before these plates go on paper. False, with the error shown, if that is not stored."""
+        """Store that these plates are printed. If that fails, show the error and return False."""
         try:
-            settle(self.document.project, layouts.as_printed(self.design, plates))
+            record_design(self.document.project, layouts.as_printed(self.design, plates))
         except UserError as error:
             self.document.jobs.failed.emit(error)
             return False
@@ -106,6 +106,7 @@ class Planner(QObject):
         return ""
 
     def go_to(self, well: str) -> None:
+        """Move the probe to the well's centre, if the stage is free and the plate is registered."""
         plate = self.plate
 
         def motion(instrument: Instrument, check: Check) -> None:

@@ -16,7 +16,7 @@ from .document import Document
 
 
 class Predictor(QObject):
-    """It follows the document, so during a run it predicts the spectra as they come."""
+    """Applies the model in use whenever the document changes, and so also during a run."""
 
     changed = Signal()
     model_arrived = Signal()
@@ -36,7 +36,7 @@ class Predictor(QObject):
         return f"models/{sha1(os.fsencode(self._document.project.path)).hexdigest()}"
 
     def reopen(self) -> None:
-        """The model that was in use with this project last time, if it is still there."""
+        """Open the model that was last used with this project, if its file is still there."""
         if (path := Path(str(QSettings().value(self._setting, "")))).is_file():
             self.open(path)
 
@@ -56,6 +56,7 @@ class Predictor(QObject):
         self._document.jobs.start("Training", work, partial(self.use, path), key="train")
 
     def use(self, path: Path | None, model: SavedModel | None) -> None:
+        """Predict with this model from now on, or with none, and remember it for the project."""
         self._document.jobs.cancel("predict")
         self.path, self.model, self._predicted = path, model, None
         QSettings().setValue(self._setting, str(path or ""))
@@ -65,7 +66,7 @@ class Predictor(QObject):
             self.model_arrived.emit()
 
     def _update(self) -> None:
-        """One at a time, so that a fast run cannot keep cancelling it."""
+        """Predict again, unless a prediction is running: a fast run would keep cancelling it."""
         model, contents, jobs = self.model, self._document.contents, self._document.jobs
         if model is None or contents is self._predicted or jobs.is_running("predict"):
             return
@@ -85,7 +86,7 @@ class Predictor(QObject):
         self.changed.emit()
 
     def colours(self) -> dict[str, str]:
-        """Those of the project's own label, so that a right call looks like the truth."""
+        """A colour for each class, the same that it has as a value of the project's label."""
         assert self.model is not None
         about = self.model.about
         return self._document.colours(about.settings.roles.target, about.classes)

@@ -25,7 +25,10 @@ _SAVED_SHOWS_S = 0.2
 
 
 class Station(QObject):
-    """Its jobs are its own, so that cancelling an analysis never stops a plate."""
+    """The connection to the instrument, and its live view, moves and runs.
+
+    It has its own `jobs`, so that cancelling an analysis never stops a run.
+    """
 
     changed = Signal()
     laser_changed = Signal()
@@ -62,6 +65,7 @@ class Station(QObject):
         return "A run is under way." if self.runner else ""
 
     def connect_to(self, setup: Setup, then: Callable[[], object] = lambda: None) -> None:
+        """Stop everything, close any connection, connect in the background, and call `then`."""
         self.halt()
         old, self.instrument = self.instrument, None
         self.setup, self.failure, self.connecting = setup, None, True
@@ -109,7 +113,7 @@ class Station(QObject):
         return bool(old and self.laser)
 
     def stop(self) -> None:
-        """The Stop button. Returns at once."""
+        """The Stop button: cancel every job and have the laser switched off. Returns at once."""
         self.jobs.cancel()
         if self.instrument:
             self.instrument.laser.stop()
@@ -127,6 +131,7 @@ class Station(QObject):
         motion: Callable[[Instrument, Check], Any],
         then: Callable[[Any], object] = lambda result: None,
     ) -> None:
+        """Run `motion` in the background, after any earlier one, and pass its result to `then`."""
         instrument = self.instrument
         if instrument is None or self.runner:
             return
@@ -195,6 +200,7 @@ class Station(QObject):
         self.laser_changed.emit()
 
     def _tick(self) -> None:
+        """Tell the laser's guard that the window responds, and pass on new states and spectra."""
         if self.instrument is None:
             return
         self.instrument.laser.window_is_alive()
@@ -203,5 +209,6 @@ class Station(QObject):
             self.laser_changed.emit()
         if self._latest is not self._shown and time.monotonic() > self._shown_until:
             self._shown = self._latest
-            self._shown_until = time.monotonic() + _SAVED_SHOWS_S * isinstance(self._shown, Saved)
+            hold_s = _SAVED_SHOWS_S if isinstance(self._shown, Saved) else 0
+            self._shown_until = time.monotonic() + hold_s
             self.spectrum_arrived.emit(self._shown)

@@ -11,7 +11,7 @@ from ...engine.presentation.chart import FILE_TYPES, Chart, Picture, Region, ren
 from ..base.jobs import Jobs
 from ..base.theme import current_theme
 from .controls import tip
-from .sharing import choose_to_write, copy_picture, offer
+from .sharing import add_context_menu, choose_to_write, copy_picture
 
 _REDRAWN_AFTER = (
     *(QEvent.Type.Resize, QEvent.Type.Show),
@@ -20,6 +20,8 @@ _REDRAWN_AFTER = (
 
 
 class ChartView(QWidget):
+    """Shows a `Chart`. `picked` gives the ids of the spectra behind a clicked region."""
+
     picked = Signal(object)
 
     def __init__(self, jobs: Jobs) -> None:
@@ -31,7 +33,7 @@ class ChartView(QWidget):
         self._image = QImage()
         self._timer.setParent(self)
         self._timer.timeout.connect(self._redraw)
-        offer(self, {"Copy picture": lambda: copy_picture(self), "Export…": self.export})
+        add_context_menu(self, {"Copy picture": lambda: copy_picture(self), "Export…": self.export})
 
     def show_chart(self, chart: Chart | None) -> None:
         self.chart, self.picture = chart, None

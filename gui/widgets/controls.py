@@ -1,19 +1,22 @@
-"""Qt's small widgets, made so that users' text is never read as markup."""
+"""Qt's small widgets, made so that users' text is never read as markup, and their layouts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
     QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QTabBar,
     QVBoxLayout,
     QWidget,
@@ -32,9 +35,14 @@ ERROR = "#e0301e"
 
 Made = TypeVar("Made", bound=QObject)
 
+# Left, top, right and bottom, in pixels.
+Margins = tuple[int, int, int, int]
+NO_MARGINS, PANE_MARGINS, TAB_MARGINS = (0, 0, 0, 0), (2, 2, 2, 2), (8, 6, 8, 4)
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
 
 def configured(made: Made, **properties: object) -> Made:
-    """With these Qt properties. PySide's constructors take them too, but its type hints do not."""
+    """Set Qt properties, and return the object. PySide's type hints refuse them in constructors."""
     for name, value in properties.items():
         if not made.setProperty(name, value):
             raise AttributeError(f"{type(made).__name__} did not take {name}={value!r}")
@@ -42,16 +50,17 @@ def configured(made: Made, **properties: object) -> Made:
 
 
 def tip(text: str) -> str:
-    """As a tooltip, where Qt would otherwise guess whether the text is HTML."""
+    """The text escaped for a tooltip, where Qt would otherwise guess whether it is HTML."""
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def caption(text: str) -> str:
-    """For a button, tab or menu, where a lone & marks a shortcut."""
+    """The text escaped for a button, tab or menu, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def label(text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = True) -> QLabel:
+    """A plain-text label. `size` is relative to the usual font."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     font = widget.font()
     font.setBold(bold)
@@ -62,15 +71,18 @@ def label(text: str = "", *, bold: bool = False, size: float = 1, wrap: bool = T
 
 class _OneClickButton(QPushButton):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Qt would take it for a second click, on whatever the first one put in this place."""
+        """Ignore it: the first click may have changed what the button does."""
 
 
 def button(
     text: str, action: Callable[[], object], *, main: bool = False, toggles: bool = False
 ) -> QPushButton:
-    widget = configured(
-        (_OneClickButton if main or toggles else QPushButton)(text), autoDefault=False
-    )
+    """A button that calls `action`.
+
+    A `main` one stands out. It, or one that `toggles`, takes a double click as one click.
+    """
+    kind = _OneClickButton if main or toggles else QPushButton
+    widget = configured(kind(text), autoDefault=False)
     if main:
         widget.setStyleSheet(_MAIN_BUTTON)
     widget.clicked.connect(lambda: action())
@@ -78,6 +90,7 @@ def button(
 
 
 def badge(text: str = "", colour: str = "#ffa90e", ink: str = "black") -> QLabel:
+    """A short text on a coloured background."""
     return configured(label(text, wrap=False), styleSheet=badge_style(colour, ink))
 
 
@@ -86,7 +99,7 @@ def badge_style(colour: str, ink: str) -> str:
 
 
 def enable(widget: QWidget, why_not: str, otherwise: str = "") -> None:
-    """Disabled if there is a reason, which its tooltip then gives."""
+    """Disable the widget if `why_not` gives a reason. Its tooltip is that, or else `otherwise`."""
     widget.setEnabled(not why_not)
     widget.setToolTip(tip(why_not or otherwise))
 
@@ -106,6 +119,7 @@ class Choice(QComboBox):
         return self._items[self.currentIndex()][1] if self._items else None
 
     def offer(self, items: Iterable[tuple[str, object]], current: object) -> None:
+        """Set the items and select the value `current`, or else the first, without calling back."""
         items = list(items)
         with QSignalBlocker(self):
             if items != self._items:
@@ -116,15 +130,64 @@ class Choice(QComboBox):
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
 
-def line(*widgets: QWidget | None) -> QHBoxLayout:
-    """Side by side. None is a stretch."""
-    layout = QHBoxLayout()
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch()
+def line(
+    *parts: Part, on: QWidget | None = None, margins: Margins | None = None, spacing: int = -1
+) -> QBoxLayout:
+    """Lay out widgets and layouts side by side, as the layout of the widget `on` if it is given.
+
+    `(part, n)` gives a part n shares of the spare room, and None is an empty stretch. Margins and
+    spacing are the style's unless they are given.
+    """
+    return _fill(QHBoxLayout(on) if on is not None else QHBoxLayout(), parts, margins, spacing)
+
+
+def stack(
+    *parts: Part, on: QWidget | None = None, margins: Margins | None = None, spacing: int = -1
+) -> QBoxLayout:
+    """As `line`, but from top to bottom."""
+    return _fill(QVBoxLayout(on) if on is not None else QVBoxLayout(), parts, margins, spacing)
+
+
+def _fill(
+    box: QBoxLayout, parts: Iterable[Part], margins: Margins | None, spacing: int
+) -> QBoxLayout:
+    if margins:
+        box.setContentsMargins(*margins)
+    box.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch()
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
         else:
-            layout.addWidget(widget)
-    return layout
+            box.addWidget(item, stretch)
+    return box
+
+
+def holder(layout: QLayout) -> QWidget:
+    """A widget with this layout and no margins, so that its parts can be hidden as one."""
+    widget = QWidget()
+    layout.setContentsMargins(*NO_MARGINS)
+    widget.setLayout(layout)
+    return widget
+
+
+def splitter(left: QWidget, right: QWidget, widths: list[int]) -> QSplitter:
+    """Two widgets side by side, with a divider that can be dragged."""
+    split = QSplitter()
+    split.addWidget(left)
+    split.addWidget(right)
+    split.setSizes(widths)
+    return split
+
+
+def add_keys(
+    widget: QWidget, keys: Mapping[str | QKeySequence.StandardKey, Callable[[], object]]
+) -> None:
+    """Shortcuts that work only while this widget has the focus."""
+    for key, action in keys.items():
+        QShortcut(QKeySequence(key), widget, action, context=Qt.ShortcutContext.WidgetShortcut)
 
 
 def present(dialog: QDialog) -> None:
@@ -134,26 +197,30 @@ def present(dialog: QDialog) -> None:
     dialog.show()
 
 
-def scrolling(widget: QWidget) -> QScrollArea:
-    """At its natural height, from the top, with a scroll bar only if it does not fit."""
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(widget)
-    layout.addStretch()
+def scroll_area(widget: QWidget) -> QScrollArea:
+    """A frameless area that the widget fills, and scrolls in if it does not fit."""
     area = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setWidget(widget)
+    return area
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    """A scroll area that keeps the widget at the top, at its natural height."""
+    area = scroll_area(holder(stack(widget, None)))
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(holder)
     return area
 
 
 class Tabs(QTabBar):
+    """A bar of tabs with no pages of its own."""
+
     def __init__(self, name: str, texts: Sequence[str] = ()) -> None:
         super().__init__()
         configured(self, drawBase=False, expanding=False, accessibleName=name)
         self.offer(texts, 0)
 
     def offer(self, texts: Sequence[str], current: int | None = None) -> None:
+        """Set the tabs' texts, and the current index if one is given, without any signal."""
         with QSignalBlocker(self):
             if list(texts) != [self.tabText(at) for at in range(self.count())]:
                 while self.count():

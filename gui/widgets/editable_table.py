@@ -96,7 +96,8 @@ class EditableTable(Table):
             rows = np.flatnonzero(frame.index.isin(self._cells.get(name, [])))
             own = np.flatnonzero(frame.index == key)
             stays = len(own) and (own[0] in rows or not len(rows))
-            row = own[0] if stays else rows[0] if len(rows) else 0
+            first_selected = rows[0] if len(rows) else 0
+            row = own[0] if stays else first_selected
             self.selectionModel().setCurrentIndex(
                 self.source.index(int(row), frame.columns.get_loc(name)),
                 QItemSelectionModel.SelectionFlag.NoUpdate,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
@@ -15,7 +16,7 @@ from .controls import ERROR, Choice, configured, label, tip
 
 
 class NumberBox(QDoubleSpinBox):
-    """Shows no more decimals than it needs, and reports a typed number once it is whole."""
+    """A spin box that shows no needless decimals, and signals only once typing is finished."""
 
     def __init__(self, low: float, high: float, unit: str = "", decimals: int = 6) -> None:
         super().__init__()
@@ -30,7 +31,10 @@ class NumberBox(QDoubleSpinBox):
 
 
 class Form(QWidget):
-    """`edited` gives a valid new value. What is not valid is explained under the fields."""
+    """A field for each setting of a pydantic model, or for those in `names`.
+
+    `edited` gives each valid new model. An invalid entry is explained under the fields.
+    """
 
     edited = Signal(object)
 
@@ -45,7 +49,7 @@ class Form(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
-        rows = max(-(-len(self.fields) // columns), 1)
+        rows = max(ceil(len(self.fields) / columns), 1)
         for at, (name, widget) in enumerate(self.fields.items()):
             column, row = divmod(at, rows)
             title, about = declared[name].title or name, tip(declared[name].description or "")

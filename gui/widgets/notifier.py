@@ -34,6 +34,7 @@ def start_log() -> None:
 
 
 def report(parent: QWidget, error: BaseException) -> None:
+    """Log an error and show it. An unexpected one points the user to the log."""
     if isinstance(error, UserError | DeviceError | MemoryError):
         text = OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
         _log.warning(text)

@@ -1,6 +1,7 @@
 """The live plot that every spectrum is drawn in."""
 
 from html import escape
+from math import ceil
 
 import numpy as np
 import pyqtgraph as pg
@@ -117,6 +118,7 @@ class Plot(pg.PlotWidget):
         return item
 
     def band(self, x: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str) -> None:
+        """Shade between `low` and `high`, both (points,), leaving out gaps in the axis."""
         if len(x) > 2 and len(stretches := pieces(x)) > 1:
             for at in stretches:
                 self.band(x[at], low[at], high[at], colour)
@@ -124,7 +126,7 @@ class Plot(pg.PlotWidget):
         known = np.isfinite(low) & np.isfinite(high)
         if known.any():
             # Filling an outline of thousands of corners is slow, and a band needs no more.
-            every = slice(None, None, -(-known.sum() // 300))
+            every = slice(None, None, ceil(known.sum() / 300))
             x, low, high = (each[known][every] for each in (x, low, high))
             shape = QGraphicsPathItem(pg.arrayToQPath(np.r_[x, x[::-1]], np.r_[low, high[::-1]]))
             shape.setPen(Qt.PenStyle.NoPen)

@@ -12,6 +12,8 @@ _MOST_RINGED = 1500
 
 
 class Points(Plot):
+    """A scatter plot. `picked` gives the ids of the dots that were clicked or lassoed."""
+
     picked = Signal(object)
 
     def __init__(self, bottom: str, left: str) -> None:
@@ -43,6 +45,7 @@ class Points(Plot):
             self.addItem(dots)
 
     def ring(self, selection: np.ndarray) -> None:
+        """Draw rings around the dots of these ids, and no others."""
         chosen = self._thinned(self.places[np.isin(self.ids, selection)])
         self._rings.setData(*chosen[:: len(chosen) // _MOST_RINGED + 1].T, pen=current_theme().ink)
 

@@ -53,7 +53,7 @@ def choose_to_write(
     chosen: Callable[[Path], object],
     is_model: bool = False,
 ) -> None:
-    """Ask where to save a file of one of these types. `chosen` hears only of a safe place."""
+    """Ask where to save a file of one of these types. Call `chosen` only if it is safe there."""
 
     def check(paths: list[Path]) -> None:
         try:
@@ -70,15 +70,15 @@ def choose_to_write(
 
 
 def _open_contents(widget: QWidget) -> Contents:
-    """Those of the project in the main window that this widget, pane or dialog belongs to."""
+    """The contents of the project that is open in this widget's main window."""
     while parent := widget.parentWidget():
         widget = parent
     workspace = getattr(widget, "workspace", None)
     return workspace.document.project.contents if workspace else Contents()
 
 
-def offer(widget: QWidget, actions: dict[str, Callable[[], object]]) -> None:
-    """Put these in the widget's right-click menu."""
+def add_context_menu(widget: QWidget, actions: dict[str, Callable[[], object]]) -> None:
+    """Add these actions, by their text, to the widget's right-click menu."""
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     for text, action in actions.items():
         widget.addAction(text).triggered.connect(lambda checked=False, action=action: action())
@@ -89,6 +89,8 @@ def copy_picture(widget: QWidget) -> None:
 
 
 def offer_picture(widget: QWidget, name: str) -> None:
+    """Add Copy picture and Save picture to the widget's right-click menu."""
+
     def save(path: Path) -> None:
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -98,12 +100,9 @@ def offer_picture(widget: QWidget, name: str) -> None:
         with replacing(path) as file:
             file.write(buffer.data().data())
 
-    offer(
-        widget,
-        {
-            "Copy picture": lambda: copy_picture(widget),
-            "Save picture…": lambda: choose_to_write(widget, name, ["png"], save),
-        },
+    add_context_menu(widget, {"Copy picture": lambda: copy_picture(widget)})
+    add_context_menu(
+        widget, {"Save picture…": lambda: choose_to_write(widget, name, ["png"], save)}
     )
 
 

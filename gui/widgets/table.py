@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from ...engine.base.spreadsheet import TABLE_TYPES, as_cells, write_rows
 from .controls import configured
-from .sharing import choose_to_write, offer
+from .sharing import add_context_menu, choose_to_write
 from .table_model import FrameModel
 
 _MOST_RUNS = 100
 
 
 class Table(QTableView):
-    """Rows are known by the frame's index, whatever order they are in."""
+    """Shows a data frame. A row's key is its index, and `picked` gives the selected keys."""
 
     picked = Signal(object)
 
@@ -44,7 +44,7 @@ class Table(QTableView):
         self._following = False
         self._keys = np.empty(0, int)
         self.selectionModel().selectionChanged.connect(self._selected)
-        offer(self, {"Copy": self.copy, "Export…": self.export})
+        add_context_menu(self, {"Copy": self.copy, "Export…": self.export})
 
     def export(self) -> None:
         rows = _rows(self.source.frame)

@@ -31,7 +31,10 @@ class FrameModel(QAbstractTableModel):
         self._values = self.frame.to_numpy(object)
 
     def show(self, frame: pd.DataFrame) -> bool:
-        """True if the selection and the cursor were lost. The same cells keep them."""
+        """Take a new frame.
+
+        Returns True if its rows or columns differ, which loses the selection.
+        """
         same = frame.index.equals(self.frame.index) and frame.columns.equals(self.frame.columns)
         if not same:
             self.beginResetModel()

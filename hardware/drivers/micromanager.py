@@ -23,6 +23,8 @@ _DEVICES = {
 
 
 class MicroManagerDriver:
+    """A `Spectrometer`, `Laser`, `Stage` and `Focus` made of Micro-Manager's devices."""
+
     remedy = "Check that Micro-Manager and the device's controller are running, and connect again."
 
     def __init__(self, setup: Setup) -> None:
@@ -151,6 +153,7 @@ class MicroManagerDriver:
         return self._core.get_position(self._labels["focus"])
 
     def close(self) -> None:
+        """Restore the auto-shutter, and unload the devices if they came from a configuration."""
         if self._uses_light:
             self._core.set_auto_shutter(self._had_auto_shutter)
         if self._setup.config_file:

@@ -18,6 +18,8 @@ _FIRST_FIRMWARE_WITH_INTERLOCK = (10, 0, 0, 11)
 
 
 class WasatchDriver:
+    """The `Spectrometer` and `Laser` of the one Wasatch unit that is plugged in."""
+
     remedy = "Check its USB cable and power, close ENLIGHTEN if it is open, and connect again."
 
     def __init__(self, setup: Setup) -> None:
@@ -134,4 +136,5 @@ class WasatchDriver:
         return "closed" if self._hardware.can_laser_fire().data else "open"
 
     def close(self) -> None:
+        """Release the USB connection."""
         self._device.disconnect()

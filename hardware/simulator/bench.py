@@ -40,7 +40,7 @@ class Content:
     radius_um: float
     kind: str = ""
     bands: Sequence[float] = ()
-    # A strain of the yeast demo among these is that very strain, whatever the kind.
+    # The well's label values. If one names a strain of the yeast demo, the well holds that strain.
     names: Sequence[str] = ()
 
 
@@ -64,6 +64,8 @@ class FastClock(Clock):
 
 
 class Bench:
+    """A simulated `Spectrometer`, `Laser`, `Stage` and `Focus`. `faults` holds keys of `FAULTS`."""
+
     def __init__(self, clock: Clock) -> None:
         self.faults: set[str] = set()
         self._clock = clock
@@ -75,7 +77,7 @@ class Bench:
         self.mount("", [])
 
     def watch(self, laser: Laser, stage: Stage, focus: Focus | None) -> None:
-        """The devices, simulated or not, that decide what light the detector gets."""
+        """Name the devices, simulated or real, whose state decides what light the detector gets."""
         self._laser, self._stage, self._focus = laser, stage, focus
 
     def mount(self, plate: str, wells: Sequence[Content]) -> None:
@@ -100,7 +102,8 @@ class Bench:
         state = self._laser.laser_state()
         lit = state.firing and state.interlock != "open" and "blocked beam" not in self.faults
         blur = (self._focus.focus_position() - BEST_FOCUS_UM) if self._focus else 0
-        gain = bool(lit) * self._power / _USUAL_POWER / (1 + (blur / _DEPTH_OF_FOCUS_UM) ** 2)
+        power = self._power if lit else 0
+        gain = power / _USUAL_POWER / (1 + (blur / _DEPTH_OF_FOCUS_UM) ** 2)
         return self._detector.frame(gain * self._light(), exposure_ms / 1000, self._noise)
 
     def temperature_c(self) -> float | None:
@@ -129,10 +132,8 @@ class Bench:
 
     def position(self) -> tuple[float, float]:
         share = self._travelled()
-        x_um, y_um = (
-            a * (1 - share) + b * share for a, b in zip(self._from, self._to, strict=True)
-        )
-        return x_um, y_um
+        (x0, y0), (x1, y1) = self._from, self._to
+        return x0 * (1 - share) + x1 * share, y0 * (1 - share) + y1 * share
 
     def halt(self) -> None:
         self._from = self._to = self.position()

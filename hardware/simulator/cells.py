@@ -44,6 +44,9 @@ def molecule_spectra(shift: np.ndarray) -> np.ndarray:
 
 
 def band(shift: np.ndarray, centre: float, width: float, height: float) -> np.ndarray:
-    """A pseudo-Voigt line: half Lorentzian from the molecule, half Gaussian from the optics."""
+    """A band's intensity (points,) on `shift`. `centre` and the full `width` are in cm⁻¹.
+
+    It is a pseudo-Voigt line: half Lorentzian from the molecule, half Gaussian from the optics.
+    """
     away = (2 * (shift - centre) / width) ** 2
     return height * (1 / (1 + away) + 2.0**-away) / 2

@@ -29,7 +29,7 @@ _DAY_SPREAD, _DISH_SPREAD, _CELL_SPREAD = 0.04, 0.03, 0.09
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """With no condition, it is the day's ethanol."""
+    """One cell's `counts` (points,) on `SHIFT`. With no condition, it is the day's ethanol."""
 
     counts: np.ndarray
     day: int
@@ -38,7 +38,10 @@ class Cell:
 
 
 def simulate(seed: int, cells: int = 25) -> Iterator[Cell]:
-    """The axis and the response of the instrument wander with the root of the time gone by."""
+    """Yield each day's ethanol standard, then `cells` cells from each dish of each condition.
+
+    The instrument's axis and response drift with the square root of the time gone by.
+    """
     rng, across = np.random.default_rng(seed), np.linspace(-1, 1, len(SHIFT))
     typical, drift = np.array([_TYPICAL.get(name, 0) for name in MOLECULES]), np.zeros(2)
     for day, gap in zip(DAYS, np.diff([0, *DAYS]), strict=True):

@@ -25,6 +25,7 @@ class Spot:
     phases: np.ndarray
 
     def thickness(self, x_mm: float, y_mm: float) -> float:
+        """The relative thickness at this place from the well's centre: about 1, or 0 where bare."""
         field = np.sqrt(2 / _WAVES) * np.cos(self.waves @ (x_mm, y_mm) + self.phases).sum()
         # 40% of a standard normal field lies below this level.
         above = field + 0.253
@@ -32,6 +33,8 @@ class Spot:
 
 
 class Plate:
+    """One plate's background on `shift` (cm⁻¹). `steel` (pixels,) is bare steel's counts/s."""
+
     def __init__(self, shift: np.ndarray, rng: np.random.Generator) -> None:
         self._shift = shift
         self._molecules = molecule_spectra(shift)
@@ -43,6 +46,7 @@ class Plate:
         self._glow_centre = rng.normal(900, 120)
 
     def spot(self, amounts: np.ndarray, rng: np.random.Generator) -> Spot:
+        """A new random pellet of cells that hold these `amounts` (molecules,)."""
         centre = self._glow_centre + rng.normal(0, 60)
         glow = np.exp(-self._shift / 2500) + band(self._shift, centre, 1100, 0.35)
         return Spot(

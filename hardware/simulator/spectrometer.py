@@ -31,6 +31,8 @@ class Spectrometer:
         counts = electrons / _ELECTRONS_PER_COUNT + rng.normal(_OFFSET, _READ_NOISE, PIXELS)
         for _ in range(rng.poisson(_RAYS_PER_SECOND * exposure_s)):
             pixel, energy = rng.integers(PIXELS - 1), rng.lognormal(9, 0.8)
-            spilled = rng.uniform(0, 0.5) * (rng.random() < 0.5)
+            spilled = rng.uniform(0, 0.5)
+            if rng.random() >= 0.5:  # Half of all rays hit one pixel only.
+                spilled = 0.0
             counts[pixel : pixel + 2] += energy * np.array([1 - spilled, spilled])
         return np.clip(np.round(counts), 0, FULL_SCALE)

@@ -30,7 +30,7 @@ _CULTURE_SPREAD = 0.06
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """`well` is a row and a column from 0, or None for the plate's blank."""
+    """Averaged `counts` (pixels,). `well` is (row, column) from 0, or None for the blank."""
 
     counts: np.ndarray
     plate: int
@@ -40,7 +40,7 @@ class Measurement:
 
 
 def strains_of(rng: np.random.Generator) -> list[tuple[str, str, np.ndarray]]:
-    """The name, species and composition of each."""
+    """The name, species and amounts (molecules,) of each of the nine strains."""
     strains = []
     for species, names in _STRAINS.items():
         typical = varied(TYPICAL_AMOUNTS, _SPECIES_SPREAD, rng)
@@ -49,7 +49,7 @@ def strains_of(rng: np.random.Generator) -> list[tuple[str, str, np.ndarray]]:
 
 
 def simulate(seed: int) -> Iterator[Measurement]:
-    """Each plate has its own cultures, day, blank and random layout."""
+    """Yield each plate's blank, then its sites. Each has its own cultures, day and layout."""
     rng = np.random.default_rng(seed)
     strains = strains_of(rng)
     for number in range(1, _PLATES + 1):

@@ -37,7 +37,7 @@ def _importing(window, scratch):
     dialog.names.make.click()
     dialog.names.parts[1].click()
     dialog.names.name.setText("plate")
-    dialog.project.setText("study.h5")
+    dialog.destination.path.setText("study.h5")
     settle(window, lambda: not dialog.jobs.busy)
     yield "import"
     dialog.reject()

@@ -72,8 +72,8 @@ def test_a_pasted_map_keeps_its_last_well_unless_that_is_the_blank():
     for last, role in (("b", "sample"), ("Blank", "blank")):
         values = {"H11": "a", "H12": last}
         plate = layouts.with_pasted(draft(), "strain", values)
-        assert (plate.wells["H12"].role, layouts.passed_over(plate, values)) == (role, [])
-    assert layouts.passed_over(plate, {"H11": "0", "H12": "30"}) == ["H12"]
+        assert (plate.wells["H12"].role, layouts.unlabelled_by_paste(plate, values)) == (role, [])
+    assert layouts.unlabelled_by_paste(plate, {"H11": "0", "H12": "30"}) == ["H12"]
 
 
 def test_a_class_tied_to_a_plate_or_a_well_and_a_missing_blank_are_named():

@@ -22,7 +22,7 @@ def begin(user, tmp_path):
         user.press("Choose a folder…")
         user.choose_file(tmp_path / "data")
         dialog = user.showing(ImportDialog)
-        user.type(dialog.project, tmp_path / "p.h5")
+        user.type(dialog.destination.path, tmp_path / "p.h5")
         settled(user, dialog)
         user.tab(dialog.view.tabBar(), "Cells")
         user.until(lambda: dialog.view.grid.grid)

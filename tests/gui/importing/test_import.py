@@ -27,7 +27,7 @@ def begin(user, folder, project):
     user.press("Choose a folder…")
     user.choose_file(folder)
     dialog = user.showing(ImportDialog)
-    user.type(dialog.project, project)
+    user.type(dialog.destination.path, project)
     user.until(lambda: dialog.plan)
     return dialog
 

@@ -72,7 +72,7 @@ def test_an_import_can_start_a_new_project_and_names_what_lacks_labels(opened, t
     opened.until(lambda: dialog.plan)
     assert "No strain, plate, well yet for up to 1 of them, in other" in dialog.summary.text()
     opened.press("No, start a new project")
-    opened.type(dialog.project, tmp_path / "new.h5")
+    opened.type(dialog.destination.path, tmp_path / "new.h5")
     opened.press("Import")
     opened.settle()
     assert [len(read_project(tmp_path / n).labels) for n in ("study.h5", "new.h5")] == [72, 73]

@@ -28,7 +28,7 @@ def import_folder(user, folder, project, labels=()):
     for part, name in enumerate(labels):
         user.click(dialog.names.parts[part])
         user.type(dialog.names.name, name, enter=True)
-    user.type(dialog.project, project)
+    user.type(dialog.destination.path, project)
     user.until(lambda: dialog.plan and not dialog.jobs.busy)
     said = dialog.summary.text()
     user.press("Import")

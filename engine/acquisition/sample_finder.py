@@ -6,7 +6,8 @@ from ...hardware.devices import Detector
 from .frames import FrameSummary, summarise_frame
 from .light import Darks
 
-# Pure noise stays under this. It is below the dim rule's, as a full exposure will show more.
+# A signal-to-noise score that pure noise stays under. It is lower than the dim rule's threshold,
+# because a full exposure will show more than a prescan.
 _FAINT_BANDS = 1.5
 _GLOW = 2.0
 _GLOW_SDS = 6
@@ -14,7 +15,7 @@ _GLOW_SDS = 6
 _FAINT_LIGHT = 10
 
 
-class Scout:
+class SampleFinder:
     """Sample shows as Raman bands, or as twice the light of the blank or the dimmest site."""
 
     def __init__(self, detector: Detector, darks: Darks) -> None:
@@ -24,17 +25,17 @@ class Scout:
         self._saw_no_light = False
 
     def learn_blank(self, counts: np.ndarray, exposure_ms: float) -> None:
+        """Take `counts` (pixels,) as what an empty site gives, unless it got no light."""
         if self._darks.is_unlit(counts, exposure_ms):
             self._saw_no_light = True
             return
         dark_level = self._darks.at(exposure_ms).mean()
         self._blank_per_ms = (counts - dark_level) / exposure_ms
-        self._empty_per_ms = (
-            summarise_frame(counts, self._detector).level - dark_level
-        ) / exposure_ms
+        level = summarise_frame(counts, self._detector).level
+        self._empty_per_ms = (level - dark_level) / exposure_ms
 
     def look(self, counts: np.ndarray, exposure_ms: float) -> tuple[FrameSummary, bool]:
-        """What the spectrum shows, and whether there is sample."""
+        """The summary of `counts` (pixels,), and whether the site holds sample."""
         blank = 0.0 if self._blank_per_ms is None else self._blank_per_ms * exposure_ms
         seen = summarise_frame(counts, self._detector, blank)
         light = seen.level - self._darks.at(exposure_ms).mean()
@@ -46,7 +47,11 @@ class Scout:
         return seen, bool(glows or not seen.score < _FAINT_BANDS)
 
     def _empty_light(self, exposure_ms: float) -> float:
-        """A site with no light is an empty one where all are faint. Else its beam was blocked."""
+        """The counts above the dark that an empty site gives in this exposure.
+
+        If no blank is known and even the dimmest lit site is faint, a site with no light was simply
+        empty, so the answer is 0. Otherwise such a site had its beam blocked, and does not count.
+        """
         light = max(self._empty_per_ms, 0) * exposure_ms
         all_faint = light < _FAINT_LIGHT * self._darks.least_light
         return 0 if self._saw_no_light and all_faint and self._blank_per_ms is None else light

@@ -1,4 +1,4 @@
-"""Taking the probe to the sites of a run."""
+"""Moving the probe to the sites of a run."""
 
 from collections.abc import Iterable
 
@@ -11,8 +11,8 @@ from ..data.plan import BLANK, CONTROL, SAMPLE, Layout, Mark, Method, Visit
 from . import positioning, route
 
 
-class Guide:
-    """Sites count from 1: first the grid, then its spares."""
+class Navigator:
+    """Moves the probe over one plate. Sites count from 1: first the grid, then the spare sites."""
 
     def __init__(self, instrument: Instrument, plate: Layout, method: Method) -> None:
         self._instrument, self._kind, self._settle_ms = instrument, plate.kind, method.settle_ms
@@ -21,7 +21,7 @@ class Guide:
         self.last_site = len(self._offsets)
 
     def check_reach(self, wells: Iterable[str]) -> None:
-        """Refuse now what would stop the run in the night."""
+        """Raise `UserError` if a well is beyond the stage's limits, before a run depends on it."""
         corners = [self._offsets[at] for at in np.abs(self._offsets).sum(axis=1).argsort()[-4:]]
         for well in wells:
             for offset in corners:
@@ -32,7 +32,7 @@ class Guide:
                     raise UserError(f"Well {well} is out of reach. {error}") from error
 
     def go_to_site(self, visit: Visit, site: int, check: Check) -> Mark:
-        """Returns where the stage came to rest. A standard has one site, at its well's centre."""
+        """Move, let the stage settle, and return its position. A standard is read at its centre."""
         on_grid = visit.role in (SAMPLE, CONTROL, BLANK)
         offset_um = self._offsets[site - 1] if on_grid else np.zeros(2)
         at = positioning.go(self._instrument, self._place(visit.well, offset_um), check)
@@ -40,7 +40,7 @@ class Guide:
         return at
 
     def go_to_rim(self, well: str, check: Check) -> None:
-        """Where the laser can wait without bleaching a site."""
+        """Move to the well's rim, where the laser can warm up without bleaching a site."""
         rim = np.array([0, 450 * self._kind.diameter_mm])
         positioning.go(self._instrument, self._place(well, rim), check)
 
