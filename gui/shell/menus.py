@@ -1,10 +1,7 @@
 """The menu bar."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,10 +12,8 @@ from ..widgets.controls import caption, present
 from ..widgets.notifier import tell
 from .launcher import create_launcher
 from .manual import LogDialog, ManualDialog
+from .project_window import ProjectWindow
 from .workspace import Workspace
-
-if TYPE_CHECKING:
-    from .main_window import MainWindow
 
 _Key = QKeySequence.StandardKey
 _ABOUT = """RamanPlate {version}
@@ -35,7 +30,7 @@ Raman-based sparse classification. Analyst. doi:10.1039/D1AN00412C"""
 class Menus:
     """Builds the window's menu `bar`."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: ProjectWindow) -> None:
         self._window = window
         self.bar = QMenuBar()
         self._need_project: list[QAction] = []

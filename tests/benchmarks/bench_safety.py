@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import kills
 import pytest
 
+from support import kills
 from support.rigs import EXPOSING, FakeBench, eventually
 
 
