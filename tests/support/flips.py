@@ -13,6 +13,7 @@ from ramanplate.engine.project import edits
 from ramanplate.engine.project.contents import Matches
 from ramanplate.engine.project.rescuing import rescue
 from ramanplate.engine.project.store import Project, read_project
+from ramanplate.engine.questions import unknown_notes
 from ramanplate.engine.roles import Roles
 from support.projects import state
 from support.rigs import small_plate
@@ -65,11 +66,13 @@ def without(contents, key):
 def outcome(path, expected):
     """What comes of a damaged file, in a few words. Any error that is not for users is raised."""
     try:
-        is_same = state(read_project(path)) == state(expected)
+        opened = read_project(path)
     except UserError:
         pass
     else:
-        return "opened unchanged" if is_same else "CHANGED SILENTLY"
+        if state(opened) == state(expected):
+            return "opened unchanged"
+        return "opened, and the damage named" if unknown_notes(opened) else "CHANGED SILENTLY"
     new = path.with_name("rescued.h5")
     new.unlink(missing_ok=True)
     try:
