@@ -16,7 +16,7 @@ def project(tmp_path):
 
 
 def table(path):
-    return pd.read_csv(path, keep_default_na=False)
+    return pd.read_csv(path, keep_default_na=False, float_precision="round_trip")
 
 
 def scores(report, scheme, model="svm", correction="none"):
