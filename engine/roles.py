@@ -68,7 +68,7 @@ class Roles(Declared):
         likely_targets = (
             name
             for name in labels.columns
-            if name != batch
+            if not labels[name].equals(column(labels, batch))
             and name.casefold() not in BATCH_NAMES + _PLACE_NAMES + _COUNTING_NAMES
             and 1 < labels[name].nunique() <= len(labels) / 2
             and not is_amount(labels[name], column(labels, batch))

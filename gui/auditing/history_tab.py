@@ -58,7 +58,7 @@ class HistoryTab(QWidget):
             "Its details:",
             "Where the two differ:",
         ]
-        self.hint.setText(hints[chosen.shape[1]] if analyses else "No analysis has been run yet.")
+        self.hint.setText(hints[chosen.shape[1]] if analyses else "No audit has been run yet.")
         for widget in self._buttons:
             enable(widget, "" if len(self._chosen) == 1 else "Select one analysis.")
 

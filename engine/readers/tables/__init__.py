@@ -1,5 +1,6 @@
 """Tables of text or of a workbook. Recognition proposes a `Layout`, and `applying` reads by it."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ...base.errors import UserError
 from ...base.limits import MOST_POINTS
+from ...data.labels import find_label
 from ..axis import OtherAxis
 from ..cells import Cells
 from ..choices import Corrections
@@ -19,6 +21,7 @@ from .layout import Layout, NoSpectra
 
 _MOST_PLATE_COLUMNS = 99
 _FEW_POINTS = 50
+_PLATE_SHEET = re.compile(r"(plate|platte|plaque|placa|piastra|plaat)[\W_]*\w{1,3}$", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Reading]:
@@ -117,6 +120,8 @@ def _is_no_spectrum(reading: Reading) -> bool:
 def _of_sheet(reading: Reading, name: str) -> Reading:
     skipped = tuple(f'{each} of the sheet "{name}"' for each in reading.skipped)
     labels = {"sheet": [name] * len(reading.intensity)} | reading.labels
+    if _PLATE_SHEET.match(name) and not find_label(labels, "plate"):
+        labels["plate"] = labels["sheet"]  # Otherwise well A1 of every plate would be one well.
     return replace(reading, labels=labels, skipped=skipped)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.project.store import read_project
+from ramanplate.engine.roles import Roles
 from support.spectra import SHIFT, imported, project_of, study, write_columns, write_wide
 
 PATTERN = "{plate}/{well}"
@@ -215,3 +216,15 @@ def test_a_table_labels_the_spectra_that_a_project_has(run, tmp_path):
 
 def test_paths_may_follow_options(run, samples, tmp_path):
     assert run("import", tmp_path / "p.h5", "--set", "a=b", samples)[0] == 0
+
+
+def test_spectra_on_a_sheet_for_each_plate_get_their_plate(tmp_path):
+    rows = iter(study(classes=2, plates=2, sites=1)[0].tolist())
+    wells = (("A1", "wt"), ("A2", "ko"))
+    sheets = {
+        name: [["well", "strain", *SHIFT], *([*well, *next(rows)] for well in wells)]
+        for name in ("Plate 1", "Plate 2")
+    }
+    labels = imported([book(tmp_path / "b.xlsx", sheets)])[1].labels
+    assert labels["plate"].tolist() == ["Plate 1"] * 2 + ["Plate 2"] * 2
+    assert Roles().completed(labels) == Roles(target="strain", batch="plate")
