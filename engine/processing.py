@@ -66,12 +66,20 @@ class Processed(Executed):
         return {key: decisions[key] for key in self.flags.index[differs].tolist()}
 
 
-def chosen_ids(contents: Contents, where: Mapping[str, Sequence[str]]) -> np.ndarray:
-    """The ids of the sample spectra that have, for each label in `where`, one of its values."""
+def chosen_ids(
+    contents: Contents, where: Mapping[str, Sequence[str]], only: Sequence[int] | None = None
+) -> np.ndarray:
+    """The ids of the sample spectra that have, for each label in `where`, one of its values.
+
+    `only` narrows them to these ids.
+    """
     labels = contents.sample_labels
     if not len(labels):
         raise UserError("The project has no sample spectra. Import or measure some first.")
-    return labels.index[matching(labels, where)].to_numpy()
+    ids = labels.index[matching(labels, where)].to_numpy()
+    if only is not None and not len(ids := ids[np.isin(ids, only)]):
+        raise UserError("None of the selected spectra is left to analyse. Select others.")
+    return ids
 
 
 def pipeline_inputs(contents: Contents, roles: Roles) -> object:
@@ -99,12 +107,16 @@ def process(
     roles: Roles,
     progress: Progress,
     where: Mapping[str, Sequence[str]] | None = None,
+    only: Sequence[int] | None = None,
 ) -> Processed:
     """The project's sample spectra after a recipe, with each one's flag.
 
-    `roles` say which spectra are neighbours. `where` keeps those with one of a label's values.
+    `roles` say which spectra are neighbours. `where` keeps those with one of a label's values,
+    and `only` those with these ids.
     """
-    return Pipeline(contents, roles, where, recipe.calibrates).run(recipe, progress, keep=False)
+    return Pipeline(contents, roles, where, recipe.calibrates, only).run(
+        recipe, progress, keep=False
+    )
 
 
 class Pipeline:
@@ -116,9 +128,10 @@ class Pipeline:
         roles: Roles,
         where: Mapping[str, Sequence[str]] | None = None,
         calibrate: bool | None = None,
+        only: Sequence[int] | None = None,
     ) -> None:
         """It calibrates as the project's own recipe says, unless told."""
-        ids = chosen_ids(contents, where or {})
+        ids = chosen_ids(contents, where or {}, only)
         self._sources = contents.origin["source"]
         rejected = {key for key, made in contents.decisions.items() if not made.keep}
         self._calibration_notes: list[str] = []

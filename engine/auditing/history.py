@@ -40,7 +40,7 @@ def facts(analysis: Analysis) -> dict[str, str]:
         "range": spans(analysis.shift),
         "seed": str(settings.seed),
         "steps": "; ".join(steps) or "none",
-        "only": "; ".join(f"{n} = {', '.join(v)}" for n, v in settings.where.items()) or "all",
+        "only": "; ".join(settings.subset.conditions) or "all",
         "controls": " = ".join(settings.controls or ()) or "none",
         "methods": "; ".join(method_title(*each) for each in analysis.methods),
         "as published": "yes" if settings.as_published else "no",

@@ -94,7 +94,8 @@ def _design(analysis: Analysis) -> list[Part]:
     roles = analysis.settings.roles
     corner, text = (
         roles.target or "",
-        f"Scored spectra, in how many units, by {roles.target} and {roles.batch or 'batch'}.",
+        f"Scored spectra, and the independent samples that gave them, by {roles.target} and "
+        f"{roles.batch or 'batch'}.",
     )
     if cells.shape[1] > _MOST_COLUMNS >= len(cells):
         cells, corner = cells.T, roles.batch or ""

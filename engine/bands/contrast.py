@@ -85,7 +85,7 @@ class Contrast(Result):
 
     @property
     def topic(self) -> object:
-        return self.settings.roles.target, self.question.classes
+        return self.settings.topic, self.question.classes
 
     @property
     def title(self) -> str:

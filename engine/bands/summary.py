@@ -8,7 +8,7 @@ from ..data.spectra import spans
 from ..models import MODELS
 from ..models.metrics import UNTESTED, mcc
 from ..models.tuning import cross_entropy
-from ..validation.sentences import is_weak, simulated_mark
+from ..validation.sentences import is_weak, opening
 from .contrast import Contrast
 
 
@@ -58,7 +58,7 @@ def model_table(contrast: Contrast) -> pd.DataFrame:
 def headline(contrast: Contrast) -> str:
     """What the Lasso found, and whether it holds on a new batch."""
     lasso, batch = contrast.outcomes["lasso"], contrast.settings.roles.batch
-    said = f"{simulated_mark(contrast.simulated)}{contrast.title}: "
+    said = f"{opening(contrast.simulated, contrast.settings)}{contrast.title}: "
     if not lasso.variables:
         return said + "the Lasso is empty. It kept no band, since none told them apart reliably."
     said += (

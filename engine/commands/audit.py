@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..models import AUDITED, MODELS
 from ..project.contents import Contents
 from ..project.store import Project
 from ..validation import sentences
+from ..validation.accuracy import held_out_accuracy
 from ..validation.audit import run_audit
 from ..validation.audit_result import Analysis, Cell
 from ..validation.evidence import vote_mcc
@@ -102,6 +104,7 @@ def _as_json(analysis: Analysis, contents: Contents) -> dict[str, object]:
         "verdict": verdict.model_dump(exclude={"test"})
         | {"p": test and test.p, "smallest_p": test and test.smallest_p}
         | {"tested_mcc": test and test.observed, "tested_on": test and test.level},
+        "accuracy": asdict(found) if (found := held_out_accuracy(analysis)) else None,
         "probes": analysis.probes,
         "summary": f"{sentences.headline(analysis)} {sentences.explanation(analysis)}",
         "notes": sentences.remarks(analysis),

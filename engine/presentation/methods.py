@@ -1,7 +1,7 @@
 """What every methods paragraph shares: its references, and the preprocessing that was run."""
 
 from ..base.wording import count
-from ..preprocessing.step import Step
+from ..preprocessing.step import Step, UnknownStep
 from ..validation.analysis import Result
 
 _YEAST = (
@@ -57,11 +57,15 @@ def treatment(result: Result, spectra: int, cite: References) -> str:
             done[-1] += partly if passed_over else ""
     steps = "; ".join(done)
     only = "".join(f" with {n} {' or '.join(v)}" for n, v in result.settings.where.items())
+    only += "" if result.settings.ids is None else ", selected by hand,"
     how = f"treated in this order: {steps}" if steps else "used as imported"
     return f"{count(spectra)}{' (simulated)' if result.simulated else ''}{only} were {how}."
 
 
 def _described(step: Step) -> str:
+    if isinstance(step, UnknownStep):
+        named = step.model_dump(exclude={"step", "enabled"}).items()
+        return f"{step.step} ({', '.join(f'{name} {value}' for name, value in named)})"
     settings = []
     for name, field in type(step).model_fields.items():
         value, extra = getattr(step, name), field.json_schema_extra

@@ -14,7 +14,7 @@ from ..presentation.methods import References, treatment
 from ..presentation.parts import Part, left_out_parts, methods
 from ..project.contents import Contents
 from ..validation.left_out import left_out_table
-from ..validation.sentences import score_text, simulated_mark
+from ..validation.sentences import opening, score_text
 from .quantity import Quantity
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def quantity_title(quantity: Quantity) -> str:
 
 def quantity_summary(quantity: Quantity) -> str:
     """The held-out error, beside that of guessing the mean."""
-    roles, mark = quantity.settings.roles, simulated_mark(quantity.simulated)
+    roles, mark = quantity.settings.roles, opening(quantity.simulated, quantity.settings)
     return (
         f"{mark}On a new {roles.batch}, {roles.target} is off by {quantity.rmse:.3g} (RMSE; R² "
         f"{score_text(quantity.r_squared)}). Always guessing the mean is off by "

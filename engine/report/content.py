@@ -24,7 +24,8 @@ def sections(contents: Contents, predictions: Predictions | None = None) -> dict
     for kind, question in QUESTIONS.items():
         for result in kind.latest_in(contents):
             mark = " (out of date)" if is_out_of_date(result, contents) else ""
-            found[question.title(result) + mark] = result
+            only = "".join(f", {each}" for each in result.settings.subset.conditions)
+            found[question.title(result) + only + mark] = result
     return found | ({"The predictions of the model in use": predictions} if predictions else {})
 
 

@@ -19,7 +19,7 @@ from ..models.model import Fitted
 from ..preprocessing.recipe import Recipe
 from ..preprocessing.step import Context, Range
 from ..validation.analysis import Settings
-from ..validation.sentences import grade, is_weak, score_text, simulated_mark
+from ..validation.sentences import grade, is_weak, opening, score_text
 from .familiarity import Familiarity
 from .preparation import Preparation
 
@@ -96,8 +96,8 @@ class SavedModel:
         if isinstance(self.fitted, Linear) and not self.fitted.variables:
             trust += " It is empty: it found no signal."
         return (
-            f"{simulated_mark(about.simulated)}{model_title(about.model)} for {roles.target} "
-            f"({listing(about.classes)}), from {count(len(about.checksums))} over "
+            f"{opening(about.simulated, about.settings)}{model_title(about.model)} for "
+            f"{roles.target} ({listing(about.classes)}), from {count(len(about.checksums))} over "
             f"{spans(self.shift)}. {trust}"
         )
 

@@ -51,7 +51,8 @@ class Preparation:
         if not covering:
             raise UserError(
                 f"The model needs all of {spans(self.grid)}, but "
-                f"{axes.describe_axis(raw[0], contents.origin['source'])}. Train one on that range."
+                f"{axes.describe_axis(raw[0], contents.origin['source'])}. Train one whose recipe "
+                "first crops to that range."
             )
         reasons = pd.Series(SHORT, np.sort(ids), object)
         for part in covering:

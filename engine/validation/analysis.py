@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from pydantic import Field
 
 from ..correction import CORRECTIONS, NONE
+from ..data.subset import Subset
 from ..declared import Declared
 from ..models import AUDITED
 from ..preprocessing.recipe import Recipe
@@ -22,6 +23,8 @@ class Settings(Declared):
     roles: Roles
     recipe: Recipe | None = None
     where: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    # The spectra that were selected by hand, if the analysis is of those alone.
+    ids: tuple[int, ...] | None = None
     models: tuple[str, ...] = AUDITED
     corrections: tuple[str, ...] = Field(default_factory=lambda: (NONE, *CORRECTIONS))
     as_published: bool = False
@@ -30,6 +33,16 @@ class Settings(Declared):
     # The label and value that mark controls, which correct the batches and are never scored.
     controls: tuple[str, str] | None = None
     probes: tuple[str, ...] = ()
+
+    @property
+    def subset(self) -> Subset:
+        """The spectra that the analysis is given."""
+        return Subset(self.where, self.ids)
+
+    @property
+    def topic(self) -> tuple[object, ...]:
+        """Equal for analyses of one target in one subset."""
+        return self.roles.target, frozenset(self.where.items()), self.ids
 
 
 # A result is parsed once, and views can then tell by identity whether it has changed.
@@ -62,7 +75,7 @@ class Result(Declared):
     @property
     def topic(self) -> object:
         """A report has the latest result on each topic. None keeps this one out of reports."""
-        return self.settings.roles.target
+        return self.settings.topic
 
     def as_edit(self) -> AddResult:
         """The edit that stores it in a project."""

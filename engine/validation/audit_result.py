@@ -116,7 +116,7 @@ class Analysis(Result):
 
     @property
     def topic(self) -> object:
-        return self.settings.roles.target if self.verdict else None
+        return self.settings.topic if self.verdict else None
 
     @property
     def methods(self) -> list[tuple[str, str]]:

@@ -56,11 +56,13 @@ def variance_shares(
 
 
 def design_table(classes: pd.Series, batches: pd.Series, units: np.ndarray) -> pd.DataFrame:
-    """A row for each class and a column for each batch, with its spectra and units."""
+    """A row for each class and a column for each batch, with cells such as "60 from 1 sample"."""
     cells = (
         pd.Series(units).groupby([classes.to_numpy(), batches.to_numpy()]).agg(["size", "nunique"])
     )
-    texts = cells["size"].astype(str) + " in " + cells["nunique"].map(lambda n: count(n, "unit"))
+    texts = (
+        cells["size"].astype(str) + " from " + cells["nunique"].map(lambda n: count(n, "sample"))
+    )
     table = texts.unstack(fill_value="–").reindex(
         distinct(classes), columns=distinct(batches) or [""]
     )

@@ -52,7 +52,7 @@ def check_target(
 ) -> None:
     """Raises UserError if the target's values are not of the kind that the question needs."""
     name = settings.roles.target or ""
-    labels = contents.labels.loc[chosen_ids(contents, settings.where)]
+    labels = contents.labels.loc[chosen_ids(contents, settings.where, settings.ids)]
     values = distinct(labels[name])
     if only:
         if len(set(only)) < 2:

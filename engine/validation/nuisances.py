@@ -64,6 +64,8 @@ def caveats(study: Study) -> list[str]:
         found.append(f"{target} {listing(untested)} could not be tested, and had no part in this")
     by_batch = _differing_settings(settings, batch_names(labels, roles.batch), roles.batch or "")
     found += by_batch or _differing_settings(settings, column(labels, "plate"), "plate")
+    if study.settings.ids is not None:
+        found.append("the spectra were selected by hand, which flatters if their look had a say")
     if seen := sum(not made.blind for made in study.overruled):
         found.append(f"{count(seen)} kept or rejected by hand with the class in view")
     return found

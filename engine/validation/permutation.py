@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import isqrt
 
 import numpy as np
@@ -40,27 +41,30 @@ class SvmScorer:
     def __init__(self, svm: Svm, intensity: np.ndarray, folds: list[Fold]) -> None:
         self._cost, self._folds = svm.cost, folds
         self._kernels = [FoldKernels(intensity[f.train], intensity[f.test]) for f in folds]
-        self._known: dict[bytes, float] = {}
 
     def scores(self, labellings: list[np.ndarray], progress: Progress) -> list[float]:
         """The score of each labelling, which gives a class for each spectrum."""
         for fold, kernels in zip(self._folds, self._kernels, strict=True):
             kernels.expect([each[fold.train] for each in labellings])
-        parts = [labellings[at : at + _AT_A_TIME] for at in range(0, len(labellings), _AT_A_TIME)]
+        # Labels that differ only in their names are one arrangement, and the first is scored.
+        keys = [pd.factorize(each)[0].astype(np.uint8).tobytes() for each in labellings]
+        firsts: dict[bytes, np.ndarray] = {}
+        for key, each in zip(keys, labellings, strict=True):
+            firsts.setdefault(key, each)
+        todo = list(firsts.values())
+        parts = [todo[at : at + _AT_A_TIME] for at in range(0, len(todo), _AT_A_TIME)]
         with threads() as pool:
             futures: list[Future[list[float]]] = [pool.submit(list, map(self, p)) for p in parts]
-            return [score for part in reported(futures, progress, _TESTING) for score in part]
+            done = chain.from_iterable(reported(futures, progress, _TESTING))
+        score_of = dict(zip(firsts, done, strict=True))
+        return [score_of[key] for key in keys]
 
     def __call__(self, classes: np.ndarray) -> float:
-        # Labels that differ only in their names are one arrangement, with one score.
-        key = pd.factorize(classes)[0].astype(np.uint8).tobytes()
-        if key not in self._known:
-            calls = (
-                kernels.predict(classes[f.train], self._cost) if np.ptp(classes[f.train]) else None
-                for f, kernels in zip(self._folds, self._kernels, strict=True)
-            )
-            self._known[key] = OutOfFold.gather(Classes(classes), self._folds, calls).score or 0.0
-        return self._known[key]
+        calls = (
+            kernels.predict(classes[f.train], self._cost) if np.ptp(classes[f.train]) else None
+            for f, kernels in zip(self._folds, self._kernels, strict=True)
+        )
+        return OutOfFold.gather(Classes(classes), self._folds, calls).score or 0.0
 
 
 @dataclass(frozen=True, eq=False)

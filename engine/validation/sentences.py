@@ -4,6 +4,8 @@ from ..base.wording import count
 from ..correction import correction_title
 from ..data.spectra import spans
 from ..models import model_title
+from .accuracy import held_out_accuracy
+from .analysis import Settings
 from .audit_result import Analysis, Cell, Scheme
 from .evidence import vote_mcc
 
@@ -14,6 +16,12 @@ SCHEME_TITLES: dict[Scheme, str] = {
 }
 # Words for sizes of MCC. They describe a score, and are no test of significance.
 _GRADES = ((0.8, "well"), (0.5, "only in part"), (0.2, "poorly"), (-2, "barely"))
+_OUTCOMES = {
+    "generalises": "That is better than chance.",
+    "no_evidence": "That could be chance.",
+    "too_few_replicates": "There are too few replicates to rule out chance.",
+    "confounded": "These data cannot tell.",
+}
 _FLATTERY = 0.1
 _VISIBLE = 0.5
 
@@ -23,9 +31,11 @@ def method_title(model: str, correction: str) -> str:
     return f"{model_title(model)}, {correction_title(correction)}"
 
 
-def simulated_mark(simulated: bool) -> str:
-    """What the sentence of any result starts with."""
-    return "Simulated data. " if simulated else ""
+def opening(simulated: bool, settings: Settings) -> str:
+    """What the sentence of any result starts with: whether it is simulated, and of a subset."""
+    said = "Simulated data. " if simulated else ""
+    conditions = settings.subset.conditions
+    return f"{said}Only {' and '.join(conditions)}. " if conditions else said
 
 
 def score_text(score: float | None) -> str:
@@ -58,7 +68,7 @@ def is_weak(score: float) -> bool:
 def cell_text(cell: Cell | None) -> str:
     """A cell in a table: its pooled MCC, then the median and range of its folds."""
     if cell is None or cell.declined:
-        return "declined" if cell else ""
+        return "not possible" if cell else ""
     folds = f" ({score_text(cell.median_mcc)}; {range_text(cell)})" if cell.fold_scores else ""
     return score_text(cell.pooled_mcc) + folds + (" descriptive" if cell.descriptive else "")
 
@@ -67,7 +77,7 @@ def headline(analysis: Analysis) -> str:
     """The verdict's sentence or, while the test against chance still runs, the score alone."""
     roles, cell = analysis.settings.roles, analysis.cell("held_out")
     assert cell is not None
-    mark = simulated_mark(analysis.simulated)
+    mark = opening(analysis.simulated, analysis.settings)
     if analysis.verdict:
         return mark + analysis.verdict.text
     if cell.pooled_mcc is None:
@@ -85,12 +95,37 @@ def basis(analysis: Analysis) -> str:
 
 
 def explanation(analysis: Analysis) -> str:
-    """What the other two schemes add, as far as they have been scored."""
+    """All that follows the headline: the effect, what was used, and how it was tested."""
+    return " ".join(filter(None, [effect(analysis), basis(analysis), how_tested(analysis)]))
+
+
+def effect(analysis: Analysis) -> str:
+    """How often a spectrum of a new batch is called right, or "" if none could be held out."""
+    found = held_out_accuracy(analysis)
+    if found is None:
+        return ""
+    return (
+        f"{found.share:.0%} of spectra from a new {analysis.settings.roles.batch} are called right "
+        f"(95% interval {found.low:.0%} to {found.high:.0%}), where guessing gets "
+        f"{found.guessing:.0%}."
+    )
+
+
+def lead(analysis: Analysis) -> str:
+    """The effect, and then the verdict in a few words."""
+    verdict = analysis.verdict
+    outcome = _OUTCOMES[verdict.code] if verdict else "Not tested against chance yet."
+    if verdict and verdict.code == "generalises" and verdict.caveats:
+        outcome = "That is better than chance, but read the caution."
+    return f"{effect(analysis)} {outcome}".strip()
+
+
+def how_tested(analysis: Analysis) -> str:
+    """What the other two schemes add, as far as they have been scored, and the next step."""
     batch, sentences = analysis.settings.roles.batch, []
     honest, naive, probe = (
         cell.pooled_mcc if (cell := analysis.cell(scheme)) else None for scheme in SCHEME_TITLES
     )
-    sentences.append(basis(analysis))
     if honest is not None or naive is not None:
         sentences.append("MCC is 0 for guessing and 1 for perfect.")
     if naive is not None:
@@ -106,7 +141,10 @@ def explanation(analysis: Analysis) -> str:
         sentences.append(f"The {batch} itself is {ease} to predict (MCC {score_text(probe)}).")
     if honest is not None and (cell := analysis.cell("held_out")):
         vote = score_text(vote_mcc(analysis, cell))
-        sentences.append(f"Calling each {analysis.voter} by most of its spectra gives {vote}.")
+        whole = "wells" if analysis.voter == "well" else "samples"
+        sentences.append(
+            f"Calls for whole {whole}, by the vote of their spectra, score MCC {vote}."
+        )
     for name, score in analysis.probes.items():
         outcome = (
             "cannot be probed" if score is None else f"is predicted with MCC {score_text(score)}"
@@ -123,7 +161,7 @@ def remarks(analysis: Analysis) -> list[str]:
     headline_cell = analysis.cell("held_out")
     for cell in analysis.cells:
         if cell.declined and not (headline_cell and cell.declined == headline_cell.declined):
-            said.append(f"Declined: {cell.declined}")
+            said.append(f"Not possible: {cell.declined}")
         if cell.descriptive and not cell.declined:
             said.append(
                 "Descriptive: corrections were fitted to the whole set, test spectra included, as "

@@ -22,15 +22,19 @@ class ClassesTab(QWidget):
         self._document = document
         self.headline, self.table = label(bold=True, size=1.1), Table("Design")
         self.table.picked.connect(self._select)
-        about = label("Kept spectra, in how many units, of each class in each batch:")
+        about = label(
+            "Kept spectra of each class and batch, and how many independent samples gave them:"
+        )
         stack(self.headline, about, self.table, on=self, margins=TAB_MARGINS)
         follow(self, self._show, document.changed)
 
     def _show(self) -> None:
         document = self._document
         roles = document.roles.resolved(document.labels)
-        has_class = column(document.labels, roles.target) != ""
-        kept = document.labels[(document.excluded == "") & has_class]
+        labels = document.subset_labels
+        kept = labels[
+            (document.excluded[labels.index] == "") & (column(labels, roles.target) != "")
+        ]
         if not len(kept):
             self.headline.setText("Choose what to predict, among spectra that are kept.")
             self.table.show_frame(pd.DataFrame())

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from ...engine.base.wording import count
 from ...engine.correction import CONTROLS, CORRECTIONS, NONE
 from ...engine.data.labels import distinct, find_label
+from ...engine.data.plan import CONTROL
 from ...engine.declared import changed
 from ...engine.models import AUDITED, MODELS
 from ...engine.project.edits import SetRoles
@@ -41,12 +42,12 @@ class AnalysePanel(Panel):
         self.corrections = {
             name: _option(each.title, each.about) for name, each in CORRECTIONS.items()
         }
-        self.as_published = QCheckBox("Correct all at once, as published")
+        self.as_published = QCheckBox("Let test spectra shape them too")
         self.as_published.setToolTip(
-            tip("Test spectra then shape the correction, so the scores are only descriptive.")
+            tip("As the yeast paper did. The scores then say nothing of new batches.")
         )
         self.controls, self.probe = (Choice(lambda: None, name) for name in ("Controls", "Probe"))
-        self._restored = Settings(roles=Roles())
+        self._restored, self._knows_of_controls = Settings(roles=Roles()), False
         self.run, self.hint = button("Run audit", self._run, main=True), label()
 
         self.heading("The question")
@@ -63,8 +64,8 @@ class AnalysePanel(Panel):
         self.add(*self.corrections.values())
         self.add(self.as_published)
         self.form(
-            {"Controls": self.controls, "Also probe": self.probe},
-            {"Controls": TERMS["controls"], "Also probe": TERMS["probe"]},
+            {"Controls": self.controls, "Also predict": self.probe},
+            {"Controls": TERMS["controls"], "Also predict": TERMS["probe"]},
         )
         self.column.addStretch()
         self.add_rows(self.hint, self.run)
@@ -75,6 +76,10 @@ class AnalysePanel(Panel):
         labels, roles = self.document.labels, self.document.roles
         few = (name for name in labels if labels[name].nunique() <= 50 and name != roles.batch)
         marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n])]
+        # Wells that were laid out as controls are chosen as soon as the project has any.
+        designed = CONTROL, "yes"
+        if designed in (mark for _, mark in marks) and not self._knows_of_controls:
+            controls, self._knows_of_controls = controls or designed, True
         self.controls.offer([("None", None), *marks], controls)
         probes = [(name, name) for name in probe_choices(self.document.contents)]
         self.probe.offer([("Nothing", None), *probes], probe)
@@ -109,6 +114,8 @@ class AnalysePanel(Panel):
             box.setChecked(name in settings.corrections)
         self.as_published.setChecked(settings.as_published)
         self._restored = settings
+        self._knows_of_controls |= CONTROL in self.document.labels
+        self.document.set_subset(settings.subset)
         self._show(settings.controls, next(iter(settings.probes), None))
 
     def _roles_chosen(self, **answer: object) -> None:
@@ -119,8 +126,25 @@ class AnalysePanel(Panel):
 
     def _run(self) -> None:
         self._roles_chosen()
+        document = self.document
+        if document.selection_could_be_analysed:
+            notifier.ask(
+                self,
+                f"{count(len(document.selection))} are selected. Analyse only those?\n\nAnswer No "
+                f"to analyse {count(len(document.subset_labels))}.",
+                self._run_on_selection,
+                self._ask_about_wells,
+            )
+        else:
+            self._ask_about_wells()
+
+    def _run_on_selection(self) -> None:
+        self.document.use_selection()
+        self._ask_about_wells()
+
+    def _ask_about_wells(self) -> None:
         roles = self.document.roles
-        if roles.needs_asking(self.document.labels):
+        if roles.needs_asking(self.document.subset_labels):
             notifier.ask(
                 self,
                 f"Some {roles.target} has several wells in one {roles.batch or 'batch'}. Was each "
@@ -137,11 +161,13 @@ class AnalysePanel(Panel):
             self._roles_chosen(**answer)
         controls, corrections = self.controls.value, (NONE, *_ticked(self.corrections))
         self.tab_wanted.emit("Audit")
-        # What has no control here (seed, permutations, a subset) stays as last restored.
+        # What has no control here (seed, permutations) stays as last restored.
         settings = changed(
             self._restored,
             roles=self.document.roles,
             recipe=None,
+            where=self.document.subset.where,
+            ids=self.document.subset.ids,
             models=(HEADLINE_MODEL, *_ticked(self.models)),
             corrections=(*corrections, CONTROLS) if controls else corrections,
             as_published=self.as_published.isChecked(),

@@ -1,5 +1,6 @@
 """The Audit tab: a sentence, and then the figures."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from PySide6.QtCore import Qt
@@ -8,11 +9,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 from ...engine.auditing import audit_charts, evidence_charts
 from ...engine.auditing.methods import methods_text
 from ...engine.declared import changed
+from ...engine.project.edits import SetRoles
+from ...engine.roles import Roles
 from ...engine.validation import sentences
-from ...engine.validation.audit_result import SCHEMES, Analysis, Rival
+from ...engine.validation.analysis import Settings
+from ...engine.validation.audit_result import Analysis, Rival
 from ...engine.validation.fingerprint import is_out_of_date
 from ...engine.validation.rivals import holding_out
-from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import (
@@ -24,12 +27,11 @@ from ..widgets.controls import (
     caption,
     configured,
     holder,
-    label,
     line,
     stack,
-    tip,
 )
 from ..widgets.sharing import copy_picture
+from .card import AnswerCard
 
 _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
 
@@ -37,19 +39,17 @@ _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Var
 class AuditTab(QWidget):
     """The verdict and figures of one audit, which may still be running."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, on_shown: Callable[[Settings], object]) -> None:
+        """`on_shown` is given the settings of each audit that comes on show."""
         super().__init__()
-        self._document = document
+        self._document, self._on_shown = document, on_shown
         self._known = 0
         self.analysis: Analysis | None = None
 
-        self.headline, self.explanation = label(bold=True, size=1.1), label()
+        self.card = AnswerCard()
         self.state = badge()
         self.hold_out = button("Hold out", self._hold_out_rival)
-        for text in (self.headline, self.explanation):
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", "p", *SCHEMES))))
-        self.picker = Choice(self._show, "Analysis", 18)
+        self.picker = Choice(self._picked, "Analysis", 18)
         self.picker.setToolTip("Every analysis that was run is kept")
         self.pages = Tabs("Figure", _PAGES)
         self.pages.currentChanged.connect(self._show_page)
@@ -65,11 +65,9 @@ class AuditTab(QWidget):
             button("Export…", self.chart.export),
         ]
 
-        top = line((self.headline, 1))
-        top.addWidget(self.state, 0, Qt.AlignmentFlag.AlignVCenter)
-        top.addWidget(self.picker, 0, Qt.AlignmentFlag.AlignTop)
+        top = line((self.card, 1), stack(self.picker, self.state, None))
         self._bar = holder(line((self.pages, 1), self.method, *self._sharing))
-        parts = top, self.hold_out, self.explanation, self._bar, (self._stack, 1)
+        parts = top, self.hold_out, self._bar, (self._stack, 1)
         layout = stack(*parts, on=self, margins=TAB_MARGINS, spacing=4)
         layout.setAlignment(self.hold_out, Qt.AlignmentFlag.AlignLeft)
 
@@ -77,18 +75,30 @@ class AuditTab(QWidget):
         self._list()
 
     def _list(self, wanted: object = None) -> None:
-        """Offer every analysis, and turn to one that has just begun."""
-        analyses = self._document.analyses
-        current = wanted or self.picker.value
-        if len(analyses) > self._known:
-            current = _key(analyses[-1])
+        """Offer every analysis, and turn to a new one of the label that is being predicted."""
+        analyses, target = self._document.analyses, self._document.roles.target
+        new = [each for each in analyses[self._known :] if each.settings.roles.target == target]
+        current = _key(new[-1]) if new else wanted or self.picker.value
         self._known = len(analyses)
         self.picker.offer([(_title(each), _key(each)) for each in reversed(analyses)], current)
         self._show()
 
+    def _picked(self) -> None:
+        """The user has turned to another audit, so the labels take the roles that it had."""
+        self._show()
+        if self.analysis:
+            document, then = self._document, self.analysis.settings.roles
+            roles = then.model_copy(
+                update={"wells_share_a_culture": document.roles.wells_share_a_culture}
+            )
+            if _named(then) != _named(document.roles) and then.present(document.labels) == then:
+                document.edit("change roles", SetRoles(roles=roles))
+
     def turn_to(self, analysis: Analysis) -> None:
         """Show this audit instead of the current one."""
+        self._known = len(self._document.analyses)
         self._list(_key(analysis))
+        self._picked()
 
     def _show(self) -> None:
         document, before = self._document, self.analysis
@@ -97,16 +107,15 @@ class AuditTab(QWidget):
         for widget in (self._bar, self.picker):
             widget.setVisible(analysis is not None)
         state = ""
-        if analysis is None:
-            self.headline.setText("No audit yet.")
-            self.explanation.setText("In Analyse, choose what to predict and press Run audit.")
-        else:
-            self.headline.setText(sentences.headline(analysis))
-            self.explanation.setText(sentences.explanation(analysis))
-            if is_out_of_date(analysis, document.contents):
-                state = "Out of date: run it again"
-            elif not analysis.complete and not document.is_growing(analysis):
-                state = "Stopped early"
+        self.card.show_analysis(analysis)
+        if analysis and is_out_of_date(analysis, document.contents):
+            state = "Out of date: run it again"
+        elif analysis and not analysis.complete and not document.is_growing(analysis):
+            state = "Stopped early"
+        if analysis and (before is None or _key(before) != _key(analysis)):
+            # The seed and the permutations have no control, so they must not linger unseen.
+            shown = analysis.settings.model_dump(exclude={"seed", "permutations", "recipe"})
+            self._on_shown(Settings(**shown))
         self.state.setText(state)
         self.state.setVisible(bool(state))
         rival = self._rival()
@@ -159,6 +168,13 @@ def _key(analysis: Analysis) -> tuple[str, str]:
     return analysis.time, analysis.settings.model_dump_json()
 
 
+def _named(roles: Roles) -> tuple[str | None, ...]:
+    """The label of each role. "culture" is the unit where none is named."""
+    return roles.target, roles.batch, roles.unit or "culture"
+
+
 def _title(analysis: Analysis) -> str:
     when = datetime.fromisoformat(analysis.time).strftime("%d %b %H:%M")
-    return f"{analysis.settings.roles.target}, {when}"
+    return ", ".join(
+        [analysis.settings.roles.target or "", *analysis.settings.subset.conditions, when]
+    )

@@ -39,6 +39,7 @@ class BandsTab(QWidget):
 
     # The range of a band in cm⁻¹, or None.
     band_picked = Signal(object)
+    shown = Signal(object)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -94,6 +95,7 @@ class BandsTab(QWidget):
         others = [(f"With {c.title}", n) for n, c in enumerate(contrasts) if c is not contrast]
         self.overlay.offer([("No overlay", None), *others], self.overlay.value)
         if contrast is not before:
+            self.shown.emit(contrast)
             self.headline.setText(summary.headline(contrast))
             self.bands.clearSelection()
             self.bands.show_frame(bands.band_table(contrast))

@@ -12,9 +12,9 @@ TERMS = {
     "controls": "The same sample on every plate. Plates are lined up on it, and it is not scored.",
     "probe": "How well spectra give away something that should not matter, such as position.",
     "learning": "Would more data help? It refits each model 100 times, which takes minutes.",
-    "tuning": "As published. It tends to keep bands that only mark the samples at hand.",
+    "tuning": "As the single-cell paper did. It keeps bands that only mark the samples at hand.",
     "leave out": "Keep one batch out of training, to see the model predict it as a new one.",
-    "t": "As published. It treats spectra of one sample as independent, which inflates t.",
+    "t": "As the single-cell paper did. It counts each spectrum as a sample, which inflates t.",
     "strength": "How far one SD at this band moves the log-odds.",
     "chosen in folds": "How often the band came back when a batch was left out.",
 }

@@ -22,6 +22,12 @@ from ..widgets.sharing import choose, choose_to_write
 
 WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
 
+_TITLES = {
+    "yeast-plates": "yeast paper, by its text",
+    "yeast-plates-code": "yeast paper, by its authors' script",
+    "single-cell": "single-cell paper",
+}
+
 
 class ReviewPanel(Panel):
     """The controls of the Review step: choose a recipe, and keep or reject spectra by hand."""
@@ -77,7 +83,7 @@ class ReviewPanel(Panel):
     def _show(self) -> None:
         document, recipe = self.document, self.document.contents.recipe
         name = f"{recipe.name}, as stored" if recipe.is_earlier_preset else recipe.name
-        self.recipe.offer([(n, n) for n in dict.fromkeys([*PRESETS, name])], name)
+        self.recipe.offer([(_TITLES.get(n, n), n) for n in dict.fromkeys([*PRESETS, name])], name)
         renewal = f"An earlier release stored this. Choose {recipe.name} for today's rules."
         self.about.setText(renewal if recipe.is_earlier_preset else recipe.description)
         ids, hint = document.selection, "Press N for the worst, or select spectra."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
-from ...engine.bands.contrast import Pair
+from ...engine.bands.contrast import Contrast, Pair
 from ...engine.base.limits import MOST_CLASSES
 from ...engine.data.labels import column, distinct
 from ...engine.declared import changed
@@ -77,16 +77,17 @@ class ModelPanel(Panel):
 
     @property
     def _batches(self) -> pd.Series:
-        return batch_names(self.document.labels, self.document.roles.batch)
+        return batch_names(self.document.subset_labels, self.document.roles.batch)
 
-    def _show(self) -> None:
+    def _show(self, pair: tuple[str, str] | None = None) -> None:
         roles = self.document.roles
         batches = [(f"{roles.batch} {name}", name) for name in distinct(self._batches)]
         self.leave_out.offer([("Nothing", None), *batches], self.leave_out.value)
-        names = distinct(column(self.document.labels, roles.target))[:MOST_CLASSES]
+        names = distinct(column(self.document.subset_labels, roles.target))[:MOST_CLASSES]
         first = next((name for name in names if name.casefold() in ("control", "wt")), None)
-        for box in (self.first, self.second):
-            kept = box.value if box.value in names else None
+        wanted = pair or (self.first.value, self.second.value)
+        for box, value in zip((self.first, self.second), wanted, strict=True):
+            kept = value if value in names else None
             other = next((name for name in names if name != self.first.value), None)
             box.offer([(n, n) for n in names], kept or (first if box is self.first else other))
         self._enable()
@@ -110,9 +111,21 @@ class ModelPanel(Panel):
             why_not or f"Predicts {roles.target}, tested on {held}{moved}. Change that in Analyse."
         )
 
+    def take_question(self, contrast: Contrast) -> None:
+        """Set the controls to those of a comparison, if it is of the label that is predicted."""
+        if contrast.settings.roles.target == self.document.roles.target:
+            self._show(contrast.question.classes)
+            self.curves.setChecked(contrast.question.learning_curves)
+            self.shuffled.setChecked(contrast.question.shuffled_tuning)
+
     def _settings(self) -> Settings:
+        roles, subset, models = self.document.roles, self.document.subset, (self.kind.value,)
         return Settings(
-            roles=self.document.roles, models=(self.kind.value,), controls=self._controls()
+            roles=roles,
+            where=subset.where,
+            ids=subset.ids,
+            models=models,
+            controls=self._controls(),
         )
 
     def _compare(self) -> None:
@@ -127,8 +140,8 @@ class ModelPanel(Panel):
     def _train(self) -> None:
         settings, name = self._settings(), f"{self.document.project.path.stem} model"
         if (batch := self.document.roles.batch) and self.leave_out.value:
-            others = self.document.labels[batch][self._batches != self.leave_out.value]
-            settings = changed(settings, where={batch: tuple(distinct(others))})
+            others = self.document.subset_labels[batch][self._batches != self.leave_out.value]
+            settings = changed(settings, where=settings.where | {batch: tuple(distinct(others))})
         choose_to_write(
             self, name, ["h5"], lambda path: self._predictor.train(settings, path), is_model=True
         )

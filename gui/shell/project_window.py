@@ -145,8 +145,8 @@ class ProjectWindow(QMainWindow):
                 document.audit(settings, on_result)
             for settings, question in demo.comparisons_to_run(document.contents, seed, study):
                 document.compare(settings, question)
-            if study == demo.MACROPHAGE and self.workspace:
-                self.workspace.go_to("Model")
+            if self.workspace:
+                self.workspace.go_to("Model" if study == demo.MACROPHAGE else "Analyse")
 
         if not self.is_free():
             return
@@ -175,6 +175,11 @@ class ProjectWindow(QMainWindow):
             self._arriving.append(project)
             return add(project)
 
+        def review(_: object) -> None:
+            dialog.accept()
+            if self.workspace and not self.station.runner:
+                self.workspace.go_to("Review")
+
         def ended() -> None:
             dialog.setEnabled(True)
             if self.workspace:
@@ -186,13 +191,9 @@ class ProjectWindow(QMainWindow):
         if self.workspace and new_path is None:
             project = self.workspace.document.project
             self.workspace.document.takes_same_study |= bool(project.contents.blocks)
-            self.jobs.start(
-                "Importing", lambda _: add(project), lambda _: dialog.accept(), ended=ended
-            )
+            self.jobs.start("Importing", lambda _: add(project), review, ended=ended)
         elif new_path:
-            self._open(
-                "Importing", partial(create, new_path), lambda document: dialog.accept(), ended
-            )
+            self._open("Importing", partial(create, new_path), review, ended)
 
     def export_spectra(self) -> None:
         if self.workspace:

@@ -41,6 +41,7 @@ class ResultsPane(QTabWidget):
 
     band_picked = Signal(object)
     settings_restored = Signal(object)
+    contrast_shown = Signal(object)
 
     def __init__(self, planner: Planner, predictor: Predictor) -> None:
         super().__init__(documentMode=True)
@@ -49,7 +50,7 @@ class ResultsPane(QTabWidget):
             "Plan": Later(partial(PlanTab, planner)),
             "Stage": Later(partial(StageTab, planner)),
             "Run": Later(partial(RunTab, planner)),
-            "Audit": Later(partial(AuditTab, document)),
+            "Audit": Later(partial(AuditTab, document, self.settings_restored.emit)),
             "Classes": Later(partial(ClassesTab, document)),
             "Quality": Later(partial(QualityTab, document)),
             "Losses": Later(partial(LossesTab, document)),
@@ -82,6 +83,7 @@ class ResultsPane(QTabWidget):
     def _bands(self) -> BandsTab:
         tab = BandsTab(self._document)
         tab.band_picked.connect(self.band_picked)
+        tab.shown.connect(self.contrast_shown)
         return tab
 
     def _history(self) -> HistoryTab:

@@ -25,6 +25,7 @@ from ..state.predictor import Predictor
 from ..state.station import Station
 from ..widgets.controls import Tabs, badge, configured, line, scroll_area, stack
 from .results_pane import ResultsPane
+from .subset_bar import SubsetBar
 
 
 class Workspace(QWidget):
@@ -56,6 +57,7 @@ class Workspace(QWidget):
         self.report = ReportPanel(document, predictor)
         yield
         self.results.settings_restored.connect(self.analyse.take_settings)
+        self.results.contrast_shown.connect(self.model.take_question)
         self._panels: tuple[Panel, ...] = (
             self.design,
             self.acquire,
@@ -92,7 +94,8 @@ class Workspace(QWidget):
             dock.setWidget(pane)
         self._dock_panes()
 
-        top = line((self.steps, 1))
+        self.subset_bar = SubsetBar(document)
+        top = line(self.steps, (self.subset_bar, 1), None)
         top.addWidget(self.simulated, 0, Qt.AlignmentFlag.AlignVCenter)
         body = line(self._controls, (self._area, 1))
         stack(top, (body, 1), on=self, margins=(4, 2, 6, 0), spacing=3)
@@ -134,6 +137,7 @@ class Workspace(QWidget):
         self._controls.setCurrentIndex(self.steps.currentIndex())
         self.results.offer(panel.tabs, panel.first_tab)
         at_bench = panel in (self.design, self.acquire)
+        self.subset_bar.setVisible(panel in (self.analyse, self.model, self.report))
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
         self.planner.set_measuring(panel is self.acquire)

@@ -11,6 +11,7 @@ from ...engine.bands.comparing import run_comparison
 from ...engine.bands.contrast import Pair
 from ...engine.base.errors import UserError
 from ...engine.data.labels import column, find_label
+from ...engine.data.subset import Subset, subset_for
 from ...engine.metadata.provenance import short_sources
 from ...engine.preprocessing.step import StepFailed
 from ...engine.preprocessing.summary import worst_first
@@ -36,7 +37,7 @@ class Document(QObject):
 
     `processed` is None until preprocessing ends, or if it failed, when `problem` says why.
     `excluded` gives, by id, the reason why a sample is left out, or "". `selection` and
-    `worst_first` are arrays of ids.
+    `worst_first` are arrays of ids. `subset` says which spectra the next analysis is given.
     """
 
     changed = Signal()
@@ -54,6 +55,7 @@ class Document(QObject):
         self.excluded = pd.Series(dtype=object)
         self.problem = ""
         self.selection = np.empty(0, int)
+        self.subset = Subset()
         self._colour_label: str | None = None
         self.worst_first = np.empty(0, int)
         self.pipeline: Pipeline | None = None
@@ -72,6 +74,28 @@ class Document(QObject):
     @property
     def labels(self) -> pd.DataFrame:
         return self.contents.sample_labels
+
+    @property
+    def subset_labels(self) -> pd.DataFrame:
+        """The labels of the spectra in the subset."""
+        return self.subset.of(self.labels)
+
+    @property
+    def selection_could_be_analysed(self) -> bool:
+        """Whether the selection holds two classes, and is neither everything nor the subset."""
+        ids = self.selection
+        is_in_use = len(ids) == len(self.labels) or np.array_equal(ids, self.subset_labels.index)
+        return not is_in_use and column(self.labels, self.roles.target)[ids].nunique() > 1
+
+    def set_subset(self, subset: Subset) -> None:
+        """Give the next analyses only these spectra."""
+        if (subset := subset.present(self.labels)) != self.subset:
+            self.subset = subset
+            self.changed.emit()
+
+    def use_selection(self) -> None:
+        """Make the selected spectra the subset."""
+        self.set_subset(subset_for(self.selection, self.labels))
 
     @property
     def kept_ids(self) -> np.ndarray:
@@ -167,6 +191,7 @@ class Document(QObject):
         self.jobs.cancel("catch up")
         before, self.contents = self.contents, self.project.contents
         self.selection = self.selection[np.isin(self.selection, self.labels.index)]
+        self.subset = self.subset.present(self.labels)
         self.roles = self.contents.roles.completed(self.labels)
         inputs = None if self._paused else pipeline_inputs(self.contents, self.roles)
         if self._paused or inputs != self._inputs:

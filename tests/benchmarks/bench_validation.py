@@ -16,11 +16,12 @@ def by_shuffling_spectra(intensity, labels):
     classes, plates = (pd.factorize(np.array(labels[name]))[0] for name in ("strain", "plate"))
     folds = [Fold(np.flatnonzero(plates != p), np.flatnonzero(plates == p)) for p in set(plates)]
     score, rng, as_good = SvmScorer(Svm(), intensity, folds), np.random.default_rng(0), 0
+    observed = score(classes)
     for _ in range(99):
-        as_good += score(rng.permutation(classes)) >= score(classes)
+        as_good += score(rng.permutation(classes)) >= observed
         if as_good == 5:
             return False
-    return score(classes) > 0
+    return observed > 0
 
 
 def by_verdict(intensity, labels):

@@ -110,7 +110,7 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     shown = {colour for look in space.layout_map.wells.looks.values() for colour in look.colours}
     assert shown & {space.predictor.colours()[name] for name in space.predictor.model.about.classes}
     tab = user.quick_audit(answer="Yes")
-    assert tab.headline.text().startswith("Simulated data. ")
+    assert tab.card.headline.text().startswith("Simulated data. ")
     assert tab.analysis.verdict.test.smallest_p < 0.05
 
     plan = user.document.contents.runs[0]

@@ -10,7 +10,7 @@ def test_the_classes_tab_draws_the_design_and_says_what_it_can_show(opened):
     opened.step("Analyse")
     opened.results("Classes")
     tab = opened.workspace.results.pages["Classes"].view
-    assert tab.table.source.frame.to_numpy().tolist()[1] == ["s1", *["8 in 1 unit"] * 3]
+    assert tab.table.source.frame.to_numpy().tolist()[1] == ["s1", *["8 from 1 sample"] * 3]
     assert tab.headline.text() == "This design can show a difference: it allows p = 0.028."
     opened.cell(tab.table, 1, 0)
     assert set(opened.document.labels["strain"][opened.document.selection]) == {"s1"}
@@ -47,8 +47,8 @@ def test_restoring_settings_keeps_the_answer_about_cultures(user, tmp_path):
 def test_one_click_holds_out_what_rivals_the_spectra(user, tmp_path):
     user.open(project_of(tmp_path / "p.h5", *patients()))
     tab = user.quick_audit()
-    assert "calibration alone predicts diagnosis" in tab.headline.text()
-    assert "400 to 1798 cm⁻¹" in tab.explanation.text()
+    assert "calibration alone predicts diagnosis" in tab.card.headline.text()
+    assert "400 to 1798 cm⁻¹" in tab.card.basis.text()
     assert "400 to 1798 cm⁻¹" in user.window.status.counts.text()
     user.press("Hold out calibration instead")
     user.settle()
@@ -56,7 +56,9 @@ def test_one_click_holds_out_what_rivals_the_spectra(user, tmp_path):
         "calibration",
         "patient",
     )
-    assert "no evidence that diagnosis carries over to a new calibration" in tab.headline.text()
+    assert (
+        "no evidence that diagnosis carries over to a new calibration" in tab.card.headline.text()
+    )
     assert not tab.hold_out.isVisible()
 
 
@@ -79,7 +81,7 @@ def test_history_compares_two_analyses_and_restores_one(opened):
 
 
 def test_the_report_step_writes_the_verdict_that_is_shown(opened, tmp_path):
-    shown = opened.quick_audit().headline.text()
+    shown = opened.quick_audit().card.headline.text()
     opened.step("Report")
     opened.press("Save as a web page…")
     opened.choose_file(tmp_path / "r.html")

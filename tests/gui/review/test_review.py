@@ -44,7 +44,7 @@ def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review
     review.shortcut("Ctrl+Z")
     assert (document.selection.tolist(), document.excluded[third]) == ([third], "")
     review.shortcut("3")
-    review.pick(space.review.recipe, "yeast-plates")
+    review.pick(space.review.recipe, "yeast paper, by its text")
     review.settle()
     assert document.excluded[[first, third]].tolist() == ["", "rejected"]
     review.press("Export the log…")

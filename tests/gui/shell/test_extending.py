@@ -49,7 +49,7 @@ def test_a_new_step_model_and_question_work_to_the_end(user, tmp_path):
         next(each for each in tab.catalogue.actions() if each.text() == "Smooth: median").trigger()
         user.pick(tab.form.fields["ends"], "Mirror")
         user.step("Analyse")
-        user.press("Nearest mean")
+        assert user.workspace.analyse.models["nearest"].isChecked()  # As in the audit on show.
         audit = user.quick_audit()
         assert audit.analysis.cell("held_out", "nearest").pooled_mcc > 0.5
         user.tab(audit.pages, "Notes")
@@ -69,7 +69,7 @@ def test_an_installation_without_them_keeps_and_names_what_it_cannot_read(run):
     assert 'does not know "median"' in run("export", "study.h5", "out.csv")[2]
     assert 'does not know "median"' in run("predict", "nearest.h5", "study.h5", "out.csv")[2]
     assert run("report", "study.h5", "without.html")[0] == 0
-    assert "ends nearest" not in Path("without.html").read_text("utf-8")
+    assert "median (points 3, ends nearest)" in Path("without.html").read_text("utf-8")
     with Project(Path("study.h5")) as project:
         project.record(SetRecipe(recipe=load_recipe("none")))
         project.record(SetRecipe(recipe=project.contents.recipe.model_validate(recipe)))

@@ -47,7 +47,7 @@ def test_a_folder_reaches_an_answer_with_the_numbers_of_the_command(user, tmp_pa
     assert (
         "72 spectra from 72 files. 1 file will be left out. read_me_first.txt: no spectra" in said
     )
-    shown = user.quick_audit().headline.text()
+    shown = user.quick_audit().card.headline.text()
     user.shortcut("Ctrl+W")
     report = json.loads(
         run("audit", tmp_path / "p.h5", "--target", "strain", "--models", "svm", "--json")[1]
@@ -61,8 +61,8 @@ def test_a_folder_reaches_an_answer_with_the_numbers_of_the_command(user, tmp_pa
 def test_real_e_coli_goes_from_import_to_results(user, tmp_path):
     assert import_folder(user, DATA / "ecoli", tmp_path / "p.h5") == "268 spectra from 6 files."
     tab = user.quick_audit()
-    assert tab.headline.text().startswith("There are too few replicates to say whether medium")
-    assert "flatters" in tab.explanation.text()
+    assert tab.card.headline.text().startswith("There are too few replicates to say whether medium")
+    assert "flatters" in tab.card.explanation.text()
 
 
 def test_the_demo_is_marked_shows_results_as_they_come_and_can_be_cancelled(user):
@@ -70,7 +70,7 @@ def test_the_demo_is_marked_shows_results_as_they_come_and_can_be_cancelled(user
     user.until(lambda: user.workspace and len(user.document.analyses) == 2)
     tab = user.workspace.results.pages["Audit"].view
     assert user.workspace.simulated.isVisible()
-    assert tab.headline.text().startswith("Simulated data. ")
+    assert tab.card.headline.text().startswith("Simulated data. ")
     user.press("Cancel")
     assert not user.window.status.cancel.isVisible()
     user.settle()
@@ -198,6 +198,8 @@ def test_undoing_the_only_import_leaves_a_window_that_says_what_to_do(user, tmp_
     (tmp_path / "in").mkdir()
     write_wide(tmp_path / "in" / "t.csv", *study())
     import_folder(user, tmp_path / "in", tmp_path / "p.h5")
+    assert user.workspace.review.isVisible()
+    user.step("Analyse")
     user.shortcut("Ctrl+Z")
     assert "Import or measure some first" in user.workspace.spectrum.plot.said
     assert user.workspace.analyse.hint.text() == "Import or measure spectra first."
