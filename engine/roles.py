@@ -57,6 +57,7 @@ class Roles(Declared):
         roles = self.resolved(labels)
         if roles.unit or self.wells_share_a_culture:
             return False
+        labels = labels[column(labels, roles.target) != ""]
         return bool(column(labels, "well").groupby(units(labels, roles)).nunique().max() > 1)
 
     def completed(self, labels: pd.DataFrame) -> Roles:

@@ -115,9 +115,18 @@ def lead(analysis: Analysis) -> str:
     """The effect, and then the verdict in a few words."""
     verdict = analysis.verdict
     outcome = _OUTCOMES[verdict.code] if verdict else "Not tested against chance yet."
-    if verdict and verdict.code == "generalises" and verdict.caveats:
-        outcome = "That is better than chance, but read the caution."
+    if verdict and verdict.code == "generalises" and not is_sound(analysis):
+        why = "read the caution" if verdict.caveats else "too often wrong to rely on"
+        outcome = f"That is better than chance, but {why}."
     return f"{effect(analysis)} {outcome}".strip()
+
+
+def is_sound(analysis: Analysis) -> bool:
+    """Whether the classes carry over to a new batch, usefully well and with no caveat."""
+    verdict, cell = analysis.verdict, analysis.cell("held_out")
+    if not (verdict and cell) or verdict.code != "generalises":
+        return False
+    return not verdict.caveats and not is_weak(cell.pooled_mcc or 0)
 
 
 def how_tested(analysis: Analysis) -> str:

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from ...engine.validation import sentences
-from ...engine.validation.audit_result import SCHEMES, Analysis, Verdict
+from ...engine.validation.audit_result import SCHEMES, Analysis
 from ..base.terms import TERMS
-from ..widgets.controls import NO_MARGINS, configured, label, line, stack, tip
+from ..widgets.controls import NO_MARGINS, configured, holder, label, line, stack, tip
 
 # A shape and a colour for each kind of answer, so that neither is needed to read it.
 _GOOD, _CAUTION, _NOTHING = ("✔", "#1f6fb8"), ("!", "#b86a00"), ("–", "#6b6b6b")
@@ -29,20 +29,21 @@ class AnswerCard(QFrame):
         for text in (self.effect, self.headline, self.explanation):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setToolTip(tip("\n".join(TERMS[term] for term in ("mcc", "p", *SCHEMES))))
-        last = line(self.more, (self.basis, 1))
-        words = stack(self.effect, self.headline, last, self.explanation, spacing=3)
-        line(stack(self.mark, None), (words, 1), on=self, margins=NO_MARGINS, spacing=10)
+        self._details = holder(line(self.more, (self.basis, 1)))
+        words = stack(self.effect, self.headline, self._details, self.explanation, spacing=3)
+        layout = line(self.mark, (words, 1), on=self, margins=NO_MARGINS, spacing=10)
+        layout.setAlignment(self.mark, Qt.AlignmentFlag.AlignTop)
         self._unfold(False)
 
     def show_analysis(self, analysis: Analysis | None) -> None:
         """Show this audit, or say that there is none."""
-        for widget in (self.mark, self.more, self.basis):
+        for widget in (self.mark, self._details):
             widget.setVisible(analysis is not None)
         if analysis is None:
             self.effect.setText("No audit yet.")
             self.headline.setText("In Analyse, choose what to predict and press Run audit.")
             return
-        shape, colour = _mark(analysis.verdict)
+        shape, colour = _mark(analysis)
         configured(self.mark, text=shape, styleSheet=_MARK_STYLE.format(colour))
         self.effect.setText(sentences.lead(analysis))
         self.headline.setText(sentences.headline(analysis))
@@ -54,7 +55,7 @@ class AnswerCard(QFrame):
         self.explanation.setVisible(is_open)
 
 
-def _mark(verdict: Verdict | None) -> tuple[str, str]:
-    if verdict is None or verdict.code == "no_evidence":
+def _mark(analysis: Analysis) -> tuple[str, str]:
+    if analysis.verdict is None or analysis.verdict.code == "no_evidence":
         return _NOTHING
-    return _GOOD if verdict.code == "generalises" and not verdict.caveats else _CAUTION
+    return _GOOD if sentences.is_sound(analysis) else _CAUTION

@@ -65,7 +65,7 @@ class AuditTab(QWidget):
             button("Export…", self.chart.export),
         ]
 
-        top = line((self.card, 1), stack(self.picker, self.state, None))
+        top = line((self.card, 1), holder(stack(self.picker, self.state, None)))
         self._bar = holder(line((self.pages, 1), self.method, *self._sharing))
         parts = top, self.hold_out, self._bar, (self._stack, 1)
         layout = stack(*parts, on=self, margins=TAB_MARGINS, spacing=4)

@@ -24,7 +24,7 @@ from ..base.jobs import Jobs
 from ..importing.dialog import ImportDialog
 from ..report.export_dialog import ExportDialog
 from ..state.document import Document
-from ..state.recent import remember_project
+from ..state.recent import remember_project, remember_run
 from ..state.station import Station
 from ..widgets import notifier
 from ..widgets.controls import configured, present
@@ -272,6 +272,7 @@ class ProjectWindow(QMainWindow):
         document = self.workspace.document if self.workspace else None
         name = ""
         if document:
+            remember_run(document.project.path, unfinished(document.project.contents) is not None)
             mark = " (simulated)" if document.contents.simulated else ""
             name = f"{document.project.path.stem}{mark} – "
         self.setWindowTitle(f"{name}RamanPlate")

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from ..state.recent import recent_projects
+from ..state.recent import recent_projects, with_unfinished_run
 from ..widgets.controls import button, configured, label, stack, tip
 
 
@@ -52,7 +52,10 @@ class StartPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()
         for path in recent_projects():
-            item = QListWidgetItem(f"{path.stem}    ({path.parent})", self.recent)
+            mark = (
+                ": a run was cut off, and can be resumed" if path in with_unfinished_run() else ""
+            )
+            item = QListWidgetItem(f"{path.stem}{mark}    ({path.parent})", self.recent)
             item.setData(Qt.ItemDataRole.UserRole, str(path))
             item.setToolTip(tip(str(path)))
         for widget in (self._recent_title, self.recent):

@@ -380,3 +380,15 @@ def test_a_time_course_keeps_each_rounds_label_and_a_mistake_is_corrected_by_nam
     user.press("Correct the measured spectra")
     assert (in_a1("time"), in_a1("strain")) == (["0", "35"], ["ko", "ko"])
     assert not panel.correct.isVisible()
+
+
+def test_the_start_page_marks_a_project_whose_run_was_cut_off(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 60)
+    user.press("Close")
+    user.press("Start run")
+    user.until(lambda: "LASER ON" in banner(user))
+    user.press("Pause")
+    user.until(lambda: not user.window.station.runner)
+    user.menu("File", "Close project")
+    assert "study: a run was cut off" in user.window.start_page.recent.item(0).text()
