@@ -7,18 +7,27 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..base.wording import count
 from ..data.spectra import pieces, with_breaks
 from ..models import MODELS
-from ..presentation.chart import SHIFT_AXIS, Chart, Region, say, short
-from ..presentation.colours import NO_VALUE, Theme
+from ..presentation.chart import SHIFT_AXIS, Chart, Options, Region, say
+from ..presentation.colours import Theme, colours_for
+from ..presentation.fitting import add_legend
 from .contrast import Contrast, TTest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
-# No class has it: the palette has no green. The contrast itself is drawn in ink.
-_OVERLAY = "#1a9850"
+# No class has it: neither scale of colours has a pink. The contrast itself is drawn in ink.
+_OVERLAY = "#e0569f"
+
+
+def compared(contrast: Contrast) -> str:
+    """The n of a caption, such as "LB (n = 130 spectra) and NB (n = 138 spectra)"."""
+    sizes = np.bincount(contrast.class_of, minlength=2)
+    pairs = zip(contrast.question.classes, sizes, strict=True)
+    return " and ".join(f"{name} (n = {count(int(size))})" for name, size in pairs)
 
 
 def difference_chart(
@@ -26,22 +35,24 @@ def difference_chart(
 ) -> Chart:
     """The two means, their difference and |t|. A second contrast is drawn as an overlay."""
     main = contrasts[0]
+    options = Options(colours_for(main.question.classes, colours))
 
     def test_of(contrast: Contrast) -> TTest | None:
         return contrast.by_spectrum if by_spectrum else contrast.by_unit
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         means, apart, tests = figure.subplots(3, sharex=True)
-        lines, names = [], [short(name) for name in main.question.classes]
-        for name, mean, sd in zip(main.question.classes, main.means, main.sds, strict=True):
-            colour = colours.get(name, NO_VALUE)
+        lines, names = [], list(options.colours)
+        for name, colour in options.colours.items():
+            side = main.question.classes.index(name)
+            mean, sd = main.means[side], main.sds[side]
             shift, low, high = with_breaks(main.shift, np.subtract(mean, sd), np.add(mean, sd))
             means.fill_between(shift, low, high, color=colour, alpha=0.2, linewidth=0)
             lines += means.plot(*with_breaks(main.shift, mean), color=colour)
         apart.axhline(0, color=theme.faint, linewidth=0.5)
         for contrast, colour in zip(contrasts, (theme.ink, _OVERLAY), strict=False):
             lines += apart.plot(*with_breaks(contrast.shift, contrast.difference), color=colour)
-            names.append(short(contrast.title, 30))
+            names.append(contrast.title)
             if test := test_of(contrast):
                 tests.plot(*with_breaks(contrast.shift, test.t), color=colour)
         if test := test_of(main):
@@ -56,13 +67,13 @@ def difference_chart(
                     )
                     names.append(name)
         else:
-            say(tests, "A t-test needs two units of each class.")
+            say(tests, "A t-test needs two samples of each class.")
         scaled = f"\n(1 at {main.normalised_at:.0f})" if main.normalised_at else ""
-        means.set_ylabel("Mean, SD")
+        means.set_ylabel("Mean ± SD (a.u.)")
         apart.set_ylabel(f"Difference{scaled}")
-        tests.set(xlabel=SHIFT_AXIS, ylabel="|t|, " + ("spectra" if by_spectrum else "units"))
+        tests.set(xlabel=SHIFT_AXIS, ylabel="|t|, " + ("spectra" if by_spectrum else "samples"))
         tests.margins(x=0)
-        figure.legend(lines, names, loc="outside right upper")
+        add_legend(figure, dict(zip(names, lines, strict=True)))
         return []
 
     def numbers() -> list[list[object]]:
@@ -72,14 +83,22 @@ def difference_chart(
         heading = ["shift", *moments, "difference", *(["|t|"] if test else [])]
         return [[*heading], *map(list, zip(*columns, strict=True))]
 
-    return Chart("Difference", draw, numbers, main.simulated, 5)
+    def remake(chosen: Options) -> Chart:
+        return difference_chart(contrasts, chosen.colours, by_spectrum)
+
+    caption = (
+        f"The top plot shows the mean spectra of {compared(main)}, with bands of ± 1 standard "
+        "deviation of the spectra. The middle one is their difference, and the bottom one is the "
+        f"size of the t statistic over {'spectra' if by_spectrum else 'independent samples'}."
+    )
+    return Chart("Difference", draw, numbers, main.simulated, 5, caption, options, remake)
 
 
 def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
     """Each model's weights, over the mean spectrum. A second contrast is drawn as an overlay."""
     main = contrasts[0]
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         rows, lines = figure.subplots(len(main.outcomes), sharex=True), {}
         for axes, model in zip(rows, main.outcomes, strict=True):
             _mean_behind(axes, main, theme)
@@ -92,12 +111,12 @@ def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
                     )
                     weights = smoothed(contrast)
                 (line,) = axes.plot(*with_breaks(contrast.shift, weights / scale), color=colour)
-                down, up = map(short, contrast.question.classes)
+                down, up = contrast.question.classes
                 lines[f"Up: {up}, down: {down}"] = line
             axes.set(ylabel=MODELS[model].title + ("\n(smoothed)" if model == "pca_lasso" else ""))
             axes.set(ylim=(-1.1, 1.1), yticks=[0], xlim=(main.shift[0], main.shift[-1]))
         rows[-1].set_xlabel(SHIFT_AXIS)
-        figure.legend(lines.values(), lines, loc="outside upper center", ncols=2)
+        add_legend(figure, lines)
         return []
 
     def numbers() -> list[list[object]]:
@@ -105,7 +124,11 @@ def vector_chart(contrasts: Sequence[Contrast]) -> Chart:
         heading: list[object] = ["shift", *main.outcomes, "pca_lasso smoothed"]
         return [heading, *map(list, zip(*columns, strict=True))]
 
-    return Chart("Separation vectors", draw, numbers, main.simulated, 5)
+    caption = (
+        f"Lines are the weights by which each model separates {compared(main)}, each scaled to its "
+        "largest. The grey shape is the mean spectrum."
+    )
+    return Chart("Separation vectors", draw, numbers, main.simulated, 5, caption)
 
 
 def smoothed(contrast: Contrast) -> np.ndarray:

@@ -9,20 +9,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..models import MODELS
-from ..presentation.chart import Chart, Region, say, short
-from ..presentation.colours import NO_VALUE, PALETTE, Theme
+from ..presentation.chart import Chart, Options, Region, say, short
+from ..presentation.colours import PALETTE, Theme, colours_for
+from ..presentation.fitting import add_legend
 from .contrast import Contrast
+from .contrast_charts import compared
 from .summary import roc, tested
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
 
 def tuning_chart(contrast: Contrast) -> Chart:
     """By lambda: the deviance that chose it, and the loss on each held-out batch."""
     paths = {name: each.path for name, each in contrast.outcomes.items() if each.path}
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         grid, lines = figure.subplots(2, len(paths), sharex="col", sharey="row"), []
         for (top, bottom), (name, path) in zip(grid.T, paths.items(), strict=True):
             low, high = np.subtract(path.deviance, path.error), np.add(path.deviance, path.error)
@@ -44,7 +46,7 @@ def tuning_chart(contrast: Contrast) -> Chart:
                 )
         grid[0, 0].set_ylabel("Tuning\ndeviance")
         grid[1, 0].set_ylabel("Held-out\ncross-entropy")
-        _fold_legend(figure, contrast, lines)
+        add_legend(figure, dict(zip(contrast.folds, lines, strict=False)), "Held out")
         return []
 
     def numbers() -> list[list[object]]:
@@ -58,14 +60,20 @@ def tuning_chart(contrast: Contrast) -> Chart:
                 ]
         return rows
 
-    return Chart("Tuning", draw, numbers, contrast.simulated, 4.5)
+    caption = (
+        f"The penalty λ was tuned for {compared(contrast)}. The top plots show the deviance that "
+        "chose it, with bands of ± 1 standard error. The bottom ones show the loss on each "
+        "held-out batch."
+    )
+    return Chart("Tuning", draw, numbers, contrast.simulated, 4.5, caption)
 
 
 def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> Chart:
     """One model's held-out log-odds by class and fold, and their ROC curves."""
     names, folds = contrast.question.classes, range(len(contrast.folds))
+    options = Options(colours_for(names, colours))
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         if contrast.declined:
             say(figure.subplots(), contrast.declined)
             return []
@@ -73,15 +81,14 @@ def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> 
         rng, dots, lines, texts = np.random.default_rng(0), {}, [], []
         for fold, colour in zip(folds, cycle(PALETTE)):
             true, log_odds = tested(contrast, model, fold)
-            for side, name in enumerate(names):
-                own = log_odds[true == side]
+            for side, (name, shade) in enumerate(options.colours.items()):
+                own = log_odds[true == names.index(name)]
                 across = fold + 0.4 * side - 0.2 + rng.uniform(-0.13, 0.13, len(own))
-                shade = colours.get(name, NO_VALUE)
-                (dots[short(name)],) = spread.plot(across, own, ".", color=shade, markersize=3)
+                (dots[name],) = spread.plot(across, own, ".", color=shade, markersize=3)
             if len(set(true)) > 1:
                 false, found = roc(true, log_odds)
                 lines += curves.plot(false, found, color=colour)
-                texts.append(f"{short(contrast.folds[fold])}: {np.trapezoid(found, false):.2f}")
+                texts.append(f"{contrast.folds[fold]}: AUC {np.trapezoid(found, false):.2f}")
         spread.axhline(0, color=theme.faint, linewidth=0.8)
         spread.set_xticks(
             folds, [short(name, 12) for name in contrast.folds], rotation=30 * (len(folds) > 6)
@@ -90,19 +97,10 @@ def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> 
             xlabel=f"Held-out {contrast.settings.roles.batch}",
             ylabel=f"Log-odds of {short(names[1])}",
         )
-        spread.legend(
-            dots.values(),
-            dots,
-            ncols=2,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            markerscale=3,
-            borderaxespad=0,
-        )
-        spread.set_title(MODELS[model].title, loc="left")
+        spread.set_title(MODELS[model].title)
         curves.plot([0, 1], [0, 1], ":", color=theme.faint)
         curves.set(xlabel="False positive rate", ylabel="True positive rate", title="ROC")
-        figure.legend(lines, texts, title="AUC", loc="outside right upper")
+        add_legend(figure, dots | dict(zip(texts, lines, strict=True)))
         return []
 
     def numbers() -> list[list[object]]:
@@ -112,14 +110,23 @@ def scores_chart(contrast: Contrast, model: str, colours: Mapping[str, str]) -> 
             rows += [[contrast.folds[fold], names[true], odds] for true, odds in pairs]
         return rows
 
-    return Chart("Scores by batch", draw, numbers, contrast.simulated)
+    def remake(chosen: Options) -> Chart:
+        return scores_chart(contrast, model, chosen.colours)
+
+    caption = (
+        f"Each dot is one spectrum of {compared(contrast)}, scored by {MODELS[model].title} while "
+        "its batch was held out. Curves are the ROC of each batch, and AUC is the area under them."
+    )
+    return Chart(
+        "Scores by batch", draw, numbers, contrast.simulated, 3.8, caption, options, remake
+    )
 
 
 def learning_chart(contrast: Contrast) -> Chart:
     """Each model's held-out loss and size, against the spectra or units that it learned from."""
     outcomes = contrast.outcomes
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         if not outcomes["lasso"].curves:
             say(figure.subplots(), contrast.declined or "Tick Learning curves, and compare again.")
             return []
@@ -136,7 +143,7 @@ def learning_chart(contrast: Contrast) -> Chart:
                 pair[1].set_xlabel(f"Learned from this many {curve.by}")
         grid[0, 0].set_ylabel("Held-out\ncross-entropy")
         grid[1, 0].set_ylabel("Variables\nused")
-        figure.legend(lines.values(), lines, loc="outside right upper")
+        add_legend(figure, lines)
         return []
 
     def numbers() -> list[list[object]]:
@@ -149,10 +156,9 @@ def learning_chart(contrast: Contrast) -> Chart:
                 rows += [[name, curve.by, *row] for row in zip(*columns, strict=True)]
         return rows
 
-    return Chart("Learning curves", draw, numbers, contrast.simulated, 4.5)
-
-
-def _fold_legend(figure: Figure, contrast: Contrast, lines: list) -> None:
-    if lines:
-        names = [short(name) for name in contrast.folds]
-        figure.legend(lines, names, title="Held out", loc="outside right upper")
+    caption = (
+        f"Models learned from random subsets of {compared(contrast)}. Lines are the mean held-out "
+        "loss and the mean number of variables used, with bands of ± 1 standard deviation over "
+        "the subsets."
+    )
+    return Chart("Learning curves", draw, numbers, contrast.simulated, 4.5, caption)

@@ -12,6 +12,7 @@ import pandas as pd
 from ..data.labels import column, distinct
 from ..data.plan import Design
 from ..data.plate import PlateType, parse_well, row_name, smallest_plate, well_name
+from ..presentation.fonts import letters_wide
 from ..roles import Roles, batch_names
 
 Place = tuple[int, int]
@@ -42,8 +43,13 @@ class Sheet:
         return {at for at, tile in self.tiles.items() if not wanted.isdisjoint(tile.ids.tolist())}
 
 
-def sheets(labels: pd.DataFrame, roles: Roles, design: Design, blind: bool) -> list[Sheet]:
-    """A sheet for each plate, and one more for spectra with no well. `blind` hides tiles' names."""
+def sheets(
+    labels: pd.DataFrame, roles: Roles, design: Design, blind: bool, letters: int = 200
+) -> list[Sheet]:
+    """A sheet for each plate, and one more for spectra with no well.
+
+    `blind` hides tiles' names. A row has no more tiles than can be named in so many `letters`.
+    """
     wells = column(labels, "well")
     places = {name: place for name in distinct(wells) if (place := parse_well(name))}
     in_well = wells.isin(list(places))
@@ -60,7 +66,7 @@ def sheets(labels: pd.DataFrame, roles: Roles, design: Design, blind: bool) -> l
             kind = layout.kind if layout and fits else smallest
             result.append(replace(empty_plate(kind), name=plate, tiles=tiles))
     if not in_well.all():
-        result.append(_tiles(labels[~in_well], roles, blind))
+        result.append(_tiles(labels[~in_well], roles, blind, letters))
     return result
 
 
@@ -81,7 +87,7 @@ def sites(tile: Tile) -> Sheet:
     return Sheet(tile.name, [""] * ceil(len(tiles) / across), [""] * across, tiles)
 
 
-def _tiles(labels: pd.DataFrame, roles: Roles, blind: bool) -> Sheet:
+def _tiles(labels: pd.DataFrame, roles: Roles, blind: bool, letters: int) -> Sheet:
     """A row for each batch and a tile for each unit. Long rows wrap.
 
     When blind, tiles are numbered, in an order that does not follow their names.
@@ -90,15 +96,19 @@ def _tiles(labels: pd.DataFrame, roles: Roles, blind: bool) -> Sheet:
     names = unit.where(unit != "", column(labels, roles.target))
     rows: list[str] = []
     tiles = {}
-    for batch, ids in _grouped(batch_names(labels, roles.batch)).items():
+    batches = _grouped(batch_names(labels, roles.batch))
+    room = letters - min(max(map(letters_wide, batches)) + 1, letters // 3)
+    longest = 4 if blind else max(map(letters_wide, names.unique()))
+    across = min(max(room // (longest + 2), 1), _MOST_ACROSS)
+    for batch, ids in batches.items():
         units = list(_grouped(names[ids]).items())
         if blind:
             units.sort(key=lambda unit: sha1(f"{batch} {unit[0]}".encode()).digest())
             units = [(f"#{at}", members) for at, (_, members) in enumerate(units, 1)]
         for at, (name, members) in enumerate(units):
-            if at % _MOST_ACROSS == 0:
+            if at % across == 0:
                 rows.append("" if at else batch)
-            tiles[len(rows) - 1, at % _MOST_ACROSS] = Tile(name, members)
+            tiles[len(rows) - 1, at % across] = Tile(name, members)
     return Sheet("", rows, [""] * (max(at for _, at in tiles) + 1), tiles)
 
 

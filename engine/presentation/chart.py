@@ -6,9 +6,9 @@ import io
 import textwrap
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,8 @@ import numpy as np
 from ..base.files import file_type, replacing
 from ..base.spreadsheet import TABLE_TYPES, write_rows
 from .colours import Theme
-from .fonts import figure_fonts, letters_wide
+from .fitting import fit_text
+from .fonts import DEFAULT_FONT, figure_fonts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,15 +42,38 @@ class Region:
 
 
 @dataclass(frozen=True)
+class Options:
+    """What a user may choose of a chart. An empty value or None means that it has no such choice.
+
+    colours: by class, in the order of drawing. view: the one of `views` that is shown.
+    """
+
+    colours: Mapping[str, str] = field(default_factory=dict)
+    views: tuple[str, ...] = ()
+    view: str = ""
+    stacked: bool | None = None
+    peaks: bool | None = None
+
+
+@dataclass(frozen=True)
 class Chart:
-    """A figure. `draw` fills a matplotlib figure, and `numbers` gives its data as table rows."""
+    """A figure. `draw` fills a matplotlib figure, and `numbers` gives its data as table rows.
+
+    `caption` says in full sentences what is shown, and of how many spectra. `remake` gives the
+    same chart with other `options`. `has_range` is False where the axes hold names.
+    """
 
     title: str
-    draw: Callable[[Figure, Theme], list[Region]]
+    # It is given a whole Figure, or the SubFigure that is one panel.
+    draw: Callable[[Any, Theme], list[Region]]
     numbers: Callable[[], Sequence[Sequence[object]]]
     simulated: bool = False
     # On paper, in inches, at PAGE_WIDTH.
     height: float = 3.8
+    caption: str = ""
+    options: Options = field(default_factory=Options)
+    remake: Callable[[Options], Chart] | None = None
+    has_range: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +95,7 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
     """The chart as pixels, for an area of this size in logical pixels, each `scale` wide."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    with _styled(theme):
+    with styled(theme):
         figure, regions = _draw(chart, (width / 96, height / 96), 96 * scale, theme)
         canvas = FigureCanvasAgg(figure)
         canvas.draw()
@@ -96,10 +120,10 @@ def save(chart: Chart, path: Path) -> None:
 def picture_bytes(chart: Chart, kind: str) -> bytes:
     """The chart for print, as a file of the kind "png", "svg" or "pdf"."""
     data = io.BytesIO()
-    with _styled(Theme()):
+    with styled(Theme()):
         figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), 300, Theme())
         if kind == "pdf":
-            return _pdf([figure])
+            return pdf_bytes([figure])
         figure.savefig(data, format=kind)
     return data.getvalue()
 
@@ -110,16 +134,16 @@ def save_pages(charts: Sequence[Chart], path: Path) -> None:
         tables = [chart.numbers() for chart in charts]
         write_rows([tables[0][0], *(row for table in tables for row in table[1:])], path)
         return
-    with _styled(Theme()):
+    with styled(Theme()):
         figures = [_draw(chart, (11.69, 8.27), 300, Theme())[0] for chart in charts]
         for figure in figures:
             figure.set_layout_engine("constrained", w_pad=0.4, h_pad=0.4)
-        data = _pdf(figures)
+        data = pdf_bytes(figures)
     with replacing(path) as file:
         file.write(data)
 
 
-def _pdf(figures: Sequence[Figure]) -> bytes:
+def pdf_bytes(figures: Sequence[Figure]) -> bytes:
     """A page for each. Fonts are embedded as TrueType (type 42), which journals ask for.
 
     matplotlib would pass the CJK font off as TrueType too, which not every viewer can then show.
@@ -140,15 +164,16 @@ def _pdf(figures: Sequence[Figure]) -> bytes:
 
 
 @contextmanager
-def _styled(theme: Theme) -> Iterator[None]:
-    """Figures are drawn and saved inside this, one thread at a time."""
+def styled(theme: Theme, font: str = DEFAULT_FONT, size: float = 8) -> Iterator[None]:
+    """Figures are drawn and saved inside this, one thread at a time. `size` is in points."""
     from matplotlib import rc_context  # Imported late, because it takes half a second.
 
     style: dict[Any, object] = {
         "text.parse_math": False,  # A label such as $a_b is text.
-        "font.family": figure_fonts(),
-        "font.size": 8,
-        "axes.titlesize": 9,
+        "font.family": list(dict.fromkeys([font, *figure_fonts()])),
+        "font.size": size,
+        "axes.titlesize": "medium",
+        "figure.labelsize": "medium",
         "axes.spines.top": False,
         "axes.spines.right": False,
         "legend.frameon": False,
@@ -170,29 +195,23 @@ def _draw(
     figure = Figure(inches, dpi, layout="constrained")
     regions = chart.draw(figure, theme)
     if chart.simulated:
-        strip = min(0.14 / inches[1], 0.2)
-        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
-        figure.text(0.003, 0.005, "Simulated data", color=theme.faint, style="italic")
+        mark_simulated(figure, theme)
+    fit_text(figure)
     return figure, regions
+
+
+def mark_simulated(figure: Figure, theme: Theme) -> None:
+    """Write "Simulated data" in a strip of its own along the bottom."""
+    mark = figure.text(
+        0.003, 0.005, "Simulated data", color=theme.faint, style="italic", va="bottom"
+    )
+    strip = min(1.4 * float(mark.get_fontsize()) / 72 / figure.get_figheight(), 0.2)
+    figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
 
 
 def height_for(rows: int) -> float:
     """The height on paper, in inches, of a chart with so many rows."""
     return min(max(3.8, 1.8 + 0.16 * rows), 10)
-
-
-def name_ticks(axes: Axes, names: Sequence[str]) -> bool:
-    """Name the rows and columns of a square matrix. Gives whether its cells can hold text."""
-    width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
-    width /= max(len(axes.figure.axes) * 0.9, 1)
-    per_row = 72 * (0.62 * height) / len(names)
-    ticks = range(0, len(names), int(5.5 // per_row) + 1)
-    texts = [short(names[tick], 14 if width < 4 else 24) for tick in ticks]
-    upright = max(map(letters_wide, texts)) * len(texts) > 12 * width
-    size = 7 if per_row > 9 else 6
-    axes.set_xticks(ticks, texts, rotation=90 * upright, fontsize=size)
-    axes.set_yticks(ticks, texts, fontsize=size)
-    return bool(per_row > 10 and len(names) <= 3.4 * width)
 
 
 def short(text: str, most: int = 18) -> str:

@@ -1,6 +1,7 @@
 """One colour for each value of a label, the same in every view."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ..data.labels import distinct
@@ -11,6 +12,12 @@ PALETTE = (
     *("#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd"),
 )
 NO_VALUE = "#b0b0b0"
+# Viridis, which gets lighter at every step, without the ends that vanish on black or on white.
+_ORDERED = (
+    *("#482475", "#414487", "#355f8d", "#2a788e", "#21918c"),
+    *("#22a884", "#44bf70", "#7ad151", "#bddf26"),
+)
+_NUMBER_AND_UNIT = re.compile(r"([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*(\D{0,8})")
 
 
 @dataclass(frozen=True)
@@ -23,8 +30,44 @@ class Theme:
 
 
 def colours_of(values: Iterable[str]) -> dict[str, str]:
-    """A colour for each value. Give all of the label's values, so a subset keeps its colours."""
-    return {value: _nth(at) for at, value in enumerate(distinct(values))} | {"": NO_VALUE}
+    """A colour for each value, in the order for a legend.
+
+    Three or more numbers go from dark to light. Give all of the label's values, so that a subset
+    keeps its colours.
+    """
+    names = distinct(values)
+    if len(names) > 2 and (rising := _by_size(names)):
+        colours = {name: _ordered(at / (len(names) - 1)) for at, name in enumerate(rising)}
+    else:
+        colours = {name: _nth(at) for at, name in enumerate(names)}
+    return colours | {"": NO_VALUE}
+
+
+def colours_for(names: Iterable[str], colours: Mapping[str, str]) -> dict[str, str]:
+    """The colours of just these names, in the order of `colours`. Unknown ones come last, grey."""
+    wanted = dict.fromkeys(names, NO_VALUE)
+    known = {name: colour for name, colour in colours.items() if name in wanted}
+    return known | {name: NO_VALUE for name in wanted if name not in known}
+
+
+def _by_size(names: list[str]) -> list[str]:
+    """The names from least to most if all are numbers of one unit, and else none."""
+    sizes, units = {}, set()
+    for name in names:
+        if not (found := _NUMBER_AND_UNIT.fullmatch(name)):
+            return []
+        sizes[name] = float(found[1].replace(",", "."))
+        if sizes[name]:  # A zero often goes without its unit.
+            units.add(found[2])
+    return sorted(names, key=sizes.__getitem__) if len(units) == 1 else []
+
+
+def _ordered(share: float) -> str:
+    """The colour at this share, from 0 to 1, of the way along the ordered scale."""
+    place = share * (len(_ORDERED) - 1)
+    at = min(int(place), len(_ORDERED) - 2)
+    pairs = zip(bytes.fromhex(_ORDERED[at][1:]), bytes.fromhex(_ORDERED[at + 1][1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * (place - at)) for a, b in pairs).hex()
 
 
 def _nth(number: int) -> str:

@@ -16,6 +16,12 @@ from unicodedata import east_asian_width
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 CJK_FILE = str(FONT_PATH)
+DEFAULT_FONT = "DejaVu Sans"
+# Those that journals ask for, and their free look-alikes.
+_USUAL_FONTS = (
+    *(DEFAULT_FONT, "Arial", "Helvetica", "Liberation Sans", "Calibri"),
+    *("DejaVu Serif", "Times New Roman", "Liberation Serif"),
+)
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 
 
@@ -27,7 +33,15 @@ def figure_fonts() -> list[str]:
     fontManager.addfont(CJK_FILE)
     # It serves for bold text too, or matplotlib would warn at every bold word in any script.
     fontManager.ttflist.append(replace(fontManager.ttflist[-1], weight=700))
-    return ["DejaVu Sans", "Noto Sans CJK JP"]
+    return [DEFAULT_FONT, "Noto Sans CJK JP"]
+
+
+def font_choices() -> list[str]:
+    """The usual fonts that this computer has as TrueType, which a PDF can embed."""
+    from matplotlib.font_manager import fontManager
+
+    found = {f.name for f in fontManager.ttflist if f.fname.lower().endswith((".ttf", ".ttc"))}
+    return [name for name in _USUAL_FONTS if name in found]
 
 
 def letters_wide(text: str) -> int:

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..base.wording import count
 from ..data.spectra import spans
-from ..presentation.chart import Chart, Region, short
+from ..presentation.chart import Chart, Region
 from ..presentation.colours import PALETTE, Theme
+from ..presentation.fitting import add_legend
 from ..presentation.methods import References, treatment
 from ..presentation.parts import Part, left_out_parts, methods
 from ..project.contents import Contents
@@ -18,7 +19,7 @@ from ..validation.sentences import opening, score_text
 from .quantity import Quantity
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
 
 def quantity_title(quantity: Quantity) -> str:
@@ -39,17 +40,23 @@ def quantity_summary(quantity: Quantity) -> str:
 
 def quantity_chart(quantity: Quantity) -> Chart:
     """Each spectrum's held-out prediction against its true value."""
-    name = short(quantity.settings.roles.target or "")
+    name = quantity.settings.roles.target
 
-    def draw(figure: Figure, theme: Theme) -> list[Region]:
+    def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         axes = figure.subplots()
-        axes.plot(quantity.true, quantity.predicted, ".", color=PALETTE[0], alpha=0.5)
-        axes.axline((quantity.true[0],) * 2, slope=1, color=theme.faint, linestyle=":")
+        (dots,) = axes.plot(quantity.true, quantity.predicted, ".", color=PALETTE[0], alpha=0.5)
+        line = axes.axline((quantity.true[0],) * 2, slope=1, color=theme.faint, linestyle=":")
         axes.set(xlabel=f"True {name}", ylabel=f"Predicted {name}")
+        add_legend(figure, {"Held-out spectra": dots, "Perfect prediction": line})
         return []
 
     rows = [("true", "predicted"), *zip(quantity.true, quantity.predicted, strict=True)]
-    return Chart("Predicted against true", draw, lambda: rows, quantity.simulated)
+    caption = (
+        f"Each dot is one of {count(len(quantity.ids))}, whose {name} was predicted while its "
+        f"{quantity.settings.roles.batch} was held out. The dotted line is a perfect prediction. "
+        f"The root mean square error is {quantity.rmse:.3g}."
+    )
+    return Chart("Predicted against true", draw, lambda: rows, quantity.simulated, caption=caption)
 
 
 def quantity_section(contents: Contents, quantity: Quantity) -> list[Part]:

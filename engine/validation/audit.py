@@ -116,4 +116,8 @@ def _unscored(study: Study) -> Analysis:
         class_means=tuple(
             intensity[class_of == n].mean(axis=0).tolist() for n in np.unique(class_of)
         ),
+        class_sds=tuple(
+            intensity[class_of == n].std(axis=0, ddof=int((class_of == n).sum() > 1)).tolist()
+            for n in np.unique(class_of)
+        ),
     )

@@ -108,6 +108,8 @@ class Analysis(Result):
     voter_of: tuple[int, ...]
     losses: tuple[tuple[str, ...], ...]
     class_means: tuple[tuple[float, ...], ...]
+    # Over the spectra of each class. Empty in results that were stored without it.
+    class_sds: tuple[tuple[float, ...], ...] = ()
     variance: tuple[tuple[float, ...], ...]
     cells: tuple[Cell, ...] = ()
     verdict: Verdict | None = None

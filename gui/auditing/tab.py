@@ -62,7 +62,7 @@ class AuditTab(QWidget):
         self._stack.addWidget(self.notes)
         self._sharing = [
             button("Copy", lambda: copy_picture(self.chart)),
-            button("Export…", self.chart.export),
+            button("Figure…", self.chart.edit),
         ]
 
         top = line((self.card, 1), holder(stack(self.picker, self.state, None)))

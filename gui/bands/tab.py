@@ -61,7 +61,7 @@ class BandsTab(QWidget):
         self.bands.source.tips["possibly"] = "\n".join([bands.CAUTION, *bands.SOURCES])
         self.bands.picked.connect(self._pick)
         self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName="Notes")
-        self.export = button("Export…", self.chart.export)
+        self.export = button("Figure…", self.chart.edit)
         self._stack = QStackedWidget()
         for widget in (self.bands, self.models, self.chart, self.notes):
             self._stack.addWidget(widget)

@@ -1,5 +1,7 @@
 """The Explore tab: principal components, means by label, and bands for the map."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
@@ -9,15 +11,18 @@ from ...engine.correction import CORRECTIONS
 from ...engine.correction.whole_set import corrected
 from ...engine.data.labels import column
 from ...engine.data.spectra import Spectra
-from ...engine.exploring import explore
+from ...engine.exploring import charts, explore
+from ...engine.presentation.chart import Chart
 from ...engine.presentation.colours import PALETTE
 from ...engine.progress import Progress
 from ..base.following import follow
 from ..base.theme import faded
 from ..state.document import Document
 from ..widgets.controls import TAB_MARGINS, Choice, label, line, stack
+from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 from ..widgets.points import Points
+from ..widgets.sharing import add_context_menu
 
 _MOST_MEANS = 30
 # What the map can show, and how many regions of the plot that takes.
@@ -32,6 +37,7 @@ class ExploreTab(QWidget):
         self._document = document
         self.kept: Spectra | None = None
         self.components: explore.Components | None = None
+        self._corrected_by = ""
         self.colour_by = Choice(lambda: document.colour_by(self.colour_by.value), "Colour by", 8)
         self.correction = Choice(self._load, "Batch correction", 11)
         corrections = [(f"After {each.title}", name) for name, each in CORRECTIONS.items()]
@@ -47,7 +53,9 @@ class ExploreTab(QWidget):
         for region in self.regions:
             region.sigRegionChangeFinished.connect(self._measure_band)
         left = label("Colour by", wrap=False), self.colour_by, self.correction, self.across, self.up
-        right = self.curves, label("On the map", wrap=False), self.band
+        self.figure = figure_button(self._edit_figure, self.scores)
+        add_context_menu(self.plot, {"Figure…": partial(self._edit_figure, curves_first=True)})
+        right = self.curves, label("On the map", wrap=False), self.band, self.figure
         plots = line((self.scores, 2), (self.plot, 3))
         stack(line(*left, None, *right), (plots, 1), on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed)
@@ -71,6 +79,8 @@ class ExploreTab(QWidget):
 
         def done(outcome: tuple[Spectra, explore.Components]) -> None:
             self.kept, self.components = outcome
+            self._corrected_by = CORRECTIONS[correction].title if correction else ""
+            self.figure.setEnabled(True)
             self._draw()
             self._measure_band()
 
@@ -78,6 +88,7 @@ class ExploreTab(QWidget):
 
     def _failed(self, error: Exception) -> None:
         self.kept = self.components = None
+        self.figure.setEnabled(False)
         self.scores.show_points(np.empty(0, int), np.empty((0, 2)), [])
         self.scores.ring(np.empty(0, int))
         self.plot.clear()
@@ -115,6 +126,30 @@ class ExploreTab(QWidget):
                 self.plot.curve(kept.shift, mean, colours[name])
         for region in self.regions[: self.band.value]:
             self.plot.addItem(region, ignoreBounds=True)
+
+    def _edit_figure(self, curves_first: bool = False) -> None:
+        document, pca = self._document, self.components
+        if self.kept is None or pca is None:
+            return
+        name, roles = document.colour_label, document.roles.resolved(document.labels)
+        shown = charts.Explored(
+            self.kept,
+            name,
+            document.colours(name),
+            roles,
+            self._corrected_by,
+            document.contents.simulated,
+        )
+        pair, has_loadings = [self.across.value, self.up.value], self.curves.value == "loadings"
+
+        def make() -> list[Chart]:
+            scores = charts.scores_chart(shown, pca, pair)
+            curves = [charts.means_chart(shown), charts.loadings_chart(shown, pca, pair)]
+            if has_loadings:
+                curves.reverse()
+            return [*curves, scores] if curves_first else [scores, *curves]
+
+        open_figure(self, document.jobs, make)
 
     def _band_chosen(self) -> None:
         if self.kept is not None:

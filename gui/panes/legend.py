@@ -48,7 +48,7 @@ class Legend(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         configured(self, accessibleName="Legend", frameShape=QFrame.Shape.NoFrame)
-        self._shown: Mapping[str, str] = {}
+        self.entries: Mapping[str, str] = {}
         self.setIconSize(QSize(11, 11))
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -56,9 +56,9 @@ class Legend(QListWidget):
         self.itemClicked.connect(lambda item: self.chosen.emit(item.text()))
 
     def show_entries(self, colours: Mapping[str, str]) -> None:
-        if colours == self._shown:
+        if colours == self.entries:
             return
-        self._shown = colours
+        self.entries = colours
         self.clear()
         for text, colour in list(colours.items())[:_MOST_ENTRIES]:
             swatch = QPixmap(self.iconSize())

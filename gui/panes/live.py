@@ -10,11 +10,14 @@ from ...engine.acquisition.positioning import locate
 from ...engine.acquisition.runner import Saved
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
+from ...engine.exploring.spectrum_chart import live_chart
 from ...engine.presentation.colours import PALETTE
 from ..state.planner import Planner
 from ..widgets.controls import PANE_MARGINS, badge, button, configured, enable, label, line, stack
+from ..widgets.figure_editor import open_figure
 from ..widgets.form import NumberBox
 from ..widgets.plot import Plot
+from ..widgets.sharing import add_context_menu
 
 
 class LivePane(QWidget):
@@ -24,7 +27,7 @@ class LivePane(QWidget):
         super().__init__()
         self._planner, self._station = planner, planner.station
         self._suggested_ms, self._best = 0.0, 0.0
-        self.frames_drawn = 0
+        self.frames_drawn, self._simulated = 0, False
         self.toggle = button("Start live", self._toggle, toggles=True)
         self.lit, self.dark = QCheckBox("Laser on"), QCheckBox("Subtract dark")
         self.exposure = configured(NumberBox(1, 60_000, "ms", 0), accessibleName="Live exposure")
@@ -33,6 +36,7 @@ class LivePane(QWidget):
             signal.connect(self._adjust)
         self.plot = Plot(left="Counts")
         self._curve = self.plot.curve(np.empty(0), np.empty(0), PALETTE[0])
+        add_context_menu(self.plot, {"Figure…": self._edit_figure})
         self.meter = configured(
             QProgressBar(), maximum=100, format="Signal", accessibleName="Signal"
         )
@@ -91,6 +95,7 @@ class LivePane(QWidget):
         self.plot.say("")
         self._curve.setData(instrument.detector.shift, latest.counts)
         self.frames_drawn += 1
+        self._simulated = instrument.simulated
         mark = " (simulated)" if instrument.simulated else ""
         if isinstance(latest, Saved):
             self.saturated.setVisible(latest.quality == "saturated")
@@ -106,6 +111,12 @@ class LivePane(QWidget):
         self._suggested_ms = latest.suggested_ms
         self.suggestion.setText(f"Use {latest.suggested_ms:,.0f} ms for the run")
         self.suggestion.setVisible(self.lit.isChecked())
+
+    def _edit_figure(self) -> None:
+        if self.frames_drawn:
+            shift, counts = self._curve.getData()
+            chart = live_chart(shift, counts, self.caption.text(), self._simulated)
+            open_figure(self, self._planner.document.jobs, lambda: [chart])
 
     def _take_suggestion(self) -> None:
         design = self._planner.design

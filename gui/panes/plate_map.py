@@ -5,24 +5,30 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import count, listing
 from ...engine.data.labels import column, distinct
 from ...engine.exploring import plate_map
+from ...engine.exploring.map_chart import Fill, map_chart
 from ...engine.exploring.overview import mean_intensity
 from ...engine.exploring.plate_map import Place, Sheet, Tile
+from ...engine.exploring.wrong_calls import held_out_calls
 from ...engine.saved.predicting import majority
+from ...engine.validation.audit_result import Analysis
+from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
 from ..widgets.controls import PANE_MARGINS, Choice, Tabs, caption, label, line, scroll_area, stack
-from ..widgets.sharing import offer_picture
+from ..widgets.figure_editor import figure_button, open_figure
+from ..widgets.sharing import add_context_menu, copy_picture
 from .legend import Legend, Scale
 from .tile_grid import Look, TileGrid
 
 _MEASURES = ("share kept", "intensity", "signal to noise")
-_PREDICTION = "prediction"
+_PREDICTION, _WRONG = "prediction", "wrong calls"
 _NO_SHEET = Sheet("", [], [], {})
 _MOST_SITES = 400
 
@@ -39,6 +45,9 @@ class PlateMapPane(QWidget):
         self._showing: str | None = None
         self._values, self._scale = pd.Series(), Scale(0, 1, "")
         self._colours: dict[str, str] = {}
+        # The latest audit that has held-out calls, and those calls.
+        self._audit: Analysis | None = None
+        self._calls = pd.DataFrame()
 
         self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(self._paint)
@@ -50,17 +59,20 @@ class PlateMapPane(QWidget):
         self.sites.setFixedWidth(112)
         self.legend = Legend()
         self.legend.chosen.connect(self._select_value)
-        self._hint = label(wrap=False)
+        self._hint, self._about = label(wrap=False), label()
 
-        top = line((self.plates, 1), self._hint, label("Colour by", wrap=False), self.colour_by)
+        add_context_menu(self, {"Copy picture": lambda: copy_picture(self)})
+        self.figure = figure_button(self._edit_figure, self)
+        colouring = label("Colour by", wrap=False), self.colour_by
+        top = line((self.plates, 1), self._hint, *colouring, self.figure)
         body = line((scroll_area(self.wells), 1), self.sites, self.legend, spacing=0)
-        stack(top, body, on=self, margins=PANE_MARGINS, spacing=3)
-        offer_picture(self, "plate map")
+        stack(top, self._about, (body, 1), on=self, margins=PANE_MARGINS, spacing=3)
 
         self._arranged: object = None
         self._turn_to_new = False
         document.band_changed.connect(self._band_changed)
         self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
+        document.analyses_changed.connect(self._audits_changed)
         predictor.changed.connect(self._update.mark_stale)
         predictor.model_arrived.connect(self._show_predictions)
         follow(self, self._follow_selection, document.selection_changed)
@@ -73,16 +85,37 @@ class PlateMapPane(QWidget):
         self._measure = None if self._document.band is None else "band"
         self._update.mark_stale()
 
+    def _audits_changed(self) -> None:
+        """A running audit changes often, and its calls are not offered until it is stored."""
+        if self._latest_audit() is not self._audit:
+            self._update.mark_stale()
+
+    def _latest_audit(self) -> Analysis | None:
+        audits = reversed(Analysis.all_in(self._document.contents))
+        return next((each for each in audits if (c := each.cell("held_out")) and c.predicted), None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if any(not sheet.is_plate for sheet in self._sheets):
+            self._update.mark_stale()
+
     def _arrange(self) -> None:
         document = self._document
-        how = document.roles, document.contents.design, document.blind
+        how = document.roles, document.contents.design, document.blind, self._letters_across()
+        if (audit := self._latest_audit()) is not self._audit:
+            self._audit, self._calls = audit, held_out_calls(audit) if audit else pd.DataFrame()
         arranged = (document.contents.label_table, how)
         if arranged != self._arranged:
             self._arranged = arranged
             self._sheets = plate_map.sheets(document.labels, *how)
         self.plates.offer([_tab_name(sheet, len(self._sheets)) for sheet in self._sheets])
         self._hint.setText("" if self._sheets else "Import or measure some spectra.  ")
+        self.figure.setEnabled(bool(self._sheets))
         self._recolour()
+
+    def _letters_across(self) -> int:
+        """How many letters fit across the tiles. In steps, so a drag seldom rearranges them."""
+        room = self.width() - self.legend.width() - self.sites.width() - 20
+        return max(room // self.fontMetrics().horizontalAdvance("0") // 4 * 4, 12)
 
     def _colouring_chosen(self) -> None:
         is_label, name = self.colour_by.value
@@ -95,7 +128,9 @@ class PlateMapPane(QWidget):
     def _recolour(self) -> None:
         document = self._document
         predictions = None if document.blind else self._predictor.predictions
-        measures = (*_MEASURES, _PREDICTION) if predictions else _MEASURES
+        measures: tuple[str, ...] = (*_MEASURES, _PREDICTION) if predictions else _MEASURES
+        if self._audit and not document.blind:
+            measures = (*measures, _WRONG)
         measure = self._measure if self._measure in (*measures, "band") else None
         self._showing = measure or (None if document.colour_label else _MEASURES[0])
         band = [] if document.band is None else [(str(document.band.name), (False, "band"))]
@@ -119,7 +154,10 @@ class PlateMapPane(QWidget):
         else:
             self._values = column(document.labels, document.colour_label)
             self._colours = document.colours(document.colour_label)
-            self.legend.show_entries({v: self._colours[v] for v in distinct(self._values)})
+            present = set(distinct(self._values))
+            self.legend.show_entries({v: c for v, c in self._colours.items() if v in present})
+        self._about.setVisible(self._showing == _WRONG)
+        self._about.setText(f"Colour gives {self._meaning()}, by the latest audit.")
         self._paint()
 
     def _first_new(self, seen: pd.Series) -> int:
@@ -132,6 +170,9 @@ class PlateMapPane(QWidget):
         document = self._document
         if self._showing == "share kept" or not len(document.labels):
             return (document.excluded == "").astype(float), Scale(0, 1, ".0%")
+        if self._showing == _WRONG:
+            wrong = self._calls["wrong"].astype(float)
+            return wrong.reindex(document.labels.index), Scale(0, 1, ".0%")
         if self._showing == "band" and document.band is not None:
             values = document.band.reindex(document.labels.index)
         elif self._showing == "intensity":
@@ -142,22 +183,50 @@ class PlateMapPane(QWidget):
         low, high = values.quantile([0.02, 0.98]).fillna(0)
         return values, Scale(low, high, ",.0f" if high - low > 20 else ".3g")
 
-    def _looks(self, sheet: Sheet) -> dict[Place, Look]:
+    def _fills(self, sheet: Sheet) -> dict[Place, Fill]:
         index = self._values.index.to_numpy()
         values, kept = self._values.to_numpy(), (self._document.excluded == "").to_numpy()
-        looks, predicted = {}, self._showing == _PREDICTION
+        fills, predicted = {}, self._showing == _PREDICTION
         kept = values != "" if predicted else kept
         for place, tile in sheet.tiles.items():
             rows = index.searchsorted(tile.ids)
-            if predicted:
-                colours = [self._colours[majority(values[rows])]]
-            elif self._showing:
+            crossed = not kept[rows].any()
+            if self._showing and not predicted:
                 known = values[rows][np.isfinite(values[rows])]
-                colours = [self._scale.colour(known.mean() if len(known) else np.nan)]
+                mean = float(known.mean()) if len(known) else np.nan
+                fills[place] = Fill((mean,), (self._scale.colour(mean),), crossed)
             else:
-                colours = [self._colours[value] for value in dict.fromkeys(values[rows])][:12]
-            looks[place] = Look(tuple(colours), crossed=not kept[rows].any())
+                names = (
+                    [majority(values[rows])] if predicted else [*dict.fromkeys(values[rows])][:12]
+                )
+                fills[place] = Fill(tuple(names), tuple(self._colours[n] for n in names), crossed)
+        return fills
+
+    def _looks(self, sheet: Sheet) -> dict[Place, Look]:
+        """With wrong calls on show, a well that has any is marked with their number."""
+        wrong = set(self._values.index[self._values == 1]) if self._showing == _WRONG else set()
+        looks = {}
+        for place, fill in self._fills(sheet).items():
+            number = len(wrong.intersection(sheet.tiles[place].ids)) if wrong else 0
+            looks[place] = Look(fill.colours, fill.crossed, str(number or ""))
         return looks
+
+    def _edit_figure(self) -> None:
+        document, sheet = self._document, self.wells.sheet
+        if sheet.tiles:
+            shown = sheet, self._fills(sheet), self.legend.entries, self._meaning()
+            chart = map_chart(*shown, document.contents.simulated)
+            open_figure(self, document.jobs, lambda: [chart])
+
+    def _meaning(self) -> str:
+        """What the colours stand for, in words that can follow "Colour gives"."""
+        document = self._document
+        if self._showing == _WRONG and self._audit:
+            stale = " (out of date)" if is_out_of_date(self._audit, document.contents) else ""
+            return f"wrong held-out calls of {self._audit.settings.roles.target}{stale}"
+        if self._showing == "band" and document.band is not None:
+            return f"band area, {document.band.name} cm⁻¹"
+        return self._showing or document.colour_label or ""
 
     def _paint(self) -> None:
         sheet = self._sheets[self.plates.currentIndex()] if self._sheets else _NO_SHEET
@@ -203,6 +272,13 @@ class PlateMapPane(QWidget):
         if self._showing == _PREDICTION and (found := self._predictor.predictions):
             calls = (found.predicted + found.excluded).reindex(tile.ids).value_counts()
             lines.append("model: " + listing(f"{n} {call}" for call, n in calls.items()))
+        if self._showing == _WRONG:
+            calls = self._calls[self._calls.index.isin(tile.ids)]
+            wrong = calls["called"][calls["wrong"]].value_counts()
+            taken = listing(f"{n} as {call}" for call, n in wrong.items())
+            lines.append(
+                f"called wrongly: {wrong.sum()} of {len(calls)}" + (taken and f" ({taken})")
+            )
         if len(tile.ids) == 1:
             return "\n".join([excluded.iloc[0] or "kept", *lines])
         return "\n".join([f"{count(len(tile.ids))}, {(excluded == '').sum()} kept", *lines])

@@ -11,17 +11,17 @@ from ...engine.data.labels import column, distinct
 from ...engine.data.spectra import Spectra, rows_by_group
 from ...engine.exploring.explore import crossing
 from ...engine.exploring.overview import MOST_FOR_BAND, MOST_PEAKS, median_and_band, peaks
+from ...engine.exploring.spectrum_chart import MOST_BANDS, MOST_CURVES, spectra_chart
 from ...engine.preprocessing.axes import among
 from ...engine.presentation.colours import PALETTE
 from ..base.following import follow
 from ..base.theme import current_theme, faded
 from ..state.document import Document
 from ..widgets.controls import ERROR, PANE_MARGINS, Choice, configured, label, line, stack, tip
+from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 
-MOST_CURVES = 100
 _MOST_MEDIANS = 30
-_MOST_BANDS = 4
 
 
 class SpectrumPane(QWidget):
@@ -62,7 +62,10 @@ class SpectrumPane(QWidget):
         self.plot.tapped.connect(self._tapped)
         self.plot.restyled.connect(self._draw)
 
-        top = line(self.stage, self.peak_labels, self.by_line, (self.caption, 1), read_out)
+        self.figure = figure_button(self._edit_figure, self.plot)
+        top = line(
+            self.stage, self.peak_labels, self.by_line, (self.caption, 1), read_out, self.figure
+        )
         stack(top, self.plot, on=self, margins=PANE_MARGINS, spacing=3)
 
         follow(self, self._load, document.changed)
@@ -135,6 +138,7 @@ class SpectrumPane(QWidget):
         self.plot.set_titles(left="Counts" if self.stage.value == "raw" else "Intensity")
         self.caption.clear()
         self.caption.setToolTip("")
+        self.figure.setEnabled(bool(self._parts))
         if not self._parts:
             return
         kept, ids = document.kept_ids, document.selection
@@ -156,6 +160,16 @@ class SpectrumPane(QWidget):
         self.caption.setToolTip(tip(said))
         if lines and self.peak_labels.isChecked():
             self._label_peaks(lines)
+
+    def _edit_figure(self) -> None:
+        document, parts, stage = self._document, self._parts, self.stage.value
+        if not parts:
+            return
+        every, kept = document.labels.index.to_numpy(), document.kept_ids
+        ids = next((each for each in (document.selection, kept) if len(each)), every)
+        values = column(document.labels, document.colour_label)[ids]
+        about = self._colours(), np.setdiff1d(ids, kept), stage, document.contents.simulated
+        open_figure(self, document.jobs, lambda: [spectra_chart(parts, values, *about)])
 
     def _among(self, ids: np.ndarray) -> list[Spectra]:
         """The loaded spectra of these ids, thinned evenly to as many as a median needs."""
@@ -201,7 +215,7 @@ class SpectrumPane(QWidget):
             for part in self._among(group)[: max(_MOST_MEDIANS // len(groups), 1)]:
                 low, median, high = median_and_band(part)
                 colour = colours[names[group[0]]]
-                if len(groups) <= _MOST_BANDS:
+                if len(groups) <= MOST_BANDS:
                     self.plot.band(part.shift, low, high, colour)
                 self.plot.curve(part.shift, median, colour)
         return self._among(ids)

@@ -84,7 +84,9 @@ class TileGrid(QWidget):
         width = (self.width() - left - 2) / max(len(sheet.columns), 1)
         height = (self.height() - top - 2) / max(len(sheet.rows), 1)
         if self._is_list:
-            return left, top, max(min(width, 130), 1), max(min(height, 46), 1)
+            longest = max((tile.name for tile in sheet.tiles.values()), key=len)
+            widest = max(metrics.horizontalAdvance(longest) + 20, 130)
+            return left, top, max(min(width, widest), 1), max(min(height, 46), 1)
         side = max(min(width, height, 64), 1)
         return left, top, max(min(width, side * self.stretch), 1), side
 

@@ -10,6 +10,7 @@ from ...engine.calibration import peaks
 from ...engine.calibration.plates import Calibration, Standard
 from ...engine.calibration.standards import NEON
 from ...engine.calibration.tables import bands_table, standards_table
+from ...engine.exploring.review_charts import matched_peaks, standard_chart
 from ...engine.presentation.chart import SHIFT_AXIS
 from ...engine.presentation.colours import PALETTE
 from ...engine.project.contents import Matches
@@ -18,6 +19,7 @@ from ..base.following import follow
 from ..base.theme import current_theme
 from ..state.document import Document
 from ..widgets.controls import TAB_MARGINS, button, enable, holder, label, line, stack
+from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 from ..widgets.table import Table
 
@@ -46,11 +48,10 @@ class CalibrationTab(QWidget):
         self.used.clicked.connect(lambda on: self._store("use a standard", used=on))
         self.leave_out = button("Leave the band out", lambda: self._match(None))
         self.reset = button("Match automatically", lambda: self._store("reset matches", peaks={}))
-        self.hint = label(
-            "To correct a match, select its band and click the right peak.", wrap=False
-        )
+        self.hint = label("To correct a match, select its band and click the right peak.")
         views = line((self.standards, 8), (self.bands, 5), (self.plot, 8))
-        buttons = line(self.used, self.leave_out, self.reset, None, self.hint)
+        figure = figure_button(self._edit_figure, self.plot)
+        buttons = line(self.used, self.leave_out, self.reset, (self.hint, 1), figure)
         self._body = holder(stack((views, 1), buttons))
         stack(self.headline, (self._body, 1), None, on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed, self.plot.restyled)
@@ -99,11 +100,15 @@ class CalibrationTab(QWidget):
         )
         self.plot.curve(standard.axis, standard.counts, current_theme().faint)
         if standard.fit:
-            found = standard.fit.measured[np.isfinite(standard.fit.measured)]
-            tops = standard.counts[np.abs(standard.axis[:, None] - found).argmin(axis=0)]
+            found, tops = matched_peaks(standard)
             self.plot.addItem(
                 pg.ScatterPlotItem(found, tops, symbol="t", pen=None, brush=PALETTE[6])
             )
+
+    def _edit_figure(self) -> None:
+        if standard := self.current:
+            chart = standard_chart(standard, self._document.contents.simulated)
+            open_figure(self, self._document.jobs, lambda: [chart])
 
     def _standard_picked(self, ids: np.ndarray) -> None:
         if len(ids):

@@ -11,13 +11,15 @@ from ...engine.base.errors import UserError
 from ...engine.base.wording import count
 from ...engine.data.spectra import Spectra
 from ...engine.declared import changed
+from ...engine.exploring.review_charts import step_chart
 from ...engine.preprocessing.ranges import Ranged
 from ...engine.preprocessing.step import Rule, Step
 from ...engine.presentation.colours import PALETTE
 from ..base.following import follow
 from ..base.theme import current_theme, faded
 from ..state.document import Document
-from ..widgets.controls import NO_MARGINS, label, stack
+from ..widgets.controls import NO_MARGINS, label, line, stack
+from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 
 _MOST_SPECTRA = 5
@@ -39,7 +41,8 @@ class StepPreview(QWidget):
             brush=faded(_REMOVED, 0.12), pen=pg.mkPen(_REMOVED, width=2)
         )
         self.region.sigRegionChangeFinished.connect(self._dragged)
-        parts = self.caption, (self.before, 4), (self.after, 5)
+        self.figure = figure_button(self._edit_figure, self.before, self.after)
+        parts = line((self.caption, 1), self.figure), (self.before, 4), (self.after, 5)
         stack(*parts, on=self, margins=NO_MARGINS, spacing=0)
         for plot in (self.before, self.after):
             plot.getAxis("left").setWidth(68)
@@ -75,6 +78,7 @@ class StepPreview(QWidget):
 
     def _failed(self, error: Exception) -> None:
         self.shown = None
+        self.figure.setEnabled(False)
         for plot, text in ((self.before, str(error)), (self.after, " ")):
             plot.clear()
             plot.say(text)
@@ -111,6 +115,14 @@ class StepPreview(QWidget):
             self.before.addItem(self.region, ignoreBounds=True)
             said += " Drag the edges of the range."
         self.caption.setText(said)
+        self.figure.setEnabled(True)
+
+    def _edit_figure(self) -> None:
+        document, step = self._document, self._step
+        stage = step.stage if step and step.enabled and not isinstance(step, Rule) else ""
+        if pair := self.shown:
+            simulated = document.contents.simulated
+            open_figure(self, document.jobs, lambda: [step_chart(*pair, stage, simulated)])
 
     def _dragged(self) -> None:
         low, high = self.region.getRegion()

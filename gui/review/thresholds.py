@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
+from ...engine.exploring.review_charts import distance_chart, signal_chart
 from ...engine.preprocessing.step import Rule
 from ...engine.presentation.colours import PALETTE
 from ...engine.project.edits import SetRecipe
@@ -16,8 +17,10 @@ from ..base.following import follow
 from ..base.theme import current_theme
 from ..state.document import Document
 from ..widgets.controls import NO_MARGINS, line
+from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 from ..widgets.points import Points
+from ..widgets.sharing import add_context_menu
 
 _LOWEST = 0.01
 
@@ -37,7 +40,10 @@ class Thresholds(QWidget):
         self._bars = pg.BarGraphItem(x=[], height=[], width=1, pen=None, brush=PALETTE[0])
         self.signal.addItem(self._bars)
         self.lines = {}
-        line(self.signal, self.distance, on=self, margins=NO_MARGINS)
+        self.figure = figure_button(partial(self._edit_figure, "dim", "outlier"), self.signal)
+        add_context_menu(self.distance, {"Figure…": partial(self._edit_figure, "outlier", "dim")})
+        row = line(self.signal, self.distance, self.figure, on=self, margins=NO_MARGINS)
+        row.setAlignment(self.figure, Qt.AlignmentFlag.AlignTop)
         for reason, plot, angle in (("dim", self.signal, 90), ("outlier", self.distance, 0)):
             limit = pg.InfiniteLine(angle=angle, movable=True, pen=pg.mkPen(PALETTE[6], width=3))
             limit.sigPositionChangeFinished.connect(partial(self._dragged, reason))
@@ -76,6 +82,20 @@ class Thresholds(QWidget):
                 looks = [(kept, PALETTE[0], "o"), (~kept, current_theme().ink, "x")]
                 plot.show_points(ids, np.column_stack([np.arange(len(ids)) + 1, logs]), looks)
         self.distance.ring(self._document.selection)
+        self.figure.setEnabled(not (self.signal.said and self.distance.said))
+
+    def _edit_figure(self, *reasons: str) -> None:
+        document, charts = self._document, []
+        for reason in reasons:
+            found, (ids, logs) = self._rule(reason), self._logs(reason)
+            limit, simulated = found[1].limit if found else None, document.contents.simulated
+            if len(ids) and reason == "dim":
+                charts.append(signal_chart(10**logs, limit, simulated))
+            elif len(ids):
+                kept = (document.excluded[ids] == "").to_numpy()
+                charts.append(distance_chart(10**logs, kept, limit, simulated))
+        if charts:
+            open_figure(self, document.jobs, lambda: charts)
 
     def _dragged(self, reason: str, dragged: pg.InfiniteLine) -> None:
         found = self._rule(reason)

@@ -1,17 +1,15 @@
 """One of the engine's charts, drawn in the background to fit the space that it has."""
 
-from functools import partial
-from pathlib import Path
-
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from ...engine.presentation.chart import FILE_TYPES, Chart, Picture, Region, render, save
+from ...engine.presentation.chart import Chart, Picture, Region, render
 from ..base.jobs import Jobs
 from ..base.theme import current_theme
 from .controls import tip
-from .sharing import add_context_menu, choose_to_write, copy_picture
+from .figure_editor import open_figure
+from .sharing import add_context_menu, copy_picture
 
 _REDRAWN_AFTER = (
     *(QEvent.Type.Resize, QEvent.Type.Show),
@@ -33,19 +31,17 @@ class ChartView(QWidget):
         self._image = QImage()
         self._timer.setParent(self)
         self._timer.timeout.connect(self._redraw)
-        add_context_menu(self, {"Copy picture": lambda: copy_picture(self), "Export…": self.export})
+        add_context_menu(self, {"Copy picture": lambda: copy_picture(self), "Figure…": self.edit})
 
     def show_chart(self, chart: Chart | None) -> None:
         self.chart, self.picture = chart, None
         self.setAccessibleName(chart.title if chart else "")
         self._timer.start()
 
-    def export(self) -> None:
-        def write(chart: Chart, path: Path) -> None:
-            self._jobs.start(f"Writing {path.name}", lambda progress: save(chart, path))
-
-        if self.chart:
-            choose_to_write(self, self.chart.title, FILE_TYPES, partial(write, self.chart))
+    def edit(self) -> None:
+        """Open the chart in the figure editor."""
+        if chart := self.chart:
+            open_figure(self, self._jobs, lambda: [chart])
 
     def _redraw(self) -> None:
         chart, size = self.chart, (self.width(), self.height(), self.devicePixelRatio())

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 from ...engine.data.spectra import pieces
 from ...engine.presentation.chart import SHIFT_AXIS
 from ..base.theme import current_theme, faded
-from .sharing import offer_picture
+from .sharing import add_context_menu, copy_picture
 
 _MOST_POINTS_WIDE = 10_000
 
@@ -71,7 +71,7 @@ class Plot(pg.PlotWidget):
         self.scene().sigMouseMoved.connect(self._follow)
         self.scene().sigMouseClicked.connect(self._clicked)
         self._restyle()
-        offer_picture(self, "plot")
+        add_context_menu(self, {"Copy picture": lambda: copy_picture(self)})
 
     def use_tool(self, tool: str) -> None:
         """A "lasso", a "line", or "" to pan."""

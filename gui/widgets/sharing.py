@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QSettings, Qt
 from PySide6.QtGui import QDropEvent, QImageWriter
@@ -69,11 +70,15 @@ def choose_to_write(
     choose(parent, "Save as", QFileDialog.FileMode.AnyFile, check, kinds, name, is_model)
 
 
-def _open_contents(widget: QWidget) -> Contents:
-    """The contents of the project that is open in this widget's main window."""
+def workspace_of(widget: QWidget) -> Any:
+    """The workspace of the project that is open in this widget's main window, or None."""
     while parent := widget.parentWidget():
         widget = parent
-    workspace = getattr(widget, "workspace", None)
+    return getattr(widget, "workspace", None)
+
+
+def _open_contents(widget: QWidget) -> Contents:
+    workspace = workspace_of(widget)
     return workspace.document.project.contents if workspace else Contents()
 
 

@@ -144,10 +144,11 @@ def test_a_confusion_cell_selects_its_spectra_and_figures_export(opened, tmp_pat
         opened.until(lambda: tab.chart.picture)
     opened.press("Copy")
     assert QApplication.clipboard().pixmap().size() == size
-    opened.press("Export…")
+    tab.chart.actions()[-1].trigger()
+    opened.press("Export numbers…")
     opened.choose_file(tmp_path / "means.csv")
     opened.settle()
-    assert list(pd.read_csv(tmp_path / "means.csv").columns) == ["shift", "s0", "s1", "s2"]
+    assert list(pd.read_csv(tmp_path / "means.csv").columns)[:4] == ["shift", "s0", "SD s0", "s1"]
 
 
 def test_a_rejection_outdates_the_audit_is_undone_and_survives_reopening(opened):
