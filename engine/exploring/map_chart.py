@@ -42,7 +42,7 @@ def map_chart(
     of = f" of plate {sheet.name}" if sheet.name else ""
     caption = f"The map shows {count(spectra)} in {count(len(fills), what)}{of}. "
     caption += f"Colour gives {coloured_by}"
-    caption += "." if has_classes else f", as the mean of each {what}."
+    caption += "." if has_classes else f", averaged over the spectra of each {what}."
     if any(fill.crossed for fill in fills.values()):
         caption += f" A cross marks a {what} whose spectra were all left out."
 

@@ -50,12 +50,12 @@ def step_chart(before: Spectra, after: Spectra, stage: str, simulated: bool) -> 
     """The same spectra before and after a step. `stage` is the step's, or "" if it does nothing."""
     upper = [Series("Before", _GREY, before.shift, before.intensity)]
     step = f"the {stage} step" if stage else "a step that changes no values"
-    caption = f"Lines are {count(len(before))} before (top) and after (bottom) {step}."
+    caption = f"The plots show {count(len(before))} before (top) and after (bottom) {step}."
     if stage in ("baseline", "background"):
         removed = before.on(after.shift).intensity - after.intensity
         upper.append(Series("Subtracted", _MARK, after.shift, removed))
         caption += " What was subtracted is drawn over the top plot."
-    elif stage == "despike":
+    elif stage == "despike" and (before.intensity != after.intensity).any():
         rows, points = np.nonzero(before.intensity != after.intensity)
         heights = before.intensity[rows, points]
         upper.append(Series("Replaced", _MARK, before.shift[points], heights, "crosses"))

@@ -51,7 +51,7 @@ def spectra_chart(
         series.append(Series("Left out", PALETTE[8], part.shift, part.intensity, "dashed"))
 
     state = {"raw": "raw", "processed": "fully processed"}.get(stage, f"after the {stage} step")
-    caption = f"Lines are {'' if singly else 'medians of '}{count(len(values))}, {state}"
+    caption = f"The plot shows {'' if singly else 'medians of '}{count(len(values))}, {state}"
     caption += f", by {label} ({listing(sizes, 12)})." if label and sizes else "."
     if not singly and len(classes) <= MOST_BANDS:
         caption += " Bands run from the 10th to the 90th percentile of the spectra."

@@ -28,6 +28,7 @@ PICTURE_TYPES = ("pdf", "svg", "png", "tif", "tiff")
 ONE_COLUMN, TWO_COLUMNS = 89, 183
 SMALLEST_FONT = 4
 _MM_PER_INCH = 25.4
+_MOST_PIXELS = 150e6
 _LETTERS = "ab"
 _TOO_SMALL = "The text does not fit in a figure of this size. Make it wider or higher."
 
@@ -110,6 +111,9 @@ def export(page: Page, path: Path) -> None:
     if kind in TABLE_TYPES:
         write_rows(_numbers(page), path)
         return
+    pixels = page.width * page.height * (page.dpi / _MM_PER_INCH) ** 2
+    if kind not in ("pdf", "svg") and pixels > _MOST_PIXELS:
+        raise UserError("That is too many pixels. Lower the dpi, or export as PDF or SVG.")
     data = _file(page, kind)
     with replacing(path) as file:
         file.write(data)

@@ -79,6 +79,7 @@ def series_chart(
 def _draw(axes: Axes, series: Series) -> Artist:
     x, y, colour = series.x, series.y, series.colour
     if series.kind == "bars":
+        axes.locator_params("y", integer=True)
         return axes.stairs(y, x, fill=True, color=colour)
     if series.kind == "limit":
         return axes.plot(x, y, "--", color=colour)[0]

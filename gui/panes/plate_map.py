@@ -15,6 +15,7 @@ from ...engine.exploring.map_chart import Fill, map_chart
 from ...engine.exploring.overview import mean_intensity
 from ...engine.exploring.plate_map import Place, Sheet, Tile
 from ...engine.exploring.wrong_calls import held_out_calls
+from ...engine.presentation.colours import NO_VALUE
 from ...engine.saved.predicting import majority
 from ...engine.validation.audit_result import Analysis
 from ...engine.validation.fingerprint import is_out_of_date
@@ -63,13 +64,13 @@ class PlateMapPane(QWidget):
 
         add_context_menu(self, {"Copy picture": lambda: copy_picture(self)})
         self.figure = figure_button(self._edit_figure, self)
-        colouring = label("Colour by", wrap=False), self.colour_by
-        top = line((self.plates, 1), self._hint, *colouring, self.figure)
-        body = line((scroll_area(self.wells), 1), self.sites, self.legend, spacing=0)
+        top = line((self.plates, 1), self._hint, label("Colour by", wrap=False), self.colour_by)
+        side = stack(self.legend, self.figure, spacing=2)
+        body = line((scroll_area(self.wells), 1), self.sites, side, spacing=0)
         stack(top, self._about, (body, 1), on=self, margins=PANE_MARGINS, spacing=3)
 
         self._arranged: object = None
-        self._turn_to_new = False
+        self._turn_to_new, self._letters = False, 0
         document.band_changed.connect(self._band_changed)
         self._update = follow(self, self._arrange, document.changed, document.colouring_changed)
         document.analyses_changed.connect(self._audits_changed)
@@ -95,12 +96,14 @@ class PlateMapPane(QWidget):
         return next((each for each in audits if (c := each.cell("held_out")) and c.predicted), None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if any(not sheet.is_plate for sheet in self._sheets):
+        has_tiles = any(not sheet.is_plate for sheet in self._sheets)
+        if has_tiles and self._letters != self._letters_across():
             self._update.mark_stale()
 
     def _arrange(self) -> None:
         document = self._document
-        how = document.roles, document.contents.design, document.blind, self._letters_across()
+        self._letters = self._letters_across()
+        how = document.roles, document.contents.design, document.blind, self._letters
         if (audit := self._latest_audit()) is not self._audit:
             self._audit, self._calls = audit, held_out_calls(audit) if audit else pd.DataFrame()
         arranged = (document.contents.label_table, how)
@@ -150,7 +153,10 @@ class PlateMapPane(QWidget):
             self.legend.show_entries({v: self._colours[v] for v in predictions.model.about.classes})
         elif self._showing:
             self._values, self._scale = self._measured()
-            self.legend.show_entries(self._scale.entries())
+            entries = self._scale.entries()
+            if self._values.isna().any():
+                entries["not tested" if self._showing == _WRONG else "no value"] = NO_VALUE
+            self.legend.show_entries(entries)
         else:
             self._values = column(document.labels, document.colour_label)
             self._colours = document.colours(document.colour_label)

@@ -78,7 +78,8 @@ class TileGrid(QWidget):
     def _layout(self) -> tuple[float, float, float, float]:
         """The left and top of the first cell, and the width and height of each."""
         sheet, metrics = self.sheet, self.fontMetrics()
-        left = min(max(map(metrics.horizontalAdvance, sheet.rows), default=0), self.width() // 3)
+        most = max(self.width() // 3, metrics.horizontalAdvance("0") * 8)
+        left = min(max(map(metrics.horizontalAdvance, sheet.rows), default=0), most)
         left += 10 if left else 2
         top = metrics.height() + 2 if any(sheet.columns) else 2
         width = (self.width() - left - 2) / max(len(sheet.columns), 1)

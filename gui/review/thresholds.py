@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
@@ -16,7 +16,7 @@ from ...engine.project.edits import SetRecipe
 from ..base.following import follow
 from ..base.theme import current_theme
 from ..state.document import Document
-from ..widgets.controls import NO_MARGINS, line
+from ..widgets.controls import NO_MARGINS, line, stack
 from ..widgets.figure_editor import figure_button, open_figure
 from ..widgets.plot import Plot
 from ..widgets.points import Points
@@ -42,8 +42,8 @@ class Thresholds(QWidget):
         self.lines = {}
         self.figure = figure_button(partial(self._edit_figure, "dim", "outlier"), self.signal)
         add_context_menu(self.distance, {"Figure…": partial(self._edit_figure, "outlier", "dim")})
-        row = line(self.signal, self.distance, self.figure, on=self, margins=NO_MARGINS)
-        row.setAlignment(self.figure, Qt.AlignmentFlag.AlignTop)
+        plots = line(self.signal, self.distance)
+        stack((plots, 1), line(None, self.figure), on=self, margins=NO_MARGINS, spacing=3)
         for reason, plot, angle in (("dim", self.signal, 90), ("outlier", self.distance, 0)):
             limit = pg.InfiniteLine(angle=angle, movable=True, pen=pg.mkPen(PALETTE[6], width=3))
             limit.sigPositionChangeFinished.connect(partial(self._dragged, reason))

@@ -63,7 +63,8 @@ def test_each_plot_opens_in_the_same_editor_and_can_be_the_second_panel(opened):
     assert "24 spectra in 3 wells of plate p1" in editor.caption.toPlainText()
     user.tile(0, 0)
     assert drawn_anew(user, workspace.spectrum.figure) is editor
-    assert editor.caption.toPlainText() == "Lines are 8 spectra, fully processed."  # Blind.
+    # Triage is blind, so it names no class.
+    assert editor.caption.toPlainText() == "The plot shows 8 spectra, fully processed."
     user.results("Quality")
     drawn_anew(user, user.showing(Thresholds).figure)
     user.pick(editor.second, "Distance scores")
