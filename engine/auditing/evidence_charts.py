@@ -11,7 +11,7 @@ from ..models.metrics import confusion, row_shares
 from ..presentation import matrix
 from ..presentation.chart import SHIFT_AXIS, Chart, Region, height_for, say, short
 from ..presentation.colours import PALETTE, Theme
-from ..presentation.fitting import add_legend
+from ..presentation.fitting import add_legend, wrapped
 from ..validation.audit_result import Analysis
 from ..validation.evidence import SOURCES, confused_shares
 from ..validation.sentences import p_text, score_text
@@ -68,10 +68,25 @@ def pairs_chart(analysis: Analysis) -> Chart:
     # A low share must not pass for "told apart" where both are taken for some third class.
     missed = {(a, b) for a, b in pairs if max(taken[a, a], taken[b, b]) < 0.5}
 
+    def draw_one_pair(figure: FigureBase) -> list[Region]:
+        """A matrix would be a single cell, so each direction gets a bar."""
+        axes, regions = figure.subplots(), []
+        for a, b in ((0, 1), (1, 0)):
+            bar = axes.barh(a, 100 * np.nan_to_num(taken[a, b]), 0.5, color=PALETTE[6])
+            axes.bar_label(bar, [f"{counts[a, b]} of {counts[a].sum()}"], padding=3)
+            mixed = ids[(true == a) & (predicted == b)]
+            text = f"{len(mixed)} of {names[a]} were called {names[b]}. Click to select them."
+            regions.append(Region(axes, (0, a - 0.5, 100, a + 0.5), text, mixed))
+        axes.set_yticks([0, 1], [wrapped(f"{a} called {b}", 24) for a, b in (names, names[::-1])])
+        axes.set(xlim=(0, 100), ylim=(1.6, -0.6), xlabel="Held-out spectra of the class (%)")
+        return regions
+
     def draw(figure: FigureBase, theme: Theme) -> list[Region]:
         if not pairs:
             say(figure.subplots(), _NO_TEST)
             return []
+        if len(names) == 2:
+            return draw_one_pair(figure)
         worst = [(f"{short(names[b])} and {short(names[a])}", shares[a, b]) for a, b in pairs]
         worst = sorted((each for each in worst if each[1]), key=lambda each: -each[1])
         axes = matrix.matrix_and_list(figure, "Most alike", worst if len(names) > 3 else [])
@@ -100,6 +115,9 @@ def pairs_chart(analysis: Analysis) -> Chart:
         return regions
 
     def numbers() -> list[list[object]]:
+        if pairs and len(names) == 2:
+            both = [[names[a], names[b], taken[a, b]] for a, b in ((0, 1), (1, 0))]
+            return [["class", "other class", "share called the other"], *both]
         rows = sorted(((names[b], names[a], shares[a, b]) for a, b in pairs), key=lambda r: -r[2])
         return [["class", "other class", "share confused"], *map(list, rows)]
 
@@ -107,7 +125,12 @@ def pairs_chart(analysis: Analysis) -> Chart:
         "Each cell shows how often two classes were taken for each other when their batch was held "
         f"out, as the mean of the two directions, for {scored(analysis)}."
     )
-    if missed:
+    if len(names) == 2:
+        caption = (
+            "Bars show how often each class was taken for the other when its batch was held out, "
+            f"for {scored(analysis)}."
+        )
+    elif missed:
         caption += " A star marks a pair of which neither is called right in half of its spectra."
     height = height_for(len(names))
     return Chart("Pairs", draw, numbers, analysis.simulated, height, caption, has_range=False)

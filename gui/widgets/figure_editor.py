@@ -54,7 +54,6 @@ class FigureEditor(QDialog):
         self.typeface.offer([(DEFAULT_FONT, DEFAULT_FONT)], None)
         self.font_size = _number_box("Font size", figure.SMALLEST_FONT, 24, 7, " pt")
         self.second = Choice(self._second_chosen, "Second panel")
-        self.second.setToolTip("Every plot that you have opened with Figure… is listed here")
         self.arrangement = Choice(self._update, "Place of the second panel", 6)
         self.arrangement.offer([("Under", False), ("Beside", True)], False)
         self.which = Tabs("Panel")
@@ -79,6 +78,7 @@ class FigureEditor(QDialog):
         form.addRow("", line(self.width_mm, self.height_mm))
         form.addRow("Font", line((self.typeface, 1), self.font_size))
         form.addRow("Second panel", line((self.second, 1), self.arrangement))
+        form.addRow("", label("Lists each plot that you have opened with Figure…", size=0.85))
         settings = scrolling(holder(stack(form, self.which, self.controls)))
         settings.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 48)
         actions = line(

@@ -160,3 +160,12 @@ def test_a_matrix_of_80_classes_names_each_on_a_page(tmp_path):
     export(Page((Panel(chart),), 183, 183), tmp_path / "f.svg")
     texts = [each.text for each in ElementTree.parse(tmp_path / "f.svg").findall(".//{*}text")]
     assert all(texts.count(name) == 2 for name in analysis.classes)
+
+
+def test_two_classes_get_a_bar_for_each_direction():
+    analysis = audited(contents_of(*study(classes=2, sites=4, signal=0.01)))
+    regions = render(evidence_charts.pairs_chart(analysis), 600, 300, 1, Theme()).regions
+    is_wrong = np.not_equal(analysis.cell("held_out").predicted, analysis.class_of)
+    wrong = np.array(analysis.ids)[is_wrong]
+    assert len(regions) == 2
+    assert sorted(np.concatenate([region.ids for region in regions])) == sorted(wrong)
