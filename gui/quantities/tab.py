@@ -8,7 +8,7 @@ from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
-from ..widgets.controls import badge, label, line, stack
+from ..widgets.controls import badge, button, label, line, stack
 
 
 class AmountsTab(QWidget):
@@ -19,7 +19,11 @@ class AmountsTab(QWidget):
         self._document = document
         self.headline, self.chart = label(bold=True, size=1.1), ChartView(document.jobs)
         self.stale = badge("Out of date")
-        stack(line(self.headline, self.stale), (self.chart, 1), on=self)
+        stack(
+            line((self.headline, 1), self.stale, button("Figure…", self.chart.edit)),
+            (self.chart, 1),
+            on=self,
+        )
         follow(self, self._show, document.analyses_changed)
 
     def _show(self) -> None:
