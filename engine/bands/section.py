@@ -36,7 +36,7 @@ def contrast_section(contents: Contents, contrast: Contrast) -> list[Part]:
     if not contrast.declined:
         figures.append((model_charts.scores_chart(contrast, "lasso", colours), "Held-out scores."))
     if contrast.outcomes["lasso"].curves:
-        figures.append((model_charts.learning_chart(contrast), "Mean and SD of 10 random subsets."))
+        figures.append((model_charts.learning_chart(contrast), "The learning curve."))
     listed = [
         Part("heading", "Bands"),
         Part("text", bands.CAUTION),

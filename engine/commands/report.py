@@ -1,11 +1,14 @@
-"""Write the latest audits and comparisons as a report, in HTML or PDF."""
+"""Write the latest audits and comparisons as a report, in HTML or PDF, or as a folder."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..base.errors import UserError
+from ..base.text import printable
 from ..exports.guard import check_output
 from ..project.store import read_project
 from ..report import content
+from ..report.folder import check_new_folder, write_folder
 from ..report.writing import REPORT_TYPES, write_report
 from ..saved.model import load_model
 from ..saved.predicting import predict
@@ -16,15 +19,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("out", type=Path, metavar="out.html|out.pdf")
     parser.add_argument("--model", type=Path, metavar="MODEL.h5", help="add its predictions")
+    parser.add_argument("--title", default="", help="default: the project's name")
+    parser.add_argument("--author", default="")
+    parser.add_argument("--notes", default="", help="text that follows the title")
+    parser.add_argument(
+        "--folder",
+        action="store_true",
+        help="make OUT a new folder: the report, figures, numbers, spectra, labels and methods",
+    )
 
 
 def run(args: Namespace) -> int:
     """Write the report, with a model's predictions if one is given. Returns the exit status."""
     contents = read_project(args.project, say)
-    check_output(args.out, REPORT_TYPES, contents)
+    if args.folder:
+        check_new_folder(args.out)
+    else:
+        check_output(args.out, REPORT_TYPES, contents)
+    words = (args.title or args.project.stem, args.author, args.notes)
+    cover = content.Cover(*map(printable, words))
     with progress_bar() as progress:
         predictions = predict(load_model(args.model), contents, progress) if args.model else None
-        parts = content.parts(contents, content.sections(contents, predictions).values())
-        write_report(args.project.stem, parts, args.out, progress)
+        if not content.results(contents, predictions):
+            raise UserError(content.NOTHING_TO_REPORT)
+        chosen = content.sections(contents, predictions).values()
+        parts = cover.parts(contents) + content.parts(contents, chosen, progress)
+        if args.folder:
+            write_folder(cover.title, parts, contents, args.out, progress)
+        else:
+            write_report(cover.title, parts, args.out, progress)
     show(f"Wrote {args.out}.")
     return 0

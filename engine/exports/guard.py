@@ -34,6 +34,8 @@ def check_output(path: Path, types: Sequence[str], contents: Contents) -> None:
 def _reason_to_keep(source: Source, contents: Contents) -> str:
     """Why the file must not be overwritten, or "" if it is an earlier export."""
     own, used = recognise(source), files_used(contents)
+    if own and own.of_report:
+        return "belongs to the folder of a report"
     is_as_written = own is not None and own.note is not None
     may_be_used = not is_as_written or any(source.digest == digest for _, digest in used)
     if may_be_used and any(_is_the_file(source, *each) for each in used):

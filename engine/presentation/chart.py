@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-FILE_TYPES = ("png", "svg", "pdf", *TABLE_TYPES)
 SHIFT_AXIS = "Raman shift (cm⁻¹)"
 PAGE_WIDTH = 9.0
 # matplotlib keeps its settings and fonts in globals.
@@ -107,21 +106,11 @@ def render(chart: Chart, width: int, height: int, scale: float, theme: Theme) ->
         return Picture(np.array(canvas.buffer_rgba()), regions, np.reshape(boxes, (-1, 4)))
 
 
-def save(chart: Chart, path: Path) -> None:
-    """Write the chart as a picture for print or, to a table's file, as its numbers."""
-    kind = file_type(path, FILE_TYPES)
-    if kind in TABLE_TYPES:
-        write_rows(chart.numbers(), path)
-        return
-    with replacing(path) as file:
-        file.write(picture_bytes(chart, kind))
-
-
-def picture_bytes(chart: Chart, kind: str) -> bytes:
+def picture_bytes(chart: Chart, kind: str, dpi: int = 300) -> bytes:
     """The chart for print, as a file of the kind "png", "svg" or "pdf"."""
     data = io.BytesIO()
     with styled(Theme()):
-        figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), 300, Theme())
+        figure, _ = _draw(chart, (PAGE_WIDTH, chart.height), dpi, Theme())
         if kind == "pdf":
             return pdf_bytes([figure])
         figure.savefig(data, format=kind)

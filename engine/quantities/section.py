@@ -72,8 +72,6 @@ def quantity_section(contents: Contents, quantity: Quantity) -> list[Part]:
         Part("verdict", quantity_summary(quantity)),
         *(Part("bullet", note) for note in quantity.notes),
         *left_out_parts(left_out_table(contents, quantity.left_out)),
-        Part(
-            "figure", "Each held-out spectrum. The line is perfect.", chart=quantity_chart(quantity)
-        ),
+        Part("figure", "Predicted against true.", chart=quantity_chart(quantity)),
         *methods(quantity, text, cite.cited),
     ]

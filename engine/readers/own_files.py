@@ -9,6 +9,10 @@ from ..data.labels import EXCLUDED
 from .reading import Source
 
 PNG = b"\x89PNG"
+# A report's folder is known by its names and first lines, so also on another computer or in a zip.
+TABLES_FOLDER = "RamanPlate tables"
+TEXT_MARK = "From a RamanPlate report"
+_REPORT_TABLE = re.compile(r"(figure \d+|labels|(raw|processed) spectra)( \(simulated\))?\.csv")
 # How each kind of document starts, and what its maker leaves in it.
 _DOCUMENTS = {
     b"%PDF": re.compile(rb"Matplotlib v|ReportLab"),
@@ -56,15 +60,21 @@ class OwnFile:
     note: what `written.remember` was told of it, or None where there is no record.
     importable: it holds spectra, or is a bench sheet, which serves as a plate map.
     has_additions: it has more sheets than one, or columns after the last Raman shift.
+    of_report: it is a table or a text of a report's folder, and may have been edited since.
     """
 
     note: str | None = None
     importable: bool = False
     has_additions: bool = False
+    of_report: bool = False
 
 
 def recognise(source: Source) -> OwnFile | None:
     """What is known of a table, figure, report or recipe that RamanPlate wrote. Else None."""
+    in_tables = source.path.parent.name == TABLES_FOLDER
+    is_report_table = in_tables and _REPORT_TABLE.fullmatch(source.path.name)
+    if is_report_table or source.data.startswith(TEXT_MARK.encode()):
+        return OwnFile(of_report=True)
     for start, mark in _DOCUMENTS.items():
         if source.data.startswith(start):
             return OwnFile() if mark.search(source.data) else None

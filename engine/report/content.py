@@ -1,25 +1,55 @@
 """What the report says, apart from how it is laid out."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from ..auditing import history
 from ..base.errors import UserError
+from ..presentation.figure import Page, caption
 from ..presentation.parts import Part, table
+from ..progress import Progress
 from ..project.contents import Contents
 from ..questions import QUESTIONS, unknown_notes
 from ..saved.predicting import Predictions
 from ..validation.analysis import Result
 from ..validation.audit_result import Analysis
 from ..validation.fingerprint import is_out_of_date
+from .overview import instrument_section, quality_section
 
-Section = Result | Predictions
+# A Page is a figure from the editor, and a function makes a section on the whole project.
+Section = Result | Predictions | Page | Callable[[Contents, Progress], list[Part]]
+NOTHING_TO_REPORT = "The project has no finished audit or comparison to report. Run one first."
+_OVERVIEWS: dict[str, Section] = {
+    "Quality control, and wells that gave nothing": quality_section,
+    "Instrument settings": instrument_section,
+}
 _STALE = "Out of date: the spectra, labels, recipe or decisions have changed since this analysis."
 
 
+@dataclass(frozen=True)
+class Cover:
+    """The user's own words at the top of a report."""
+
+    title: str
+    author: str = ""
+    notes: str = ""
+
+    def parts(self, contents: Contents) -> list[Part]:
+        """The title, the author, any mark of simulated data, and a paragraph for each line."""
+        lines = [line for line in (self.author, *self.notes.splitlines()) if line.strip()]
+        mark = [Part("warning", "This report holds simulated data.")] if contents.simulated else []
+        return [Part("cover", self.title), *(Part("text", line) for line in lines), *mark]
+
+
 def sections(contents: Contents, predictions: Predictions | None = None) -> dict[str, Section]:
-    """What a report can hold, by title: the latest result on each topic of each question."""
+    """What a report can hold, by title: the results, then quality control and the instrument."""
+    return results(contents, predictions) | (_OVERVIEWS if len(contents.sample_labels) else {})
+
+
+def results(contents: Contents, predictions: Predictions | None = None) -> dict[str, Section]:
+    """By title, the latest result on each topic of each question, and the predictions."""
     found: dict[str, Section] = {}
     for kind, question in QUESTIONS.items():
         for result in kind.latest_in(contents):
@@ -29,21 +59,39 @@ def sections(contents: Contents, predictions: Predictions | None = None) -> dict
     return found | ({"The predictions of the model in use": predictions} if predictions else {})
 
 
-def parts(contents: Contents, chosen: Collection[Section]) -> list[Part]:
+def parts(contents: Contents, chosen: Collection[Section], progress: Progress) -> list[Part]:
     """The report. Whatever is chosen, it ends on the list of all audits, so that none is hidden."""
     if not chosen:
-        raise UserError("The project has no finished audit or comparison to report. Run one first.")
+        raise UserError("There is nothing in the report. Run an audit, or tick a section.")
     found: list[Part] = []
     for section in chosen:
+        progress.check()
         if isinstance(section, Predictions):
             found += _predictions(section)
-        else:
+        elif isinstance(section, Page):
+            names = " and ".join(panel.chart.title for panel in section.panels)
+            found += [Part("title", names), Part("figure", caption(section), page=section)]
+        elif isinstance(section, Result):
             title, *rest = QUESTIONS[type(section)].section(contents, section)
             stale = [Part("warning", _STALE)] if is_out_of_date(section, contents) else []
             found += [title, *stale, *rest]
+        else:
+            found += section(contents, progress)
+    found += [Part("warning", note) for note in unknown_notes(contents)]
     if tried := [dict(list(history.facts(each).items())[:9]) for each in Analysis.all_in(contents)]:
         found += [Part("title", "Every audit of this project"), table(pd.DataFrame(tried))]
-    return found + [Part("warning", note) for note in unknown_notes(contents)]
+    return _with_captions(found)
+
+
+def _with_captions(found: list[Part]) -> list[Part]:
+    """Each figure gets its number and, after the section's words for it, its chart's caption."""
+    places = [at for at, part in enumerate(found) if part.kind == "figure"]
+    for number, at in enumerate(places, 1):
+        words = [f"Figure {number}.", found[at].text]
+        if chart := found[at].chart:
+            words += [chart.caption, "The data are simulated." if chart.simulated else ""]
+        found[at] = replace(found[at], text=" ".join(filter(None, words)))
+    return found
 
 
 def _predictions(predictions: Predictions) -> list[Part]:

@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from ..base.files import file_type, replacing
-from ..presentation.chart import PAGE_WIDTH, picture_bytes
+from ..presentation.chart import PAGE_WIDTH, picture_bytes, short
+from ..presentation.figure import Page, preview
 from ..presentation.fonts import BOLD, PLAIN, PdfFonts, letters_wide
 from ..presentation.parts import Part
 from ..progress import Progress
 
 REPORT_TYPES = ("htm", "html", "pdf")
 _MOST_ROWS_UNBROKEN = 20
+# In points, leaving room on the page for its title and caption.
+_TALLEST_FIGURE = 600
 _LINES = [
     ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#c8c8c8"),
     ("VALIGN", (0, 0), (-1, -1), "TOP"),
@@ -27,23 +30,51 @@ _LINES = [
 def write_report(title: str, parts: Sequence[Part], path: Path, progress: Progress) -> None:
     """As a PDF or a web page, by the extension."""
     is_pdf = file_type(path, REPORT_TYPES) == "pdf"
-    pictures = {}
-    for at, part in enumerate(parts):
-        progress.update(at / len(parts), "Drawing the report")
-        if part.chart:
-            pictures[at] = picture_bytes(part.chart, "png" if is_pdf else "svg")
+    pictures = report_pictures(parts, "png" if is_pdf else "svg", progress)
     data = _pdf(title, parts, pictures) if is_pdf else _html(title, parts, pictures)
     with replacing(path) as file:
         file.write(data)
 
 
+def report_pictures(
+    parts: Sequence[Part], kind: str, progress: Progress, dpi: int = 300
+) -> dict[int, bytes]:
+    """Each figure as "png" or "svg", by its place in `parts`. One from the editor is always PNG."""
+    pictures = {}
+    for at, part in enumerate(parts):
+        progress.update(at / len(parts), "Drawing the report")
+        if part.page:
+            pictures[at] = _page_png(part.page, dpi)
+        elif part.chart:
+            pictures[at] = picture_bytes(part.chart, kind, dpi)
+    return pictures
+
+
+def _page_png(page: Page, dpi: int) -> bytes:
+    from matplotlib.image import imsave
+
+    data = io.BytesIO()
+    width, height = (round(side / 25.4 * dpi) for side in (page.width, page.height))
+    imsave(data, preview(page, width, height).pixels, format="png")
+    return data.getvalue()
+
+
+def preview_html(parts: Sequence[Part]) -> str:
+    """The report in the simple HTML that Qt shows. Its pictures are named f:0, f:1 and so on."""
+    places = [at for at, part in enumerate(parts) if part.kind == "figure"]
+    return _filled("preview.html", parts=parts, places=places)
+
+
 def _html(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes:
+    encoded = {at: base64.b64encode(picture).decode() for at, picture in pictures.items()}
+    return _filled("report.html", title=title, parts=parts, pictures=encoded).encode()
+
+
+def _filled(template: str, **values: object) -> str:
     from jinja2 import Environment
 
-    source = (files("ramanplate.resources") / "report.html").read_text("utf-8")
-    encoded = {at: base64.b64encode(picture).decode() for at, picture in pictures.items()}
-    template = Environment(autoescape=True, trim_blocks=True).from_string(source)
-    return template.render(title=title, parts=parts, pictures=encoded).encode()
+    source = (files("ramanplate.resources") / template).read_text("utf-8")
+    return Environment(autoescape=True, trim_blocks=True).from_string(source).render(values)
 
 
 def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes:
@@ -51,7 +82,7 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
     from reportlab.lib.pagesizes import A4
 
     cell_texts = (text for part in parts for row in part.rows for text in row)
-    fonts = PdfFonts([title, *(part.text for part in parts), *cell_texts])
+    fonts = PdfFonts([title, "…", *(part.text for part in parts), *cell_texts])
     data, styles = io.BytesIO(), _styles()
     margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), 48)
     document = page.SimpleDocTemplate(data, pagesize=A4, title=title, **margins)
@@ -61,15 +92,15 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
         return page.Paragraph(fonts.markup(text), styles[style], "•" if style == "bullet" else None)
 
     def footer(canvas: Any, _: object) -> None:
-        line = words(f"{title}, page {canvas.getPageNumber()}", "footer")
+        line = words(f"{short(title, 80)}, page {canvas.getPageNumber()}", "footer")
         line.wrapOn(canvas, A4[0], 20)
         line.drawOn(canvas, 0, 24)
 
     story: list[Any] = []
     for at, part in enumerate(parts):
-        if part.chart:
-            height = width * part.chart.height / PAGE_WIDTH
-            block = [page.Image(io.BytesIO(pictures[at]), width, height), words(part.text, "small")]
+        if at in pictures:
+            picture = page.Image(io.BytesIO(pictures[at]), *_figure_size(part, width))
+            block = [picture, words(part.text, "caption")]
         elif part.rows:
             cells = [
                 [words(text, "small" if n else "cell heading") for text in row]
@@ -92,6 +123,16 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
     return data.getvalue()
 
 
+def _figure_size(part: Part, room: float) -> tuple[float, float]:
+    """In points. A figure from the editor has its own size, unless the page is too small for it."""
+    if part.page:
+        width, height = part.page.width / 25.4 * 72, part.page.height / 25.4 * 72
+        scale = min(1, room / width, _TALLEST_FIGURE / height)
+        return scale * width, scale * height
+    assert part.chart
+    return room, room * part.chart.height / PAGE_WIDTH
+
+
 def _column_widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
     """Each column first gets what its longest word needs, and then a share of the rest."""
     columns = list(zip(*rows, strict=True))
@@ -112,12 +153,14 @@ def _styles() -> dict[str, Any]:
 
     boxed = {"borderPadding": 7, "spaceBefore": 10, "spaceAfter": 14}
     looks: dict[str, tuple[str, float, dict[str, object]]] = {
+        "cover": (BOLD, 22, {"spaceAfter": 8}),
         "title": (BOLD, 16, {"spaceBefore": 16, "spaceAfter": 8, "keepWithNext": True}),
         "heading": (BOLD, 11, {"spaceBefore": 10, "spaceAfter": 4, "keepWithNext": True}),
         "verdict": (BOLD, 10, boxed | {"backColor": "#e8f1fb"}),
         "warning": (BOLD, 9, boxed | {"backColor": "#ffe9b8"}),
         "text": (PLAIN, 9, {"spaceAfter": 5}),
         "bullet": (PLAIN, 8.5, {"leftIndent": 12, "spaceAfter": 2}),
+        "caption": (PLAIN, 8, {"spaceBefore": 3}),
         "small": (PLAIN, 7, {}),
         "footer": (PLAIN, 7, {"alignment": TA_CENTER}),
         "cell heading": (BOLD, 7, {}),

@@ -19,6 +19,7 @@ from ..base.following import Later
 from ..design.plan_tab import PlanTab
 from ..exploring.tab import ExploreTab
 from ..quantities.tab import AmountsTab
+from ..report.preview_tab import PreviewTab
 from ..review.calibration_tab import CalibrationTab
 from ..review.labels_tab import LabelsTab
 from ..review.losses_tab import LossesTab
@@ -50,6 +51,7 @@ class ResultsPane(QTabWidget):
             "Plan": Later(partial(PlanTab, planner)),
             "Stage": Later(partial(StageTab, planner)),
             "Run": Later(partial(RunTab, planner)),
+            "Preview": Later(partial(PreviewTab, document)),
             "Audit": Later(partial(AuditTab, document, self.settings_restored.emit)),
             "Classes": Later(partial(ClassesTab, document)),
             "Quality": Later(partial(QualityTab, document)),

@@ -86,6 +86,7 @@ class FigureEditor(QDialog):
                 "Copy caption", lambda: QApplication.clipboard().setText(figure.caption(self.page))
             ),
             button("Export numbers…", lambda: self._export(TABLE_TYPES)),
+            button("To report", self._to_report),
             None,
             self.dpi,
             self.format,
@@ -172,6 +173,23 @@ class FigureEditor(QDialog):
         self.dpi.setVisible(self.format.value[0] in ("png", "tif"))
         self.caption.setPlainText(figure.caption(self.page))
         self.preview.show_page(self.page)
+
+    def _to_report(self) -> None:
+        for box in self.findChildren(QSpinBox):
+            box.interpretText()
+        page, workspace = self.page, workspace_of(self)
+
+        def add(_: figure.Preview) -> None:
+            workspace.report.add_figure(page)
+            self.note.setText("Added to the report, until you close the project.")
+
+        # It is drawn first, because one figure whose text does not fit would stop the whole report.
+        self._jobs.start(
+            "",
+            lambda progress: figure.preview(page, 600, 600),
+            add,
+            failed=lambda error: self.note.setText(str(error)),
+        )
 
     def _export(self, kinds: Sequence[str]) -> None:
         for box in self.findChildren(QSpinBox):

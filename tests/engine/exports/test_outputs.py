@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from ramanplate.engine.preprocessing.recipe import load_recipe, save_recipe
-from ramanplate.engine.presentation.chart import FILE_TYPES, Chart, save
+from ramanplate.engine.presentation.chart import Chart
+from ramanplate.engine.presentation.figure import Page, Panel, export
 from ramanplate.engine.presentation.parts import Part
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.edits import SetLabel
@@ -138,16 +139,19 @@ def test_a_bench_sheet_that_served_as_the_plate_map_is_kept(run, here):
 
 
 def test_figures_and_recipes_are_replaced_and_fail_no_import(run, here):
-    chart = Chart(
-        "Dots", lambda figure, theme: [], lambda: [["x", "y"], *zip(SHIFT, SHIFT % 7, strict=True)]
-    )
+    def draw(figure, theme):
+        figure.subplots()
+        return []
+
+    chart = Chart("Dots", draw, lambda: [["x", "y"], *zip(SHIFT, SHIFT % 7, strict=True)])
     save_recipe(load_recipe("standard"), here / "data" / "mine.toml")
-    for kind in FILE_TYPES:
-        save(chart, here / "data" / f"dots.{kind}")
+    kinds = ("png", "svg", "pdf", "csv", "tsv", "xlsx")
+    for kind in kinds:
+        export(Page((Panel(chart),)), here / "data" / f"dots.{kind}")
     for kind in ("html", "pdf"):
         write_report("p", [Part("text", "Words")], here / "data" / f"report.{kind}", Progress())
     status, _, said = run("import", "p.h5", "data")
-    assert (status, said.count("written by RamanPlate")) == (0, len(FILE_TYPES) + 3)
+    assert (status, said.count("written by RamanPlate")) == (0, len(kinds) + 3)
     for kind in ("html", "pdf"):
         assert "no finished audit" in run("report", "p.h5", f"data/report.{kind}")[2]
 

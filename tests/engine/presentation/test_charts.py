@@ -5,7 +5,8 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from ramanplate.engine.auditing import audit_charts
-from ramanplate.engine.presentation.chart import render, save
+from ramanplate.engine.base.spreadsheet import write_rows
+from ramanplate.engine.presentation.chart import picture_bytes, render
 from ramanplate.engine.presentation.colours import Theme, colours_of
 from support.spectra import audited, contents_of, study
 
@@ -20,16 +21,16 @@ def analysis():
     )
 
 
-def test_labels_appear_as_typed(analysis, tmp_path):
-    save(audit_charts.means_chart(analysis, colours_of(analysis.classes)), tmp_path / "m.svg")
-    drawn = (tmp_path / "m.svg").read_text("utf-8")
+def test_labels_appear_as_typed(analysis):
+    chart = audit_charts.means_chart(analysis, colours_of(analysis.classes))
+    drawn = picture_bytes(chart, "svg").decode()
     assert "<!-- $a_b$ -->" in drawn
     assert "<!-- _&lt;b&gt;x&lt;/b&gt; -->" in drawn
     assert "Oblique" not in drawn
 
 
 def test_confusion_numbers_are_shares_of_the_true_class_and_run_no_formula(analysis, tmp_path):
-    save(audit_charts.confusion_chart(analysis, "svm", "none"), tmp_path / "c.csv")
+    write_rows(audit_charts.confusion_chart(analysis, "svm", "none").numbers(), tmp_path / "c.csv")
     with (tmp_path / "c.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["scheme"] == "held_out"]
     expected = confusion_matrix(

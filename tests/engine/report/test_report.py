@@ -1,13 +1,20 @@
 import base64
 import re
+import shutil
+from dataclasses import replace
 from html import unescape
 
 import pytest
 from pypdf import PdfReader
 
+from ramanplate.engine.data.plan import Design, Layout, Well
+from ramanplate.engine.imports.scan import scan
+from ramanplate.engine.progress import Progress
+from ramanplate.engine.project.contents import Decision
 from ramanplate.engine.project.edits import SetLabel
 from ramanplate.engine.project.store import Project
-from support.spectra import project_of, study
+from ramanplate.engine.report.overview import quality_section
+from support.spectra import contents_of, project_of, study
 
 NAMES = {"s0": "<b>x</b>", "s1": "$a_b", "s2": "Δβ-gal $2$"}
 
@@ -29,6 +36,11 @@ def test_the_page_stands_alone_keeps_labels_as_typed_and_cites_only_what_ran(pro
     for words in (*NAMES.values(), "better than chance", "Where the spectra went", "scikit-learn"):
         assert words in unescape(page)
     assert "mixed model" in page
+    captions = re.findall(r"<figcaption>Figure (\d+)\. (.*)</figcaption>", page)
+    assert [int(number) for number, _ in captions] == list(range(1, page.count("<img") + 1))
+    assert all(text.count(". ") for _, text in captions)
+    last = ["Quality control", "Instrument settings", "Every audit of this project"]
+    assert re.findall("<h1>(.*)</h1>", page)[-3:] == last
     assert not re.search("ComBat|forest|Out of date", page)
     figures = [base64.b64decode(each).decode() for each in re.findall(r'base64,([^"]+)', page)]
     assert sum(all(name in unescape(each) for name in NAMES.values()) for each in figures) >= 3
@@ -47,3 +59,34 @@ def test_a_report_needs_an_audit_and_a_known_type(project, run, tmp_path):
     bare = project_of(tmp_path / "bare.h5", *study())
     assert "no finished audit" in run("report", bare, tmp_path / "r.pdf")[2]
     assert not list(tmp_path.glob("r.*"))
+
+
+def test_wells_that_gave_nothing_are_named_with_the_reason():
+    layout = Layout(name="p1", wells={"A1": Well(), "B7": Well()})
+    rejected = dict.fromkeys(range(8), Decision(keep=False))
+    contents = replace(contents_of(*study()), design=Design(plates=(layout,)), decisions=rejected)
+    assert quality_section(contents, Progress())[-1].rows[1:] == [
+        ["p1", "B7", "Planned, but not measured"],
+        ["p1", "A1", "Every spectrum was left out"],
+    ]
+
+
+def test_the_folder_is_whole_replaces_nothing_and_is_never_imported(project, run, tmp_path):
+    folder = tmp_path / "data" / "shared"
+    folder.parent.mkdir()
+    assert run("report", project, folder, "--folder", "--title", "../<i>Mine")[0] == 0
+    assert list(folder.parent.iterdir()) == [folder]
+    text = " ".join(page.extract_text() for page in PdfReader(folder / "report.pdf").pages)
+    assert "../<i>Mine" in text
+    figures = {f"figure {number}" for number in re.findall(r"Figure (\d+)\.", text)}
+    assert {path.stem for path in folder.glob("figures/*.pdf")} == figures
+    tables = {path.stem: path for path in folder.glob("*/*.csv")}
+    assert tables.keys() == figures | {"labels", "raw spectra", "processed spectra"}
+    assert "mixed model" in (folder / "methods.txt").read_text("utf-8")
+
+    assert "already there" in run("report", project, folder, "--folder")[2]
+    assert "left as it is" in run("export", project, tables["raw spectra"])[2]
+    packed = shutil.make_archive(folder.parent / "sent", "zip", folder)
+    scanned = scan([folder.parent], Progress())
+    assert any(str(file.path).startswith(packed) for file in scanned)
+    assert all(file.own and not file.readings and not file.plate_map for file in scanned)

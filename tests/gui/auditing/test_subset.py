@@ -28,7 +28,7 @@ def test_a_filter_is_in_view_in_the_result_and_in_its_sentence(opened):
     opened.settle()
     assert bar.summary.text() == "Analysing 48 of 72 spectra"
     opened.step("Report")
-    assert opened.workspace.report.contents.count() == 2
+    assert opened.workspace.report.contents.count() == 4  # With quality and the instrument.
 
 
 def test_a_selection_is_asked_about_and_one_made_by_hand_earns_a_caution(opened):
