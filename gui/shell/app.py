@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from ...engine.presentation.fonts import CJK_FILE
+from ..base.appearance import apply_theme
 from ..widgets import notifier
 from ..widgets.controls import configured
 from .launcher import icon
@@ -23,7 +24,9 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     )
     app.setWindowIcon(icon())
     QFontDatabase.addApplicationFont(CJK_FILE)  # For a computer that has no such font.
-    app.setStyle("Fusion")  # It follows light and dark on every system.
+    app.setStyle("Fusion")  # It takes its colours from the palette on every system.
+    apply_theme()
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme())
     # Python would otherwise collect on whichever thread it likes, and Qt objects cannot die there.
     collector = GarbageCollector()
     gc.freeze()  # Imported objects are never garbage, and scanning them stalls the window.

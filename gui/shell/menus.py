@@ -1,13 +1,15 @@
 """The menu bar."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from ...engine.demo import MACROPHAGE
+from ..base.appearance import THEMES, choose_theme, chosen_theme
 from ..widgets.controls import caption, present
 from ..widgets.notifier import tell
 from .launcher import create_launcher
@@ -58,6 +60,7 @@ class Menus:
         )
         self._add_for_project(edit, "Select &none", lambda w: w.document.select([]), "Esc")
 
+        _add_themes(view.addMenu("&Theme"))
         self._panes = view.addMenu("&Panes")
         self._add_for_project(view, "&Reset layout", lambda w: w.reset_layout())
         self._add_for_project(view, "Preprocess &again", lambda w: w.document.preprocess(), "F5")
@@ -96,6 +99,14 @@ class Menus:
         ):
             action.setEnabled(bool(changes))
             action.setText(f"{verb} {caption(changes[-1].title)}" if changes else verb)
+
+
+def _add_themes(menu: QMenu) -> None:
+    group = QActionGroup(menu)
+    for name in THEMES:
+        action = group.addAction(_add(menu, f"&{name}", partial(choose_theme, name)))
+        action.setCheckable(True)
+        action.setChecked(name == chosen_theme())
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str | _Key = "") -> QAction:
