@@ -1,4 +1,4 @@
-"""The Analyse step: the roles of the labels, what to compare, and Run."""
+"""The question "Tell the classes apart": what to compare, and Run audit."""
 
 from functools import partial
 
@@ -6,35 +6,32 @@ from PySide6.QtWidgets import QCheckBox
 
 from ...engine.base.wording import count
 from ...engine.correction import CONTROLS, CORRECTIONS, NONE
-from ...engine.data.labels import distinct, find_label
-from ...engine.data.plan import CONTROL
+from ...engine.data.labels import find_label
 from ...engine.declared import changed
 from ...engine.models import AUDITED, MODELS
-from ...engine.project.edits import SetRoles
 from ...engine.roles import Roles
 from ...engine.validation.analysis import Settings
 from ...engine.validation.audit_result import HEADLINE_MODEL
 from ...engine.validation.nuisances import probe_choices
 from ..base.following import follow
 from ..base.terms import TERMS
-from ..panes.panel import Panel
+from ..panes.question import Question
+from ..panes.roles_form import RolesForm
 from ..state.document import Document
 from ..widgets import notifier
 from ..widgets.controls import Choice, button, configured, enable, label, tip
 
 
-class AnalysePanel(Panel):
-    """The controls of the Analyse step, which choose an audit's settings and start it."""
+class AuditQuestion(Question):
+    """Chooses an audit's settings, and starts it."""
 
-    title = "Analyse"
-    tabs = ("Audit", "Classes", "Losses", "Explore", "Labels", "History")
-    results_share = 0.68
+    title = "Tell the classes apart"
+    about = "Can the spectra tell your classes apart, in a batch that was never seen?"
+    icon = "set-split"
+    tabs = ("Audit",)
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.target, self.batch, self.unit = (
-            Choice(self._roles_chosen, name) for name in ("Target", "Batch", "Unit")
-        )
+    def __init__(self, document: Document, roles: RolesForm) -> None:
+        super().__init__(document, roles)
         self.models = {name: _option(model.title, model.about) for name, model in MODELS.items()}
         del self.models[HEADLINE_MODEL]
         for name, box in self.models.items():
@@ -46,47 +43,29 @@ class AnalysePanel(Panel):
         self.as_published.setToolTip(
             tip("As the yeast paper did. The scores then say nothing of new batches.")
         )
-        self.controls, self.probe = (Choice(lambda: None, name) for name in ("Controls", "Probe"))
-        self._restored, self._knows_of_controls = Settings(roles=Roles()), False
+        self.probe = Choice(lambda: None, "Also predict")
+        self._restored = Settings(roles=Roles())
         self.run, self.hint = button("Run audit", self._run, main=True), label()
 
-        self.heading("The question")
-        fields = {"Predict": self.target, "Batch": self.batch, "Unit": self.unit}
-        tips = {"Predict": TERMS["target"], "Batch": TERMS["batch"], "Unit": TERMS["unit"]}
-        self.form(dict(fields), tips)
-        self.heading("Models")
+        more = self.add_more()
+        more.heading("Models")
         always = label("SVM, and also", wrap=False)
-        self.add(configured(always, toolTip=tip(MODELS[HEADLINE_MODEL].about)))
+        more.add(configured(always, toolTip=tip(MODELS[HEADLINE_MODEL].about)))
         boxes = list(self.models.values())
         for at in range(0, len(boxes), 2):
-            self.add(*boxes[at : at + 2])
-        self.heading("Batch corrections to compare")
-        self.add(*self.corrections.values())
-        self.add(self.as_published)
-        self.form(
-            {"Controls": self.controls, "Also predict": self.probe},
-            {"Controls": TERMS["controls"], "Also predict": TERMS["probe"]},
-        )
+            more.add(*boxes[at : at + 2])
+        more.heading("Batch corrections to compare")
+        more.add(*self.corrections.values())
+        more.add(self.as_published)
+        more.form({"Also predict": self.probe}, {"Also predict": TERMS["probe"]})
         self.column.addStretch()
         self.add_rows(self.hint, self.run)
-        follow(self, lambda: self._show(self.controls.value, self.probe.value), document.changed)
+        follow(self, lambda: self._show(self.probe.value), document.changed)
         follow(self, self._enable, document.jobs.changed)
 
-    def _show(self, controls: tuple[str, str] | None, probe: str | None) -> None:
-        labels, roles = self.document.labels, self.document.roles
-        few = (name for name in labels if labels[name].nunique() <= 50 and name != roles.batch)
-        marks = [(f"{n} = {v}", (n, v)) for n in few for v in distinct(labels[n])]
-        # Wells that were laid out as controls are chosen as soon as the project has any.
-        designed = CONTROL, "yes"
-        if designed in (mark for _, mark in marks) and not self._knows_of_controls:
-            controls, self._knows_of_controls = controls or designed, True
-        self.controls.offer([("None", None), *marks], controls)
+    def _show(self, probe: str | None) -> None:
         probes = [(name, name) for name in probe_choices(self.document.contents)]
         self.probe.offer([("Nothing", None), *probes], probe)
-        names = [(name, name) for name in self.document.labels.columns]
-        self.target.offer(names if roles.target else [("Choose…", None), *names], roles.target)
-        self.batch.offer(names if roles.batch else [("None", None), *names], roles.batch)
-        self.unit.offer([("Automatic", None), *names], roles.unit)
         self._enable()
 
     def _enable(self) -> None:
@@ -114,18 +93,12 @@ class AnalysePanel(Panel):
             box.setChecked(name in settings.corrections)
         self.as_published.setChecked(settings.as_published)
         self._restored = settings
-        self._knows_of_controls |= CONTROL in self.document.labels
         self.document.set_subset(settings.subset)
-        self._show(settings.controls, next(iter(settings.probes), None))
-
-    def _roles_chosen(self, **answer: object) -> None:
-        chosen = {"target": self.target.value, "batch": self.batch.value, "unit": self.unit.value}
-        roles = self.document.contents.roles.model_copy(update=chosen | answer)
-        if roles != self.document.contents.roles:
-            self.document.edit("change roles", SetRoles(roles=roles))
+        self.roles.take_controls(settings.controls)
+        self._show(next(iter(settings.probes), None))
 
     def _run(self) -> None:
-        self._roles_chosen()
+        self.roles.store()
         document = self.document
         if document.selection_could_be_analysed:
             notifier.ask(
@@ -158,8 +131,8 @@ class AnalysePanel(Panel):
 
     def _start(self, **answer: object) -> None:
         if answer:
-            self._roles_chosen(**answer)
-        controls, corrections = self.controls.value, (NONE, *_ticked(self.corrections))
+            self.roles.store(**answer)
+        controls, corrections = self.roles.controls.value, (NONE, *_ticked(self.corrections))
         self.tab_wanted.emit("Audit")
         # What has no control here (seed, permutations) stays as last restored.
         settings = changed(

@@ -16,12 +16,12 @@ from ...engine.validation.analysis import Settings
 from ...engine.validation.audit_result import Analysis, Rival
 from ...engine.validation.fingerprint import is_out_of_date
 from ...engine.validation.rivals import holding_out
+from ..base.scale import GAP
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import (
     TAB_MARGINS,
     Choice,
-    Tabs,
     badge,
     button,
     caption,
@@ -30,8 +30,9 @@ from ..widgets.controls import (
     line,
     stack,
 )
+from ..widgets.page_list import PageList
 from ..widgets.sharing import copy_picture
-from .card import AnswerCard
+from .card import AuditCard
 
 _PAGES = ("Scores", "Chance", "Confusion", "Pairs", "Means", "Importances", "Variance", "Notes")
 
@@ -46,13 +47,13 @@ class AuditTab(QWidget):
         self._known = 0
         self.analysis: Analysis | None = None
 
-        self.card = AnswerCard()
+        self.card = AuditCard()
         self.state = badge()
         self.hold_out = button("Hold out", self._hold_out_rival)
         self.picker = Choice(self._picked, "Analysis", 18)
         self.picker.setToolTip("Every analysis that was run is kept")
-        self.pages = Tabs("Figure", _PAGES)
-        self.pages.currentChanged.connect(self._show_page)
+        self.pages = PageList("Figure", _PAGES)
+        self.pages.currentRowChanged.connect(self._show_page)
         self.method = Choice(self._show_page, "Model and correction", 12)
         self.chart = ChartView(document.jobs)
         self.chart.picked.connect(document.select)
@@ -65,10 +66,10 @@ class AuditTab(QWidget):
             button("Figure…", self.chart.edit),
         ]
 
-        top = line((self.card, 1), holder(stack(self.picker, self.state, None)))
-        self._bar = holder(line((self.pages, 1), self.method, *self._sharing))
-        parts = top, self.hold_out, self._bar, (self._stack, 1)
-        layout = stack(*parts, on=self, margins=TAB_MARGINS, spacing=4)
+        bar = line(self.picker, self.state, None, self.method, *self._sharing)
+        self._body = holder(stack((line(self.pages, (self._stack, 1)), 1), bar))
+        parts = self.card, self.hold_out, (self._body, 1), None
+        layout = stack(*parts, on=self, margins=TAB_MARGINS, spacing=GAP)
         layout.setAlignment(self.hold_out, Qt.AlignmentFlag.AlignLeft)
 
         document.analyses_changed.connect(self._list)
@@ -104,7 +105,7 @@ class AuditTab(QWidget):
         document, before = self._document, self.analysis
         chosen = (each for each in reversed(document.analyses) if _key(each) == self.picker.value)
         self.analysis = analysis = next(chosen, None)
-        for widget in (self._bar, self.picker):
+        for widget in (self._body, self.picker):
             widget.setVisible(analysis is not None)
         state = ""
         self.card.show_analysis(analysis)
@@ -137,11 +138,11 @@ class AuditTab(QWidget):
             document.audit(changed(analysis.settings, roles=document.roles))
 
     def _show_page(self) -> None:
-        analysis, page = self.analysis, _PAGES[self.pages.currentIndex()]
+        analysis, page = self.analysis, _PAGES[self.pages.currentRow()]
         if analysis is None:
             return
         remarks = sentences.remarks(analysis)
-        self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(remarks)})")
+        self.pages.item(_PAGES.index("Notes")).setText(f"Notes ({len(remarks)})")
         self.notes.setPlainText(
             "\n".join([*(f"• {r}" for r in remarks), "", methods_text(analysis)[0]]).strip()
         )

@@ -9,27 +9,27 @@ from ...engine.bands import bands, contrast_charts, model_charts, summary
 from ...engine.bands.contrast import Contrast
 from ...engine.bands.section import contrast_methods
 from ...engine.data.labels import column
-from ...engine.data.spectra import spans
 from ...engine.models import COMPARED, MODELS
 from ...engine.validation.fingerprint import is_out_of_date
 from ..base.following import follow
+from ..base.scale import GAP
 from ..base.terms import TERMS
 from ..state.document import Document
 from ..widgets.chart_view import ChartView
 from ..widgets.controls import (
     TAB_MARGINS,
     Choice,
-    Tabs,
     badge,
     button,
     configured,
     holder,
-    label,
     line,
     stack,
     tip,
 )
+from ..widgets.page_list import PageList
 from ..widgets.table import Table
+from .card import BandsCard
 
 _PAGES = ("Table", "Models", "Difference", "Vectors", "Tuning", "Scores", "Learning", "Notes")
 
@@ -45,12 +45,12 @@ class BandsTab(QWidget):
         super().__init__()
         self._document, self._known = document, 0
         self.contrast: Contrast | None = None
-        self.headline, self.explanation = label(bold=True, size=1.1), label()
+        self.card = BandsCard()
         self.stale = badge("Out of date: compare again")
         self.picker = Choice(self._show, "Comparison", 18)
-        self.pages = Tabs("Figure", _PAGES)
-        self.pages.currentChanged.connect(self._show_page)
-        self.overlay = Choice(self._show_page, "Overlay", 16)
+        self.pages = PageList("Figure", _PAGES)
+        self.pages.currentRowChanged.connect(self._show_page)
+        self.overlay = Choice(self._show_page, "Overlay", 12)
         self.model = Choice(self._show_page, "Model")
         self.model.offer([(MODELS[name].title, name) for name in COMPARED], None)
         self.by_spectrum = configured(QCheckBox("t by spectrum"), toolTip=tip(TERMS["t"]))
@@ -66,10 +66,10 @@ class BandsTab(QWidget):
         for widget in (self.bands, self.models, self.chart, self.notes):
             self._stack.addWidget(widget)
 
-        bar = line(self.pages, None, self.by_spectrum, self.overlay, self.model, self.export)
-        self._body = holder(stack(bar, (self._stack, 1)))
-        top = line((self.headline, 1), self.stale, self.picker)
-        stack(top, self.explanation, (self._body, 1), None, on=self, margins=TAB_MARGINS, spacing=4)
+        bar = line(self.picker, None, self.by_spectrum, self.overlay, self.model, self.export)
+        self._body = holder(stack((line(self.pages, (self._stack, 1)), 1), bar))
+        parts = self.card, self.stale, (self._body, 1), None
+        stack(*parts, on=self, margins=TAB_MARGINS, spacing=GAP)
         follow(self, self._list, document.analyses_changed)
 
     def _list(self) -> None:
@@ -87,27 +87,24 @@ class BandsTab(QWidget):
             widget.setVisible(contrast is not None)
         self.stale.setVisible(contrast is not None and is_out_of_date(contrast, contents))
         if contrast is None:
-            self.headline.setText("No comparison has finished yet.")
-            self.explanation.setText(
-                "Choose two classes and press Compare. It takes about a minute."
-            )
+            self.card.show_contrast(None)
             return
         others = [(f"With {c.title}", n) for n, c in enumerate(contrasts) if c is not contrast]
         self.overlay.offer([("No overlay", None), *others], self.overlay.value)
         if contrast is not before:
             self.shown.emit(contrast)
-            self.headline.setText(summary.headline(contrast))
+            self.card.show_contrast(contrast)
             self.bands.clearSelection()
             self.bands.show_frame(bands.band_table(contrast))
             self.models.show_frame(summary.model_table(contrast))
             said = [*(f"• {note}" for note in contrast.notes), "", contrast_methods(contrast)[0]]
             said += ["", *bands.SOURCES]
             self.notes.setPlainText("\n".join(said).strip())
-            self.pages.setTabText(_PAGES.index("Notes"), f"Notes ({len(contrast.notes)})")
+            self.pages.item(_PAGES.index("Notes")).setText(f"Notes ({len(contrast.notes)})")
             self._show_page()
 
     def _show_page(self) -> None:
-        contrast, page = self.contrast, _PAGES[self.pages.currentIndex()]
+        contrast, page = self.contrast, _PAGES[self.pages.currentRow()]
         if contrast is None:
             return
         both = [contrast]
@@ -125,11 +122,6 @@ class BandsTab(QWidget):
         others = {"Table": self.bands, "Models": self.models, "Notes": self.notes}
         self._stack.setCurrentWidget(others.get(page, self.chart))
         self.chart.show_chart(charts[page]() if page in charts else None)
-        self.explanation.setText(
-            f"Analysed over {spans(contrast.shift)}. {bands.CAUTION} Their sources are under Notes."
-            if page == "Table"
-            else summary.explanation(contrast)
-        )
         self.by_spectrum.setVisible(page == "Difference")
         self.overlay.setVisible(page in ("Difference", "Vectors") and self.overlay.count() > 1)
         self.model.setVisible(page == "Scores")

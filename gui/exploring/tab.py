@@ -56,8 +56,8 @@ class ExploreTab(QWidget):
         self.figure = figure_button(self._edit_figure, self.scores)
         add_context_menu(self.plot, {"Figure…": partial(self._edit_figure, curves_first=True)})
         right = self.curves, label("On the map", wrap=False), self.band, self.figure
-        plots = line((self.scores, 2), (self.plot, 3))
-        stack(line(*left, None, *right), (plots, 1), on=self, margins=TAB_MARGINS)
+        plots = stack((self.scores, 3), (self.plot, 2))
+        stack(line(*left, None), (plots, 1), line(None, *right), on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed)
         follow(self, self._draw, document.colouring_changed, self.plot.restyled)
         follow(self, lambda: self.scores.ring(document.selection), document.selection_changed)

@@ -5,6 +5,7 @@ from typing import ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from ..base.scale import GAP
 from ..state.document import Document
 from ..widgets.controls import label, line, stack, tip
 
@@ -13,8 +14,9 @@ class Panel(QWidget):
     """The column of controls of one step. Its signals ask for another step or tab, by name."""
 
     title: ClassVar[str]
-    # The tabs of the results that go with this step, and the share of the height that they get.
-    tabs: ClassVar[tuple[str, ...]]
+    # The tabs of the results that go with this step.
+    tabs: tuple[str, ...]
+    # The share of the height that the results get, in a step that has them under the other panes.
     results_share: ClassVar[float]
     step_wanted = Signal(str)
     tab_wanted = Signal(str)
@@ -22,7 +24,7 @@ class Panel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.column = stack(on=self, margins=(10, 6, 10, 10))
+        self.column = stack(on=self, margins=(GAP, GAP, GAP, GAP))
 
     @property
     def first_tab(self) -> str:
@@ -30,7 +32,7 @@ class Panel(QWidget):
         return self.tabs[0]
 
     def heading(self, text: str) -> None:
-        self.column.addSpacing(8 if self.column.count() else 0)
+        self.column.addSpacing(GAP if self.column.count() else 0)
         self.column.addWidget(label(text, bold=True))
 
     def add(self, *widgets: QWidget) -> None:

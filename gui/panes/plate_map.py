@@ -32,6 +32,8 @@ _MEASURES = ("share kept", "intensity", "signal to noise")
 _PREDICTION, _WRONG = "prediction", "wrong calls"
 _NO_SHEET = Sheet("", [], [], {})
 _MOST_SITES = 400
+# In a pane of fewer pixels across, a well's sites go under the legend.
+_NARROW = 460
 
 
 class PlateMapPane(QWidget):
@@ -66,7 +68,8 @@ class PlateMapPane(QWidget):
         self.figure = figure_button(self._edit_figure, self)
         top = line((self.plates, 1), self._hint, label("Colour by", wrap=False), self.colour_by)
         side = stack(self.legend, self.figure, spacing=2)
-        body = line((scroll_area(self.wells), 1), self.sites, side, spacing=0)
+        self._aside = line((self.sites, 2), (side, 3), spacing=0)
+        body = line((scroll_area(self.wells), 1), self._aside, spacing=0)
         stack(top, self._about, (body, 1), on=self, margins=PANE_MARGINS, spacing=3)
 
         self._arranged: object = None
@@ -96,6 +99,8 @@ class PlateMapPane(QWidget):
         return next((each for each in audits if (c := each.cell("held_out")) and c.predicted), None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        ways, is_narrow = self._aside.Direction, self.width() < _NARROW
+        self._aside.setDirection(ways.BottomToTop if is_narrow else ways.LeftToRight)
         has_tiles = any(not sheet.is_plate for sheet in self._sheets)
         if has_tiles and self._letters != self._letters_across():
             self._update.mark_stale()
@@ -117,7 +122,8 @@ class PlateMapPane(QWidget):
 
     def _letters_across(self) -> int:
         """How many letters fit across the tiles. In steps, so a drag seldom rearranges them."""
-        room = self.width() - self.legend.width() - self.sites.width() - 20
+        room = self.width() - self.legend.width() - 20
+        room -= 0 if self.width() < _NARROW else self.sites.width()
         return max(room // self.fontMetrics().horizontalAdvance("0") // 4 * 4, 12)
 
     def _colouring_chosen(self) -> None:

@@ -63,10 +63,9 @@ class SpectrumPane(QWidget):
         self.plot.restyled.connect(self._draw)
 
         self.figure = figure_button(self._edit_figure, self.plot)
-        top = line(
-            self.stage, self.peak_labels, self.by_line, (self.caption, 1), read_out, self.figure
-        )
-        stack(top, self.plot, on=self, margins=PANE_MARGINS, spacing=3)
+        top = line(self.stage, self.peak_labels, self.by_line, None, self.figure)
+        below = line((self.caption, 1), read_out)
+        stack(top, (self.plot, 1), below, on=self, margins=PANE_MARGINS, spacing=3)
 
         follow(self, self._load, document.changed)
         self._drawing = follow(

@@ -1,1 +1,1 @@
-"""The Model step, and a saved model's predictions."""
+"""The Predict step, and a saved model's predictions."""

@@ -1,12 +1,10 @@
-"""The Model step: name the bands between two classes, keep a model, or use one."""
+"""The Predict step: train and keep a model, or use a saved one."""
 
 from collections.abc import Callable
 
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
-from ...engine.bands.contrast import Contrast, Pair
-from ...engine.base.limits import MOST_CLASSES
 from ...engine.data.labels import column, distinct
 from ...engine.declared import changed
 from ...engine.models import MODELS
@@ -18,16 +16,15 @@ from ..base.terms import TERMS
 from ..panes.panel import Panel
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import Choice, button, configured, enable, label, tip
+from ..widgets.controls import Choice, button, enable, label
 from ..widgets.sharing import choose, choose_to_write
 
 
-class ModelPanel(Panel):
-    """The controls of the Model step: compare two classes, train a model, or open one."""
+class PredictPanel(Panel):
+    """The controls of the Predict step: train a model, or open one."""
 
-    title = "Model"
-    tabs = ("Bands", "Predictions")
-    results_share = 0.68
+    title = "Predict"
+    tabs = ("Predictions",)
 
     def __init__(
         self,
@@ -38,23 +35,14 @@ class ModelPanel(Panel):
         """`controls` returns the label and value that mark control wells, as chosen in Analyse."""
         super().__init__(document)
         self._predictor, self._controls = predictor, controls
-        self.question = label()
-        self.first, self.second = (Choice(self._enable, name) for name in ("First", "Second"))
-        self.curves = configured(QCheckBox("Learning curves"), toolTip=tip(TERMS["learning"]))
-        self.shuffled = configured(
-            QCheckBox("Tune on shuffled spectra"), toolTip=tip(TERMS["tuning"])
-        )
-        self.compare = button("Compare", self._compare, main=True)
+        self.question, self._has_classes = label(), False
         self.kind = Choice(lambda: None, "Kind of model")
         self.kind.offer([(model.title, name) for name, model in MODELS.items()], HEADLINE_MODEL)
-        self.train = button("Train and save…", self._train)
+        self.train = button("Train and save…", self._train, main=True)
         self.stop_using = button("Stop using it", lambda: predictor.use(None, None))
         self.leave_out, self.in_use = Choice(lambda: None, "Leave out"), label()
 
         self.add(self.question)
-        self.heading("Which bands differ?")
-        self.form({"Class": self.second, "Against": self.first})
-        self.add_rows(self.curves, self.shuffled, self.compare)
         self.heading("Keep a model of all classes")
         self.form(
             {"Kind": self.kind, "Leave out": self.leave_out},
@@ -72,35 +60,21 @@ class ModelPanel(Panel):
         follow(self, self._enable, document.jobs.changed, predictor.changed)
 
     @property
-    def first_tab(self) -> str:
-        return "Predictions" if self._predictor.model else "Bands"
-
-    @property
     def _batches(self) -> pd.Series:
         return batch_names(self.document.subset_labels, self.document.roles.batch)
 
-    def _show(self, pair: tuple[str, str] | None = None) -> None:
+    def _show(self) -> None:
         roles = self.document.roles
         batches = [(f"{roles.batch} {name}", name) for name in distinct(self._batches)]
         self.leave_out.offer([("Nothing", None), *batches], self.leave_out.value)
-        names = distinct(column(self.document.subset_labels, roles.target))[:MOST_CLASSES]
-        first = next((name for name in names if name.casefold() in ("control", "wt")), None)
-        wanted = pair or (self.first.value, self.second.value)
-        for box, value in zip((self.first, self.second), wanted, strict=True):
-            kept = value if value in names else None
-            other = next((name for name in names if name != self.first.value), None)
-            box.offer([(n, n) for n in names], kept or (first if box is self.first else other))
+        self._has_classes = len(distinct(column(self.document.subset_labels, roles.target))) > 1
         self._enable()
 
     def _enable(self) -> None:
         roles, jobs, controls = self.document.roles, self.document.jobs, self._controls()
         advice = "In Analyse, choose a label with two or more classes."
-        why_not = "" if self.first.count() > 1 else advice
-        pair = self.first.value, self.second.value
-        same = "Choose two different classes." if pair[0] == pair[1] else ""
-        comparing = "It is running." if jobs.is_running(("compare", pair)) else ""
+        why_not = "" if self._has_classes else advice
         training = "It is running." if jobs.is_running("train") else ""
-        enable(self.compare, why_not or same or comparing)
         enable(self.train, why_not or training)
         enable(self.stop_using, "" if self._predictor.model else "No model is in use.")
         path = self._predictor.path
@@ -111,13 +85,6 @@ class ModelPanel(Panel):
             why_not or f"Predicts {roles.target}, tested on {held}{moved}. Change that in Analyse."
         )
 
-    def take_question(self, contrast: Contrast) -> None:
-        """Set the controls to those of a comparison, if it is of the label that is predicted."""
-        if contrast.settings.roles.target == self.document.roles.target:
-            self._show(contrast.question.classes)
-            self.curves.setChecked(contrast.question.learning_curves)
-            self.shuffled.setChecked(contrast.question.shuffled_tuning)
-
     def _settings(self) -> Settings:
         roles, subset, models = self.document.roles, self.document.subset, (self.kind.value,)
         return Settings(
@@ -127,15 +94,6 @@ class ModelPanel(Panel):
             models=models,
             controls=self._controls(),
         )
-
-    def _compare(self) -> None:
-        question = Pair(
-            classes=(self.first.value, self.second.value),
-            shuffled_tuning=self.shuffled.isChecked(),
-            learning_curves=self.curves.isChecked(),
-        )
-        self.tab_wanted.emit("Bands")
-        self.document.compare(self._settings(), question)
 
     def _train(self) -> None:
         settings, name = self._settings(), f"{self.document.project.path.stem} model"

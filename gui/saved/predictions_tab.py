@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from ..base.following import follow
 from ..state.document import Document
 from ..state.predictor import Predictor
-from ..widgets.controls import TAB_MARGINS, Tabs, button, label, line, stack
+from ..widgets.controls import TAB_MARGINS, Choice, button, holder, line, stack
 from ..widgets.table import Table
+from .card import PredictionsCard
 
 
 class PredictionsTab(QWidget):
@@ -18,26 +19,22 @@ class PredictionsTab(QWidget):
         super().__init__()
         self._document, self._predictor = document, predictor
         self._members: list[np.ndarray] | None = None
-        self.headline, self.about = label(bold=True, size=1.1), label()
-        self.level = Tabs("Level", ("By well or sample", "By spectrum"))
-        self.level.currentChanged.connect(self._show)
+        self.card = PredictionsCard()
+        self.level = Choice(self._show, "Level", 16)
+        self.level.offer([("By well or sample", "well"), ("By spectrum", "spectrum")], "well")
         self.table = Table("Predictions")
         self.table.picked.connect(self._select)
         self.export = button("Export…", self.table.export)
         self.provenance = QCheckBox("Time, position and settings")
         self.provenance.clicked.connect(self._show)
         bar = line(self.level, None, self.provenance, self.export)
-        stack(self.headline, self.about, bar, (self.table, 1), on=self, margins=TAB_MARGINS)
+        self._body = holder(stack((self.table, 1), bar))
+        stack(self.card, (self._body, 1), None, on=self, margins=TAB_MARGINS)
         follow(self, self._show, predictor.changed)
 
     def _show(self) -> None:
-        model, found = self._predictor.model, self._predictor.predictions
-        notes = [*(found.notes if found else []), *(model.about.notes if model else [])]
-        self.about.setText(
-            " ".join([model.describe(), *notes]) if model else "Train one, or open one."
-        )
-        waiting = self._predictor.problem or ("Predicting…" if model else "No model is in use.")
-        self.headline.setText(found.summary() if found else waiting)
+        found = self._predictor.predictions
+        self.card.show_predictions(self._predictor)
         frame, self._members = pd.DataFrame(), None
         if found and self.level.currentIndex():
             frame = found.by_spectrum(self.provenance.isChecked())
@@ -45,7 +42,7 @@ class PredictionsTab(QWidget):
             frame, self._members = found.by_well()
         self.table.show_frame(frame)
         self.provenance.setVisible(self.level.currentIndex() > 0)
-        self.export.setEnabled(found is not None)
+        self._body.setVisible(found is not None)
 
     def _select(self, rows: np.ndarray) -> None:
         members = self._members

@@ -55,22 +55,30 @@ class ProjectWindow(QMainWindow):
         self.start_page = StartPage(
             {
                 "Import spectra…": (
+                    "tray-arrow-down",
                     "A folder of spectra, or tables. You can also drop them on this window.",
                     self.import_spectra,
                 ),
                 "Design a plate…": (
+                    "dots-grid",
                     "Lay out samples and measure them, on your instrument or the simulator.",
                     self.design_plate,
                 ),
                 "Open the demo": (
+                    "flask-outline",
                     "Nine simulated yeast strains on three plates, already labelled.",
                     self.open_demo,
                 ),
                 "Open the bands demo": (
+                    "chart-bell-curve",
                     "Simulated macrophages in three states, and the bands that mark each.",
                     partial(self.open_demo, study=demo.MACROPHAGE),
                 ),
-                "Open a project…": ("Carry on where you left off.", self.choose_project),
+                "Open a project…": (
+                    "folder-open-outline",
+                    "Carry on where you left off.",
+                    self.choose_project,
+                ),
             }
         )
         self.start_page.project_chosen.connect(self.open_project)
@@ -146,7 +154,8 @@ class ProjectWindow(QMainWindow):
             for settings, question in demo.comparisons_to_run(document.contents, seed, study):
                 document.compare(settings, question)
             if self.workspace:
-                self.workspace.go_to("Model" if study == demo.MACROPHAGE else "Analyse")
+                self.workspace.go_to("Analyse")
+                self.workspace.results.turn_to("Bands" if study == demo.MACROPHAGE else "Audit")
 
         if not self.is_free():
             return

@@ -29,6 +29,7 @@ from ..saved.predictions_tab import PredictionsTab
 from ..state.document import Document
 from ..state.planner import Planner
 from ..state.predictor import Predictor
+from ..widgets.fitting import fit_current_page
 
 # The tabs of questions that no step asks for by name. Each shows beside History, once the project
 # has a result of its kind.
@@ -53,20 +54,21 @@ class ResultsPane(QTabWidget):
             "Run": Later(partial(RunTab, planner)),
             "Preview": Later(partial(PreviewTab, document)),
             "Audit": Later(partial(AuditTab, document, self.settings_restored.emit)),
-            "Classes": Later(partial(ClassesTab, document)),
+            "Bands": Later(self._bands),
             "Quality": Later(partial(QualityTab, document)),
-            "Losses": Later(partial(LossesTab, document)),
             "Explore": Later(partial(ExploreTab, document)),
+            "Classes": Later(partial(ClassesTab, document)),
+            "Losses": Later(partial(LossesTab, document)),
             "Recipe": Later(partial(RecipeTab, document)),
             "Calibration": Later(partial(CalibrationTab, document)),
             "Labels": Later(partial(LabelsTab, document)),
-            "Bands": Later(self._bands),
             "Predictions": Later(partial(PredictionsTab, document, predictor)),
             **{name: Later(partial(tab, document)) for name, (_, tab) in RESULT_TABS.items()},
             "History": Later(self._history),
         }
         for name, page in self.pages.items():
             self.addTab(page, name)
+        fit_current_page(self)
 
     def offer(self, names: Sequence[str], current: str) -> None:
         """Show the tabs with these names, and turn to the `current` one."""

@@ -3,29 +3,36 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from ..base.icons import icon
+from ..base.scale import LEAD, SECTION, TITLE, WIDE
 from ..state.recent import recent_projects, with_unfinished_run
 from ..widgets.controls import button, configured, label, stack, tip
 
 
 class StartPage(QWidget):
-    """`ways` gives, for each button, the line beside it and what it does. The first is main."""
+    """`ways` gives, for each button, its icon, the line beside it and what it does.
+
+    The first is the main one.
+    """
 
     project_chosen = Signal(object)
 
-    def __init__(self, ways: dict[str, tuple[str, Callable[[], object]]]) -> None:
+    def __init__(self, ways: dict[str, tuple[str, str, Callable[[], object]]]) -> None:
         super().__init__()
         grid = QGridLayout()
-        grid.setHorizontalSpacing(18)
-        grid.setVerticalSpacing(12)
+        grid.setHorizontalSpacing(SECTION)
+        grid.setVerticalSpacing(WIDE)
         grid.setColumnStretch(1, 1)
         self.buttons = {}
-        for row, (text, (about, action)) in enumerate(ways.items()):
+        for row, (text, (picture, about, action)) in enumerate(ways.items()):
             self.buttons[text] = button(text, action, main=row == 0)
-            self.buttons[text].setMinimumSize(180, 40)
+            self.buttons[text].setMinimumSize(210, 40)
+            self.buttons[text].setIcon(icon(picture) if row else icon(picture, "white"))
+            self.buttons[text].setIconSize(QSize(22, 22))
             grid.addWidget(self.buttons[text], row, 0)
             grid.addWidget(label(about), row, 1)
         self._recent_title = label("Recent projects", bold=True)
@@ -36,12 +43,12 @@ class StartPage(QWidget):
         self.recent.itemActivated.connect(self._open)
 
         page = QWidget()
-        page.setFixedWidth(680)
-        motto = label("Can your samples be told apart, on a plate never seen before?", size=1.2)
-        column = stack(label("RamanPlate", bold=True, size=2.6), motto, on=page)
-        column.addSpacing(24)
+        page.setFixedWidth(720)
+        motto = label("Can your samples be told apart, on a plate never seen before?", size=LEAD)
+        column = stack(label("RamanPlate", bold=True, size=TITLE), motto, on=page)
+        column.addSpacing(SECTION)
         column.addLayout(grid)
-        column.addSpacing(24)
+        column.addSpacing(SECTION)
         column.addWidget(self._recent_title)
         column.addWidget(self.recent)
         layout = QVBoxLayout(self)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from ..acquire.panel import AcquirePanel
-from ..auditing.panel import AnalysePanel
+from ..auditing.panel import AuditQuestion
+from ..bands.panel import BandsQuestion
 from ..base.following import Later
 from ..design.panel import DesignPanel
 from ..panes.layout_map import LayoutMap
@@ -18,14 +19,22 @@ from ..panes.plate_map import PlateMapPane
 from ..panes.spectrum import SpectrumPane
 from ..report.panel import ReportPanel
 from ..review.panel import ReviewPanel
-from ..saved.panel import ModelPanel
+from ..saved.panel import PredictPanel
 from ..state.document import Document
 from ..state.planner import Planner
 from ..state.predictor import Predictor
 from ..state.station import Station
-from ..widgets.controls import Tabs, badge, configured, line, scroll_area, stack
+from ..widgets.controls import badge, configured, holder, line, scroll_area, stack
+from ..widgets.fitting import fit_current_page
+from .analyse_panel import AnalysePanel
 from .results_pane import ResultsPane
+from .step_bar import StepBar
 from .subset_bar import SubsetBar
+
+# Qt refuses a layout that was saved with another number. Raise it when the panes are rearranged.
+_LAYOUT_VERSION = 2
+# The share of the width that leading results get.
+_RESULTS_WIDTH = 0.63
 
 
 class Workspace(QWidget):
@@ -52,18 +61,21 @@ class Workspace(QWidget):
         self.acquire = AcquirePanel(self.planner)
         yield
         self.review = ReviewPanel(document)
+        yield
         self.analyse = AnalysePanel(document)
-        self.model = ModelPanel(document, predictor, lambda: self.analyse.controls.value)
+        self.audit = self.analyse.question(AuditQuestion)
+        self.bands = self.analyse.question(BandsQuestion)
+        self.predict = PredictPanel(document, predictor, lambda: self.analyse.roles.controls.value)
         self.report = ReportPanel(document, predictor)
         yield
-        self.results.settings_restored.connect(self.analyse.take_settings)
-        self.results.contrast_shown.connect(self.model.take_question)
+        self.results.settings_restored.connect(self.audit.take_settings)
+        self.results.contrast_shown.connect(self.bands.take_question)
         self._panels: tuple[Panel, ...] = (
             self.design,
             self.acquire,
             self.review,
             self.analyse,
-            self.model,
+            self.predict,
             self.report,
         )
         for each in self._panels:
@@ -75,12 +87,13 @@ class Workspace(QWidget):
         self._maps.addWidget(self.layout_map)
         self._plots.addWidget(self.spectrum)
         self._plots.addWidget(self.live)
+        fit_current_page(self._maps)
+        fit_current_page(self._plots)
 
-        self.steps = Tabs("Step")
+        self.steps = StepBar([panel.title for panel in self._panels])
         self._controls = QStackedWidget()
         self._controls.setFixedWidth(max(250, self.fontMetrics().horizontalAdvance("n") * 33))
-        for number, panel in enumerate(self._panels, 1):
-            self.steps.addTab(f"     &{number}  {panel.title}     ")
+        for panel in self._panels:
             scroll = scroll_area(panel)
             scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self._controls.addWidget(scroll)
@@ -93,9 +106,11 @@ class Workspace(QWidget):
         for dock, pane in zip(self.docks, panes.values(), strict=True):
             dock.setWidget(pane)
         self._dock_panes()
+        self._gave_way = False
 
         self.subset_bar = SubsetBar(document)
-        top = line(self.steps, (self.subset_bar, 1), None)
+        # A styled tab bar keeps its parent from following the theme, so it gets one of its own.
+        top = line(holder(line(self.steps)), (self.subset_bar, 1), None)
         top.addWidget(self.simulated, 0, Qt.AlignmentFlag.AlignVCenter)
         body = line(self._controls, (self._area, 1))
         stack(top, (body, 1), on=self, margins=(4, 2, 6, 0), spacing=3)
@@ -104,11 +119,31 @@ class Workspace(QWidget):
         self.steps.currentChanged.connect(self._enter_step)
         self.planner.station.changed.connect(self._pause_preprocessing_during_run)
         document.changed.connect(self._mark_simulated)
+        document.changed.connect(self._spectra_changed)
         self._mark_simulated()
         predictor.reopen()
         self.review.take_keys_while(self.results.pages["Quality"])
         self.review.blind.toggled.connect(self._set_triage)
         self.results.currentChanged.connect(self._set_triage)
+        self.results.currentChanged.connect(self._follow_results)
+
+    @property
+    def _panel(self) -> Panel:
+        return self._panels[self.steps.currentIndex()]
+
+    @property
+    def _results_lead(self) -> bool:
+        """Whether this step is about its results, so that the other panes stand beside them."""
+        return self._panel in (self.analyse, self.predict, self.report)
+
+    @property
+    def _has_only_results(self) -> bool:
+        """Whether the plate map and the spectrum have nothing to show."""
+        return self._panel not in (self.design, self.acquire) and not len(self.document.labels)
+
+    def _follow_results(self) -> None:
+        if self._panel is self.analyse:
+            self.analyse.follow_tab(self.results.tabText(self.results.currentIndex()))
 
     def _set_triage(self) -> None:
         triaging = self.results.currentWidget() is self.results.pages["Quality"]
@@ -120,12 +155,12 @@ class Workspace(QWidget):
 
     def reset_layout(self) -> None:
         QSettings().remove("layout")
-        self._dock_panes()
-        self._share_room()
+        self._lay_out()
 
     def remember_layout(self) -> None:
-        if self._step is not None:
-            QSettings().setValue(f"layout/{self._panels[self._step].title}", self._area.saveState())
+        if self._step is not None and not self._gave_way:
+            state = self._area.saveState(_LAYOUT_VERSION)
+            QSettings().setValue(f"layout/{self._panels[self._step].title}", state)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._step is None:
@@ -133,11 +168,11 @@ class Workspace(QWidget):
 
     def _enter_step(self) -> None:
         """Each step has its own layout: as the user left it, or else the one that suits it."""
-        panel = self._panels[self.steps.currentIndex()]
+        panel = self._panel
         self._controls.setCurrentIndex(self.steps.currentIndex())
         self.results.offer(panel.tabs, panel.first_tab)
         at_bench = panel in (self.design, self.acquire)
-        self.subset_bar.setVisible(panel in (self.analyse, self.model, self.report))
+        self.subset_bar.setVisible(self._results_lead)
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
         self.planner.set_measuring(panel is self.acquire)
@@ -146,9 +181,22 @@ class Workspace(QWidget):
             return
         self.remember_layout()
         self._step = self.steps.currentIndex()
-        saved = QSettings().value(f"layout/{panel.title}")
-        if not (isinstance(saved, QByteArray) and self._area.restoreState(saved)):
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        saved = QSettings().value(f"layout/{self._panel.title}")
+        if not (isinstance(saved, QByteArray) and self._area.restoreState(saved, _LAYOUT_VERSION)):
+            self._dock_panes()
             self._share_room()
+        self._gave_way = self._has_only_results
+        if self._gave_way:
+            for dock in self.docks[:2]:
+                dock.hide()
+
+    def _spectra_changed(self) -> None:
+        if self._step is not None and self._gave_way != self._has_only_results:
+            self.remember_layout()
+            self._lay_out()
 
     def _pause_preprocessing_during_run(self) -> None:
         at_bench = self._maps.currentWidget() is self.layout_map
@@ -160,18 +208,29 @@ class Workspace(QWidget):
             dock.setFloating(False)
             self._area.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
             dock.show()
-        self._area.splitDockWidget(plate_map, results, Qt.Orientation.Vertical)
-        self._area.splitDockWidget(plate_map, spectrum, Qt.Orientation.Horizontal)
+        if self._results_lead:
+            self._area.splitDockWidget(results, plate_map, Qt.Orientation.Horizontal)
+            self._area.splitDockWidget(plate_map, spectrum, Qt.Orientation.Vertical)
+        else:
+            self._area.splitDockWidget(plate_map, results, Qt.Orientation.Vertical)
+            self._area.splitDockWidget(plate_map, spectrum, Qt.Orientation.Horizontal)
 
     def _share_room(self) -> None:
         plate_map, spectrum, results = self.docks
-        panel = self._panels[self.steps.currentIndex()]
-        spectrum.setVisible(panel is not self.design)
-        below, map_share = round(self._area.height() * panel.results_share), 0.48
-        heights = [self._area.height() - below, below]
-        self._area.resizeDocks([plate_map, results], heights, Qt.Orientation.Vertical)
-        widths = [round(self._area.width() * share) for share in (map_share, 1 - map_share)]
-        self._area.resizeDocks([plate_map, spectrum], widths, Qt.Orientation.Horizontal)
+        spectrum.setVisible(self._panel is not self.design)
+        if self._results_lead:
+            self._divide(results, plate_map, _RESULTS_WIDTH, Qt.Orientation.Horizontal)
+            self._divide(plate_map, spectrum, 0.5, Qt.Orientation.Vertical)
+        else:
+            self._divide(results, plate_map, self._panel.results_share, Qt.Orientation.Vertical)
+            self._divide(plate_map, spectrum, 0.48, Qt.Orientation.Horizontal)
+
+    def _divide(
+        self, first: QDockWidget, second: QDockWidget, share: float, way: Qt.Orientation
+    ) -> None:
+        """Give `first` this share of the width or height, and `second` the rest."""
+        room = self._area.width() if way == Qt.Orientation.Horizontal else self._area.height()
+        self._area.resizeDocks([first, second], [round(room * s) for s in (share, 1 - share)], way)
 
     def _mark_simulated(self) -> None:
         self.simulated.setVisible(self.document.contents.simulated)

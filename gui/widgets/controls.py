@@ -22,6 +22,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ..base.scale import GAP, TIGHT
+
 # Style sheets go on single widgets: one on the window would keep it from following the theme.
 _MAIN_BUTTON = """
 QPushButton { padding: 7px 14px; font-weight: bold; border: 2px solid transparent;
@@ -37,7 +39,7 @@ Made = TypeVar("Made", bound=QObject)
 
 # Left, top, right and bottom, in pixels.
 Margins = tuple[int, int, int, int]
-NO_MARGINS, PANE_MARGINS, TAB_MARGINS = (0, 0, 0, 0), (2, 2, 2, 2), (8, 6, 8, 4)
+NO_MARGINS, PANE_MARGINS, TAB_MARGINS = (0, 0, 0, 0), (TIGHT,) * 4, (GAP, GAP, GAP, TIGHT)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 

@@ -27,7 +27,7 @@ def _script(window, folder):
     yield "project open", lambda: window.workspace and window.workspace.plate_map.wells.looks
     document = window.workspace.document
     yield "preprocessed", lambda: document.processed
-    window.workspace.analyse.run.click()
+    window.workspace.audit.run.click()
     yield "verdict", lambda: any(each.verdict for each in document.analyses)
     yield "drawn", lambda: window.workspace.results.pages["Audit"].view.chart.picture
 

@@ -8,8 +8,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QListWidget,
     QMessageBox,
 )
+
+from ramanplate.gui.panes.question import Question
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 NO_BUTTON, RELEASE = Qt.MouseButton.NoButton, QEvent.Type.MouseButtonRelease
@@ -74,15 +77,31 @@ class Driver:
         def found():
             dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
             buttons = [self.window, *dialogs][-1].findChildren(QAbstractButton)
-            return [b for b in buttons if b.text().replace("&", "") == text and b.isVisible()]
+            return [
+                b for b in buttons if b.text().replace("&", "").strip() == text and b.isVisible()
+            ]
 
         self.until(found)
         (button,) = found()
         self.click(button)
 
     def tab(self, bar, text):
-        (at,) = (at for at in range(bar.count()) if text in bar.tabText(at))
-        self.click(bar, bar.tabRect(at).center())
+        """In a row of tabs, or in a list of pages."""
+        if isinstance(bar, QListWidget):
+            (item,) = bar.findItems(text, Qt.MatchFlag.MatchStartsWith)
+            bar.scrollToItem(item)
+            self.click(bar.viewport(), bar.visualItemRect(item).center())
+        else:
+            (at,) = (at for at in range(bar.count()) if text in bar.tabText(at))
+            self.click(bar, bar.tabRect(at).center())
+        self.settle()
+
+    def ask(self, question, more=False):
+        """Choose a question in Analyse and, with `more`, unfold the rest of its settings."""
+        self.step("Analyse")
+        self.press(question)
+        if more and not self.showing(Question).more.isChecked():
+            self.press("More")
         self.settle()
 
     def menu(self, *texts):
@@ -168,8 +187,8 @@ class Driver:
         return text
 
     def quick_audit(self, answer=None):
-        self.step("Analyse")
-        if self.workspace.analyse.models["rf"].isChecked():
+        self.ask("Tell the classes apart", more=True)
+        if self.workspace.audit.models["rf"].isChecked():
             self.press("Forest")
         self.press("Run audit")
         if answer:

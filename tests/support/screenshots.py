@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ramanplate.engine.acquisition.layouts import new_plate, painted, with_replicates
@@ -13,6 +12,7 @@ from ramanplate.engine.data.plan import Design
 from ramanplate.engine.data.plate import plate_type
 from ramanplate.engine.project.edits import SetDesign
 from ramanplate.engine.project.store import Project
+from ramanplate.gui.base.appearance import DARK, LIGHT
 from ramanplate.gui.importing.dialog import ImportDialog
 from ramanplate.hardware.wiring import Setup
 from support import ROOT
@@ -71,7 +71,7 @@ def pictures(window, scratch):
     audit = space.results.pages["Audit"].view
     audit.picker.setCurrentIndex(next(at for at in (0, 1) if "strain" in audit.picker.itemText(at)))
     audit.picker.activated.emit(0)
-    audit.pages.setCurrentIndex(2)
+    audit.pages.setCurrentRow(2)
     space.document.select(space.document.labels.index[:25])
     yield "audit"
     space.go_to("Review")
@@ -89,10 +89,10 @@ def pictures(window, scratch):
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs" / "images"
     folder.mkdir(exist_ok=True)
-    palette = QPalette(QColor("#323232")) if "dark" in sys.argv[2:] else None
+    theme = DARK if "dark" in sys.argv[2:] else LIGHT
     with (
         tempfile.TemporaryDirectory() as scratch,
-        opened_window(Path(scratch, "none"), palette) as window,
+        opened_window(Path(scratch, "none"), theme) as window,
     ):
         for name in pictures(window, Path(scratch)):
             settle(window)

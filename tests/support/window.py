@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from ramanplate.gui.base.appearance import LIGHT, choose_theme
 from ramanplate.gui.shell.main_window import MainWindow
 
 
@@ -25,14 +26,14 @@ def settle(window, until=None):
 
 
 @contextmanager
-def opened_window(path, palette=None):
+def opened_window(path, theme=LIGHT):
     """With the project at `path` open, if there is one."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["XDG_CONFIG_HOME"] = str(path.parent)
-    app = QApplication.instance() or QApplication(["RamanPlate", "-style", "Fusion"])
-    if palette:
-        app.setPalette(palette)
+    if QApplication.instance() is None:
+        QApplication(["RamanPlate", "-style", "Fusion"])
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(path.parent))
+    choose_theme(theme)
     window = MainWindow()
     window.resize(1366, 738)
     window.show()

@@ -89,8 +89,8 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
 
     for plate in "123":
         if plate == "3":  # A model of the first two plates follows the third as it is measured.
-            user.step("Model")
-            user.pick(space.model.kind, "PCA/LDA")
+            user.step("Predict")
+            user.pick(space.predict.kind, "PCA/LDA")
             user.press("Train and save…")
             user.choose_file(tmp_path / "model.h5")
             user.until(lambda: space.predictor.predictions)

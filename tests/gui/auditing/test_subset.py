@@ -42,13 +42,13 @@ def test_a_selection_is_asked_about_and_one_made_by_hand_earns_a_caution(opened)
 
 
 def test_a_selection_of_whole_plates_becomes_a_filter_by_label(opened):
-    opened.step("Model")
+    opened.ask("Which bands differ?")
     opened.document.select(range(48))
     opened.press("Only the 48 selected")
     opened.press("Compare")
     opened.settle()
     assert not opened.window.findChildren(QMessageBox)
-    said = opened.workspace.results.pages["Bands"].view.headline.text()
+    said = opened.workspace.results.pages["Bands"].view.card.headline.text()
     assert said.startswith("Only plate = p1, p2. ")
 
 
@@ -61,15 +61,15 @@ def test_the_controls_match_the_result_on_show(user, tmp_path, run):
     run("compare", path, "--target", "strain", "--classes", "s2", "s1")
     user.open(path)
     user.settle()
-    panel, tab = user.workspace.analyse, user.workspace.results.pages["Audit"].view
-    assert tab.analysis.settings.roles.target == panel.target.value == "strain"
+    panel, tab = user.workspace.audit, user.workspace.results.pages["Audit"].view
+    assert tab.analysis.settings.roles.target == panel.roles.target.value == "strain"
     assert [name for name, box in panel.models.items() if box.isChecked()] == ["pca_lda"]
-    user.step("Model")
-    assert (user.workspace.model.first.value, user.workspace.model.second.value) == ("s2", "s1")
-    user.step("Analyse")
+    user.ask("Which bands differ?")
+    assert (user.workspace.bands.first.value, user.workspace.bands.second.value) == ("s2", "s1")
+    user.ask("Tell the classes apart")
     user.pick(tab.picker, tab.picker.itemText(0))
     user.settle()
-    assert (panel.target.value, panel.models["pca_lda"].isChecked()) == ("half", False)
+    assert (panel.roles.target.value, panel.models["pca_lda"].isChecked()) == ("half", False)
     assert user.quick_audit(answer="No").analysis.settings.permutations == 999
 
 

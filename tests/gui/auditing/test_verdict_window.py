@@ -20,7 +20,7 @@ def test_it_asks_once_whether_wells_were_grown_separately(user, tmp_path):
     intensity, labels = study(classes=4)
     labels["strain"] = ["wt" if name in ("s0", "s1") else "ko" for name in labels["strain"]]
     user.open(project_of(tmp_path / "p.h5", intensity, labels))
-    user.step("Analyse")
+    user.ask("Tell the classes apart", more=True)
     user.press("Forest")
     user.press("Run audit")
     assert "grown separately" in user.showing(QMessageBox).text()
@@ -28,7 +28,7 @@ def test_it_asks_once_whether_wells_were_grown_separately(user, tmp_path):
     user.settle()
     user.quick_audit()
     assert [a.verdict.code for a in user.document.analyses] == ["too_few_replicates"] * 2
-    user.pick(user.workspace.analyse.unit, "well")
+    user.pick(user.workspace.analyse.roles.unit, "well")
     assert user.quick_audit().analysis.verdict.test.smallest_p < 0.05
 
 
@@ -52,7 +52,7 @@ def test_one_click_holds_out_what_rivals_the_spectra(user, tmp_path):
     assert "400 to 1798 cm⁻¹" in user.window.status.counts.text()
     user.press("Hold out calibration instead")
     user.settle()
-    assert (user.workspace.analyse.batch.value, user.document.roles.unit) == (
+    assert (user.workspace.analyse.roles.batch.value, user.document.roles.unit) == (
         "calibration",
         "patient",
     )
@@ -64,7 +64,7 @@ def test_one_click_holds_out_what_rivals_the_spectra(user, tmp_path):
 
 def test_history_compares_two_analyses_and_restores_one(opened):
     opened.quick_audit()
-    opened.pick(opened.workspace.analyse.batch, "well")
+    opened.pick(opened.workspace.analyse.roles.batch, "well")
     opened.quick_audit()
     opened.results("History")
     tab = opened.workspace.results.pages["History"].view
@@ -77,7 +77,7 @@ def test_history_compares_two_analyses_and_restores_one(opened):
     opened.cell(tab.table, 1, 0)
     opened.press("Restore its settings")
     opened.settle()
-    assert opened.workspace.analyse.batch.value == "plate"
+    assert opened.workspace.analyse.roles.batch.value == "plate"
 
 
 def test_the_report_step_writes_the_verdict_that_is_shown(opened, tmp_path):

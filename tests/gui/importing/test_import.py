@@ -62,7 +62,7 @@ def test_real_algae_are_labelled_by_clicks_and_reach_an_audit(user, tmp_path):
         "instrument": {"horiba", "renishaw"},
     }
     user.step("Analyse")
-    user.pick(user.workspace.analyse.batch, "instrument")
+    user.pick(user.workspace.analyse.roles.batch, "instrument")
     assert user.quick_audit().analysis.cell("held_out").pooled_mcc is not None
 
 

@@ -5,14 +5,15 @@ from support.spectra import project_of, study
 
 def test_two_classes_are_compared_and_a_click_shows_the_band(user, tmp_path):
     user.open(project_of(tmp_path / "p.h5", *study(plates=4, plate_effect=0.02)))
-    user.step("Model")
+    user.ask("Which bands differ?")
     space = user.workspace
-    user.pick(space.model.second, "s2")
+    user.pick(space.bands.second, "s2")
     user.press("Compare")
     user.settle()
     tab = space.results.pages["Bands"].view
-    assert tab.headline.text().startswith("s2 against s0: the Lasso uses")
-    assert "only possibilities" in tab.explanation.text()
+    assert tab.card.headline.text().startswith("s2 against s0: the Lasso uses")
+    assert tab.card.effect.text().startswith("The two classes can be told apart by")
+    assert "only possibilities" in tab.card.basis.text()
     user.cell(tab.bands, 0, 0)
     low, high = space.spectrum.marked.getRegion()
     assert low < tab.bands.source.frame["cm⁻¹"][0] < high
@@ -27,25 +28,28 @@ def test_a_model_is_trained_saved_and_shown_on_the_map_of_a_new_plate(user, tmp_
     user.open(
         project_of(tmp_path / "old.h5", intensity[:72], {n: v[:72] for n, v in labels.items()})
     )
-    user.step("Model")
-    user.pick(user.workspace.model.kind, "PCA/LDA")
+    user.step("Predict")
+    user.pick(user.workspace.predict.kind, "PCA/LDA")
     user.press("Train and save…")
     user.choose_file(tmp_path / "m.h5")
     user.until(
         lambda: (
             "72 were in its training"
-            in user.workspace.results.pages["Predictions"].view.headline.text()
+            in user.workspace.results.pages["Predictions"].view.card.headline.text()
         )
     )
     user.shortcut("Ctrl+W")
 
     user.open(project_of(tmp_path / "new.h5", intensity[72:], {"well": labels["well"][72:]}))
-    user.step("Model")
+    user.step("Predict")
     user.press("Open a model…")
     user.choose_file(tmp_path / "m.h5")
     space = user.workspace
     tab = space.results.pages["Predictions"].view
-    user.until(lambda: tab.headline.text() == "Predicted 24 of 24 spectra, over 400 to 1798 cm⁻¹.")
+    user.until(
+        lambda: tab.card.headline.text() == "Predicted 24 of 24 spectra, over 400 to 1798 cm⁻¹."
+    )
+    assert tab.card.effect.text() == "The spectra are called s0 (8), s1 (8), s2 (8)."
     assert tab.table.source.frame["vote"].tolist() == ["s0", "s1", "s2"]
     assert space.plate_map.colour_by.currentText() == "Prediction"
     assert space.plate_map.wells.looks[0, 1].colours == (space.predictor.colours()["s1"],)

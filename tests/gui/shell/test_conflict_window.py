@@ -12,7 +12,7 @@ def replace_its_file(user, tmp_path):
 
 def test_an_edit_goes_on_in_a_new_file_and_the_window_says_where(opened, tmp_path):
     path = replace_its_file(opened, tmp_path)
-    opened.pick(opened.workspace.analyse.unit, "well")
+    opened.pick(opened.workspace.analyse.roles.unit, "well")
     opened.settle()
     ours = opened.document.project.path
     assert (len(read_project(path).labels), read_project(path).roles.unit) == (18, None)
@@ -24,7 +24,7 @@ def test_an_edit_goes_on_in_a_new_file_and_the_window_says_where(opened, tmp_pat
 
 
 def test_closing_keeps_both_and_the_window_stays_to_say_so(opened, tmp_path):
-    opened.pick(opened.workspace.analyse.unit, "well")
+    opened.pick(opened.workspace.analyse.roles.unit, "well")
     path = replace_its_file(opened, tmp_path)
     opened.shortcut("Ctrl+Q")
     assert len(read_project(path).labels) == 18

@@ -49,7 +49,7 @@ def test_a_new_step_model_and_question_work_to_the_end(user, tmp_path):
         next(each for each in tab.catalogue.actions() if each.text() == "Smooth: median").trigger()
         user.pick(tab.form.fields["ends"], "Mirror")
         user.step("Analyse")
-        assert user.workspace.analyse.models["nearest"].isChecked()  # As in the audit on show.
+        assert user.workspace.audit.models["nearest"].isChecked()  # As in the audit on show.
         audit = user.quick_audit()
         assert audit.analysis.cell("held_out", "nearest").pooled_mcc > 0.5
         user.tab(audit.pages, "Notes")

@@ -27,7 +27,7 @@ def test_a_model_of_the_demo_knows_its_strains_on_a_newly_measured_plate(user, t
         project.record(SetRoles(roles=Roles(target="species", batch="plate")))
     user.open(project.path)
     space, station = user.workspace, user.window.station
-    user.step("Model")
+    user.step("Predict")
     user.press("Train and save…")
     user.choose_file(tmp_path / "model.h5")
     user.until(lambda: space.predictor.predictions)
@@ -37,7 +37,7 @@ def test_a_model_of_the_demo_knows_its_strains_on_a_newly_measured_plate(user, t
     user.press("Start run")
     user.until(lambda: space.acquire.main.text() == "Go on to Review")
     assert "It is finished" in space.acquire.about.text()
-    user.step("Model")
+    user.step("Predict")
     table = space.results.pages["Predictions"].view.table
     assert table.isVisible()
     assert table.source.frame[["plate", "well", "check"]].to_numpy().tolist()[:2] == [
@@ -47,16 +47,16 @@ def test_a_model_of_the_demo_knows_its_strains_on_a_newly_measured_plate(user, t
 
 
 def test_a_batch_can_be_left_out_of_training_and_the_model_comes_back(opened, tmp_path):
-    opened.step("Model")
-    opened.pick(opened.workspace.model.leave_out, "plate p3")
+    opened.step("Predict")
+    opened.pick(opened.workspace.predict.leave_out, "plate p3")
     opened.press("Train and save…")
     opened.choose_file(tmp_path / "model.h5")
     opened.until(lambda: opened.workspace.predictor.predictions)
     opened.shortcut("Ctrl+W")
     opened.open(tmp_path / "study.h5")
-    opened.step("Model")
+    opened.step("Predict")
     space = opened.workspace
-    assert "model.h5" in space.model.in_use.text()
+    assert "model.h5" in space.predict.in_use.text()
     frame = space.results.pages["Predictions"].view.table.source.frame
     assert frame["check"].tolist() == ["right"] * 3 + ["trained on it"] * 6
     assert space.plate_map.wells.sheet.name == "p3"
@@ -93,7 +93,7 @@ def test_a_changed_instrument_setting_is_not_dropped_on_closing(user):
 
 def test_the_report_holds_what_is_ticked_but_always_lists_every_audit(opened, tmp_path):
     opened.quick_audit()
-    opened.pick(opened.workspace.analyse.target, "well")
+    opened.pick(opened.workspace.analyse.roles.target, "well")
     opened.quick_audit()
     opened.step("Report")
     listed = opened.workspace.report.contents

@@ -59,10 +59,10 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
 
     def choose_unit():
         user.step("Analyse")
-        user.pick(user.workspace.analyse.unit, rng.choice(["Automatic", "well"]))
+        user.pick(user.workspace.analyse.roles.unit, rng.choice(["Automatic", "well"]))
 
     def cancel():
-        user.step("Analyse")
+        user.ask("Tell the classes apart")
         user.press("Run audit")
         user.qtbot.wait(rng.randrange(300))
         user.qtbot.mouseClick(user.window.status.cancel, LEFT)  # It may just have ended.

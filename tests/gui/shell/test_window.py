@@ -202,8 +202,12 @@ def test_undoing_the_only_import_leaves_a_window_that_says_what_to_do(user, tmp_
     assert user.workspace.review.isVisible()
     user.step("Analyse")
     user.shortcut("Ctrl+Z")
+    assert user.workspace.audit.hint.text() == "Import or measure spectra first."
+    assert not user.workspace.spectrum.isVisible()
+    user.menu("View", "Panes", "Spectrum")
     assert "Import or measure some first" in user.workspace.spectrum.plot.said
-    assert user.workspace.analyse.hint.text() == "Import or measure spectra first."
+    user.shortcut("Ctrl+Shift+Z")
+    assert user.workspace.plate_map.isVisible()
 
 
 def test_a_project_that_cannot_be_opened_gets_a_message(user, tmp_path):
@@ -287,7 +291,7 @@ def test_save_as_carries_on_when_the_folder_is_gone(user, tmp_path):
     (tmp_path / "stick").mkdir()
     user.open(project_of(tmp_path / "stick" / "study.h5", *study()))
     shutil.rmtree(tmp_path / "stick")
-    user.pick(user.workspace.analyse.unit, "well")
+    user.pick(user.workspace.analyse.roles.unit, "well")
     assert "folder is not there" in user.message()
     user.shortcut("Ctrl+Shift+S")
     user.choose_file(tmp_path / "safe.h5")

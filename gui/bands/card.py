@@ -1,0 +1,39 @@
+"""A comparison's answer, on a card."""
+
+from ...engine.bands import bands, summary
+from ...engine.bands.contrast import Contrast
+from ...engine.base.wording import count
+from ...engine.data.spectra import spans
+from ...engine.validation.sentences import is_weak
+from ..widgets.card import CAUTION, GOOD, NOTHING, AnswerCard, Mark
+
+
+class BandsCard(AnswerCard):
+    """Shows one comparison in words."""
+
+    def show_contrast(self, contrast: Contrast | None) -> None:
+        """Show this comparison, or say that there is none."""
+        if contrast is None:
+            self.show_advice(
+                "No comparison has finished yet.",
+                'In Analyse, choose "Which bands differ?" and two classes, and press Compare. '
+                "It takes about a minute.",
+            )
+            return
+        mark, effect = _lead(contrast)
+        basis = f"Analysed over {spans(contrast.shift)}. {bands.CAUTION}"
+        explanation = f"{summary.explanation(contrast)} The sources of the names are under Notes."
+        self.show_answer(mark, effect, summary.headline(contrast), basis, explanation)
+
+
+def _lead(contrast: Contrast) -> tuple[Mark, str]:
+    found, scores = count(len(contrast.bands), "band"), summary.scores(contrast, "lasso")
+    if not contrast.outcomes["lasso"].variables:
+        return NOTHING, "No band tells the two classes apart."
+    if scores["cross_entropy"] is None:
+        return CAUTION, f"Found {found}, but no test is possible."
+    if scores["cross_entropy"] >= summary.guessing(contrast):
+        return NOTHING, f"No band holds on a new {contrast.settings.roles.batch}."
+    if is_weak(scores["pooled_mcc"] or 0):
+        return CAUTION, f"The two classes differ only weakly, in {found}."
+    return GOOD, f"The two classes can be told apart by {found}."
