@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.errors import UserError
@@ -56,11 +57,15 @@ class ExploreTab(QWidget):
         self.figure = figure_button(self._edit_figure, self.scores)
         add_context_menu(self.plot, {"Figure…": partial(self._edit_figure, curves_first=True)})
         right = self.curves, label("On the map", wrap=False), self.band, self.figure
-        plots = stack((self.scores, 3), (self.plot, 2))
-        stack(line(*left, None), (plots, 1), line(None, *right), on=self, margins=TAB_MARGINS)
+        self._plots = line((self.scores, 1), (self.plot, 1))
+        stack(line(*left, None), (self._plots, 1), line(None, *right), on=self, margins=TAB_MARGINS)
         follow(self, self._load, document.changed)
         follow(self, self._draw, document.colouring_changed, self.plot.restyled)
         follow(self, lambda: self.scores.ring(document.selection), document.selection_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways, is_wide = self._plots.Direction, self.width() > 1.6 * self.height()
+        self._plots.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
 
     def _load(self) -> None:
         document, correction = self._document, self.correction.value
