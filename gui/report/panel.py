@@ -30,7 +30,6 @@ class ReportPanel(Panel):
 
     title = "Report"
     tabs = ("Preview", "Audit", "Bands", "Predictions", "History")
-    results_share = 0.68
 
     def __init__(self, document: Document, predictor: Predictor) -> None:
         super().__init__(document)
