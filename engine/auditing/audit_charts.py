@@ -131,9 +131,13 @@ def confusion_chart(
 ) -> Chart:
     """What each true class was taken for, as shares of that class, under each scheme.
 
-    With many classes it starts with the first scheme alone, and its options offer the others.
+    It starts with the first two schemes or, with many classes, the first. Options offer the rest.
     """
     views: dict[str, Sequence[Scheme]] = {SCHEME_TITLES[each]: (each,) for each in schemes}
+    first = next(iter(views))
+    if len(schemes) > 2:
+        views["Held out, beside shuffled"] = schemes[:2]
+        first = first if len(analysis.classes) > matrix.MANY else "Held out, beside shuffled"
     if len(schemes) > 1:
         views[_ALL_SCHEMES] = schemes
 
@@ -141,7 +145,6 @@ def confusion_chart(
         chart = _confusion_chart(analysis, model, correction, views[options.view])
         return replace(chart, options=options, remake=made)
 
-    first = list(views)[0 if len(analysis.classes) > matrix.MANY else -1]
     return made(Options(views=tuple(views), view=first))
 
 

@@ -190,12 +190,10 @@ def _draw(
 
 
 def mark_simulated(figure: Figure, theme: Theme) -> None:
-    """Write "Simulated data" in a strip of its own along the bottom."""
-    mark = figure.text(
-        0.003, 0.005, "Simulated data", color=theme.faint, style="italic", va="bottom"
-    )
+    """Write "Simulated data" in a strip of its own along the top."""
+    mark = figure.text(0.003, 0.995, "Simulated data", color=theme.faint, style="italic", va="top")
     strip = min(1.4 * float(mark.get_fontsize()) / 72 / figure.get_figheight(), 0.2)
-    figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - strip))
 
 
 def height_for(rows: int) -> float:

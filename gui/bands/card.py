@@ -5,7 +5,7 @@ from ...engine.bands.contrast import Contrast
 from ...engine.base.wording import count
 from ...engine.data.spectra import spans
 from ...engine.validation.sentences import is_weak
-from ..widgets.card import CAUTION, GOOD, NOTHING, AnswerCard, Mark
+from ..widgets.card import CAUTION, NOTHING, AnswerCard, Mark
 
 
 class BandsCard(AnswerCard):
@@ -29,11 +29,14 @@ class BandsCard(AnswerCard):
 def _lead(contrast: Contrast) -> tuple[Mark, str]:
     found, scores = count(len(contrast.bands), "band"), summary.scores(contrast, "lasso")
     if not contrast.outcomes["lasso"].variables:
-        return NOTHING, "No band tells the two classes apart."
+        return NOTHING, "No band was found, though the classes may still differ."
     if scores["cross_entropy"] is None:
         return CAUTION, f"Found {found}, but no test is possible."
     if scores["cross_entropy"] >= summary.guessing(contrast):
         return NOTHING, f"No band holds on a new {contrast.settings.roles.batch}."
     if is_weak(scores["pooled_mcc"] or 0):
         return CAUTION, f"The two classes differ only weakly, in {found}."
-    return GOOD, f"The two classes can be told apart by {found}."
+    return (
+        CAUTION,
+        f"The classes seem to differ in {found}. Only the audit tests that against chance.",
+    )

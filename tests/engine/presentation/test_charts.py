@@ -42,5 +42,5 @@ def test_confusion_numbers_are_shares_of_the_true_class_and_run_no_formula(analy
 
 def test_each_confusion_cell_knows_its_spectra(analysis):
     picture = render(audit_charts.confusion_chart(analysis, "svm", "none"), 900, 300, 1, Theme())
-    held_out = [r for r, box in zip(picture.regions, picture.boxes, strict=True) if box[2] < 0.37]
+    held_out = [r for r, box in zip(picture.regions, picture.boxes, strict=True) if box[2] < 0.52]
     assert sorted(np.concatenate([region.ids for region in held_out])) == list(analysis.ids)
