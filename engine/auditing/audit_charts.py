@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import FigureBase
 
+# Of the axis of scores. It leaves room past 1 for each score as a number.
+_RIGHT_EDGE = 1.55
 _SUBTITLES = {
     "held_out": "the honest test",
     "shuffled": "what a naive analysis claims",
@@ -52,7 +54,7 @@ def scores_chart(analysis: Analysis) -> Chart:
             panels = figure.subplots(1, len(SCHEMES), sharey=True, gridspec_kw={"wspace": 0.08})
         for axes, scheme in zip(panels, SCHEMES, strict=True):
             axes.set_title(f"{SCHEME_TITLES[scheme]}: {_SUBTITLES[scheme]}")
-            axes.set(xlim=(lowest - 0.08, 1.32), ylim=(len(methods) - 0.5, -0.5))
+            axes.set(xlim=(lowest - 0.08, _RIGHT_EDGE), ylim=(len(methods) - 0.5, -0.5))
             axes.set_xlabel("" if narrow and scheme != SCHEMES[-1] else "MCC")
             axes.set_xticks([tick for tick in (-1, -0.5, 0, 0.5, 1) if tick >= lowest - 0.08])
             axes.spines["left"].set_visible(False)
@@ -64,7 +66,9 @@ def scores_chart(analysis: Analysis) -> Chart:
                     if scheme == "held_out" and (vote := vote_mcc(analysis, cell)) is not None:
                         axes.plot(vote, row - 0.25, "v", color=PALETTE[6], markersize=4)
                         text += f"; {score_text(vote)} in {whole}"
-                    regions.append(Region(axes, (lowest - 0.08, row - 0.5, 1.32, row + 0.5), text))
+                    regions.append(
+                        Region(axes, (lowest - 0.08, row - 0.5, _RIGHT_EDGE, row + 0.5), text)
+                    )
         descriptive = {(c.model, c.correction) for c in analysis.cells if c.descriptive}
         panels[0].set_yticks(
             range(len(methods)),
@@ -122,7 +126,7 @@ def _draw_scores(axes: Axes, row: int, cell: Cell, is_headline: bool, theme: The
         text += f", median {score_text(cell.median_mcc)}, folds {range_text(cell)}"
     axes.plot(cell.pooled_mcc or 0, row, "o", color=colour, alpha=0.4 if cell.descriptive else 1)
     weight = "bold" if is_headline else "normal"
-    axes.text(1.32, row, score_text(cell.pooled_mcc), ha="right", va="center", weight=weight)
+    axes.text(_RIGHT_EDGE, row, score_text(cell.pooled_mcc), ha="right", va="center", weight=weight)
     return text
 
 

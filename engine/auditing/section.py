@@ -40,32 +40,18 @@ def audit_section(contents: Contents, analysis: Analysis) -> list[Part]:
     colours = colours_of(
         [*column(contents.sample_labels, roles.target).unique(), *analysis.classes]
     )
-    many = len(analysis.classes) > 10
-    figures = [
-        (
-            audit_charts.scores_chart(analysis),
-            "MCC of every model, correction and way of splitting.",
-        ),
-        (evidence_charts.chance_chart(analysis), "The score beside those that chance gives."),
-        *(
-            (
-                audit_charts.confusion_chart(analysis, "svm", "none", schemes),
-                "What each class was taken for, in percent of it.",
-            )
-            for schemes in ([(scheme,) for scheme in SCHEMES[:2]] if many else [SCHEMES])
-        ),
-    ]
-    if len(analysis.classes) > 2:
-        pairs = evidence_charts.pairs_chart(analysis)
-        figures.append((pairs, "Which classes are taken for each other."))
+    figures = [audit_charts.scores_chart(analysis)]
+    if analysis.verdict.test:  # Without a held-out test, these would be empty.
+        figures.append(evidence_charts.chance_chart(analysis))
+        figures.append(audit_charts.confusion_chart(analysis, "svm", "none"))
+        if len(analysis.classes) > 2:
+            figures.append(evidence_charts.pairs_chart(analysis))
     figures += [
-        (audit_charts.means_chart(analysis, colours), "The mean spectrum of each class."),
-        (evidence_charts.variance_chart(analysis), "Where the variance at each shift comes from."),
+        audit_charts.means_chart(analysis, colours),
+        evidence_charts.variance_chart(analysis),
     ]
     if (forest := analysis.cell("held_out", "rf")) and forest.importances:
-        figures.append(
-            (audit_charts.importance_chart(analysis, colours), "Where the forest looked.")
-        )
+        figures.append(audit_charts.importance_chart(analysis, colours))
     return [
         Part("title", f"Can {roles.target} be told apart?"),
         Part("verdict", sentences.headline(analysis)),
@@ -80,7 +66,7 @@ def audit_section(contents: Contents, analysis: Analysis) -> list[Part]:
         Part("table", rows=analysis.losses),
         *left_out_parts(left_out_table(contents, analysis.left_out)),
         Part("heading", "Figures"),
-        *(Part("figure", text, chart=chart) for chart, text in figures),
+        *(Part("figure", chart.caption, chart=chart) for chart in figures),
         *methods(analysis, *methods_text(analysis)),
     ]
 

@@ -37,7 +37,8 @@ def quality_section(contents: Contents, progress: Progress) -> list[Part]:
     lost = f"Left out: {tally(excluded)}." if tally(excluded) else "None was left out."
     summary = (
         f"{(excluded == '').sum():,} of {count(len(excluded))} are kept, with the project's recipe "
-        f"({contents.recipe.name}) and any decisions made by hand. {lost}"
+        f"({contents.recipe.name}) and any decisions made by hand. {lost} This is the whole "
+        "project. An analysis of a subset gives its own counts and range."
     )
     return [
         *parts,
@@ -96,11 +97,13 @@ def instrument_section(contents: Contents, progress: Progress) -> list[Part]:
     own = [[name.capitalize(), _values(v, "")] for name, v in vendor_settings(origin).items()]
     parts = [
         Part("title", "Instrument settings"),
+        Part("text", "Of all the project's sample spectra, whichever an analysis used."),
         Part("table", rows=rows + own[:_MOST_VENDOR_SETTINGS]),
     ]
     if len(own) > _MOST_VENDOR_SETTINGS:
         parts.append(Part("text", "The files hold more settings. An export can list them all."))
-    if unknown:
+    # A file's header may have one in its maker's own words, with no unit.
+    if unknown := [name for name in unknown if not any(name in row[0].casefold() for row in own)]:
         parts.append(Part("text", f"Not recorded in the project: {', '.join(unknown)}."))
     return parts + [Part("bullet", describe(contents, at)) for at in range(len(contents.runs))]
 

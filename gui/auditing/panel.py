@@ -9,7 +9,7 @@ from ...engine.correction import CONTROLS, CORRECTIONS, NONE
 from ...engine.data.labels import find_label
 from ...engine.declared import changed
 from ...engine.models import AUDITED, MODELS
-from ...engine.roles import Roles
+from ...engine.roles import Roles, batch_names
 from ...engine.validation.analysis import Settings
 from ...engine.validation.audit_result import HEADLINE_MODEL
 from ...engine.validation.nuisances import probe_choices
@@ -80,8 +80,10 @@ class AuditQuestion(Question):
         elif document.jobs.is_running(("audit", roles.target)):
             why_not = "This audit is running."
         enable(self.run, why_not)
-        no_batch = "Without a batch, nothing can be held out." if roles.batch is None else ""
-        lost = int((document.excluded != "").sum())
+        labels, no_batch = document.subset_labels, ""
+        if batch_names(labels, roles.batch).nunique() < 2:
+            no_batch = "With one batch, nothing can be held out. Does a label mark replicates?"
+        lost = int((document.excluded.reindex(labels.index, fill_value="") != "").sum())
         left_out = f"Left out: {count(lost)}. Review shows why." if lost else ""
         self.hint.setText(why_not or no_batch or left_out)
 

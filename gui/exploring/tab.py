@@ -69,7 +69,8 @@ class ExploreTab(QWidget):
 
     def _load(self) -> None:
         document, correction = self._document, self.correction.value
-        processed, excluded = document.processed, document.excluded
+        processed, in_subset = document.processed, document.subset_labels.index
+        excluded = document.excluded.where(document.excluded.index.isin(in_subset), "filtered")
         roles, labels = document.roles.resolved(document.labels), document.labels
         if processed is None:
             self._failed(UserError(document.problem or "Preprocessing…"))

@@ -40,7 +40,7 @@ class SpectrumPane(QWidget):
             QCheckBox("Peaks"), checked=True, toolTip="Label the main bands"
         )
         self.peak_labels.toggled.connect(self._draw)
-        self.caption, read_out = label(wrap=False), label(wrap=False)
+        self.caption, read_out = label(), label(wrap=False)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.plot = Plot()
         self.plot.pointed.connect(read_out.setText)
@@ -151,7 +151,7 @@ class SpectrumPane(QWidget):
                 said += f"; from {listing(sources, 2)}"
         else:
             if not len(ids):
-                ids = kept if len(kept) else document.labels.index.to_numpy()
+                ids = document.overview_ids
             lines = self._draw_medians(ids)
             by = f" by {document.colour_label}" if document.colour_label else ""
             said = f"Median of {count(len(ids))}{by}"
@@ -164,8 +164,8 @@ class SpectrumPane(QWidget):
         document, parts, stage = self._document, self._parts, self.stage.value
         if not parts:
             return
-        every, kept = document.labels.index.to_numpy(), document.kept_ids
-        ids = next((each for each in (document.selection, kept) if len(each)), every)
+        kept = document.kept_ids
+        ids = document.selection if len(document.selection) else document.overview_ids
         values = column(document.labels, document.colour_label)[ids]
         about = self._colours(), np.setdiff1d(ids, kept), stage, document.contents.simulated
         open_figure(self, document.jobs, lambda: [spectra_chart(parts, values, *about)])

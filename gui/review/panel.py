@@ -39,8 +39,9 @@ class ReviewPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.recipe, self.about = Choice(self._preset_chosen, "Recipe"), label()
-        self.blind = configured(QCheckBox("Hide the classes meanwhile"), checked=True)
-        self.blind.setToolTip(tip("Knowing a spectrum's class, it is hard not to favour a result."))
+        self.blind = configured(QCheckBox("Hide classes and file names"), checked=True)
+        why = "Knowing a spectrum's class, it is hard not to favour a result."
+        self.blind.setToolTip(tip(f"{why} The names of files are hidden too."))
         self.selected = label()
         self.selected.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.keep = button("Keep (K)", partial(self._decide, True))

@@ -34,7 +34,13 @@ class SubsetBar(QWidget):
         line(*parts, on=self, margins=NO_MARGINS)
         # Long names must not make the window wider.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        follow(self, self._show, document.changed, document.selection_changed)
+        follow(
+            self,
+            self._show,
+            document.changed,
+            document.selection_changed,
+            document.colouring_changed,
+        )
 
     def _show(self) -> None:
         document = self._document

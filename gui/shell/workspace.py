@@ -172,7 +172,7 @@ class Workspace(QWidget):
         self._controls.setCurrentIndex(self.steps.currentIndex())
         self.results.offer(panel.tabs, panel.first_tab)
         at_bench = panel in (self.design, self.acquire)
-        self.subset_bar.setVisible(self._results_lead)
+        self.subset_bar.setVisible(not at_bench)
         self._maps.setCurrentIndex(at_bench)
         self._plots.setCurrentIndex(at_bench)
         self.planner.set_measuring(panel is self.acquire)

@@ -85,7 +85,9 @@ class Document(QObject):
         """Whether the selection holds two classes, and is neither everything nor the subset."""
         ids = self.selection
         is_in_use = len(ids) == len(self.labels) or np.array_equal(ids, self.subset_labels.index)
-        return not is_in_use and column(self.labels, self.roles.target)[ids].nunique() > 1
+        if self.triaging or is_in_use:  # In triage, the offer would give the classes away.
+            return False
+        return column(self.labels, self.roles.target)[ids].nunique() > 1
 
     def set_subset(self, subset: Subset) -> None:
         """Give the next analyses only these spectra."""
@@ -101,6 +103,13 @@ class Document(QObject):
     def kept_ids(self) -> np.ndarray:
         """The ids of the samples that no rule or decision leaves out."""
         return self.excluded.index[self.excluded == ""].to_numpy()
+
+    @property
+    def overview_ids(self) -> np.ndarray:
+        """What shows while nothing is selected: the subset's kept spectra, or else all of them."""
+        ids = self.subset_labels.index.to_numpy()
+        choices = np.intersect1d(ids, self.kept_ids), ids
+        return next((each for each in choices if len(each)), self.labels.index.to_numpy())
 
     @property
     def blind(self) -> bool:

@@ -53,7 +53,7 @@ def test_triage_by_keys_is_blind_worst_first_logged_and_outlives_a_recipe(review
     assert log["decision"].tolist() == ["keep", "reject", "left to the rules", "reject"]
     assert log["reason"].tolist() == ["", "contaminated", "", "cosmic ray"]
     assert (log["class hidden"][0], log["by undo"][2]) == ("yes", "yes")
-    review.press("Hide the classes meanwhile")
+    review.press("Hide classes and file names")
     assert "strain" in space.results.pages["Quality"].view.table.source.frame
     analysis = review.quick_audit().analysis
     assert "1 spectrum kept or rejected by hand" in " ".join(analysis.notes)

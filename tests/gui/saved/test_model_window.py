@@ -12,7 +12,7 @@ def test_two_classes_are_compared_and_a_click_shows_the_band(user, tmp_path):
     user.settle()
     tab = space.results.pages["Bands"].view
     assert tab.card.headline.text().startswith("s2 against s0: the Lasso uses")
-    assert tab.card.effect.text().startswith("The two classes can be told apart by")
+    assert tab.card.effect.text().startswith("The classes seem to differ in")
     assert "only possibilities" in tab.card.basis.text()
     user.cell(tab.bands, 0, 0)
     low, high = space.spectrum.marked.getRegion()

@@ -105,7 +105,7 @@ def test_map_sites_table_and_plot_share_one_selection(opened):
     space = opened.workspace
     opened.step("Review")
     table = space.results.pages["Quality"].view.table
-    opened.press("Hide the classes meanwhile")
+    opened.press("Hide classes and file names")
     opened.tab(space.plate_map.plates, "p2")
     opened.tile(0, 1)
     opened.tile(0, 2, grid=space.plate_map.sites)
