@@ -66,7 +66,7 @@ def audit_section(contents: Contents, analysis: Analysis) -> list[Part]:
         Part("table", rows=analysis.losses),
         *left_out_parts(left_out_table(contents, analysis.left_out)),
         Part("heading", "Figures"),
-        *(Part("figure", chart.caption, chart=chart) for chart in figures),
+        *(Part("figure", f"{chart.title}.", chart=chart) for chart in figures),
         *methods(analysis, *methods_text(analysis)),
     ]
 

@@ -7,14 +7,16 @@ from html import unescape
 import pytest
 from pypdf import PdfReader
 
+from ramanplate.engine.auditing.section import audit_section
 from ramanplate.engine.data.plan import Design, Layout, Well
 from ramanplate.engine.imports.scan import scan
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.project.contents import Decision
 from ramanplate.engine.project.edits import SetLabel
 from ramanplate.engine.project.store import Project
+from ramanplate.engine.report import content
 from ramanplate.engine.report.overview import quality_section
-from support.spectra import contents_of, project_of, study
+from support.spectra import audited, contents_of, project_of, study
 
 NAMES = {"s0": "<b>x</b>", "s1": "$a_b", "s2": "Δβ-gal $2$"}
 
@@ -90,3 +92,11 @@ def test_the_folder_is_whole_replaces_nothing_and_is_never_imported(project, run
     scanned = scan([folder.parent], Progress())
     assert any(str(file.path).startswith(packed) for file in scanned)
     assert all(file.own and not file.readings and not file.plate_map for file in scanned)
+
+
+def test_a_figure_has_its_caption_once():
+    contents = contents_of(*study())
+    analysis = audited(contents)
+    figures = [part for part in audit_section(contents, analysis) if part.kind == "figure"]
+    for part in content._with_captions(figures):
+        assert part.text.count(part.chart.caption) == 1
