@@ -17,7 +17,7 @@ from ..progress import Progress
 from ..project.contents import Contents
 from ..project.store import Project
 from ..validation.analysis import Settings
-from ..validation.cross_validation import OutOfFold, cross_validate, fit
+from ..validation.cross_validation import OutOfFold, corrected_lesson, cross_validate, fit
 from ..validation.nuisances import cautions
 from ..validation.provenance import provenance
 from ..validation.splits import Fold
@@ -42,8 +42,7 @@ def compare(contents: Contents, settings: Settings, question: Pair, progress: Pr
     study = make_study(contents, settings, progress, only=question.classes)
     lesson, folds = study.lesson(progress), study.usable_folds
     if by_controls := study.by_controls():
-        everything = lesson.intensity, lesson.batches
-        lesson = replace(lesson, intensity=by_controls(*everything).transform(*everything))
+        lesson = corrected_lesson(lesson, by_controls)[0]
     if question.shuffled_tuning:
         lesson = replace(lesson, groups=Groups.none(len(lesson.classes)))
     intensity, classes, shift = lesson.intensity, lesson.classes, study.spectra.shift

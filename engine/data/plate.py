@@ -13,6 +13,9 @@ from ..declared import Declared, changed, setting
 
 _WELL = re.compile(r"([A-Z])[ _-]?0*([1-9][0-9]?)", re.IGNORECASE | re.ASCII)
 
+# The word for a plate in several languages, as alternatives of a regular expression.
+PLATE_WORDS = "platte|plaque|placa|piastra|plaat|plate"
+
 
 class PlateType(Declared):
     """The geometry of a plate: a grid of round wells, with lengths in mm."""

@@ -5,7 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 
-_PLATE = r"(?:platte|plaque|placa|piastra|plaat|plate|pl|p)(?:[ _]no)?[ _#:.-]*"
+from ..data.plate import PLATE_WORDS
+
+_PLATE = rf"(?:{PLATE_WORDS}|pl|p)(?:[ _]no)?[ _#:.-]*"
 # A plate that is named within a longer text, as in "Layout of plate 2" or "p2_strain".
 PLATE_IN_TEXT = re.compile(
     rf"(?<![^\W_])(?:{_PLATE}\d+(?![ -]*well)|plate[ _#:.-]+[a-z])"

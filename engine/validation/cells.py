@@ -9,7 +9,6 @@ import pandas as pd
 from ..base.errors import UserError
 from ..base.parallel import threads
 from ..correction import CONTROLS, CORRECTIONS, Fit
-from ..correction.balance import reason_to_decline
 from ..models import MODELS
 from ..models.forest import Trees
 from ..models.model import Fitted, Lesson
@@ -18,7 +17,7 @@ from ..models.tuning import Groups
 from ..progress import Progress
 from . import splits
 from .audit_result import HEADLINE_MODEL, Cell, Scheme
-from .cross_validation import OutOfFold, Running, cross_validate
+from .cross_validation import OutOfFold, Running, corrected_lesson, cross_validate
 from .splits import Fold
 from .study import Study
 
@@ -35,8 +34,7 @@ def start_cell(
     except UserError as error:
         return cell.model_copy(update={"declined": str(error)}), None
     if fit and descriptive:
-        everything = lesson.intensity, lesson.batches
-        lesson, fit = replace(lesson, intensity=fit(*everything).transform(*everything)), None
+        lesson, fit = corrected_lesson(lesson, fit)[0], None
     return cell, cross_validate(pool, MODELS[model], lesson, folds, fit, _importances)
 
 
@@ -87,9 +85,8 @@ def _correction(study: Study, name: str) -> Fit | None:
     """Raises UserError where it would remove real differences, or lacks controls."""
     if name not in CORRECTIONS:
         return study.by_controls() if name == CONTROLS else None
-    batches = np.array(study.batches)[study.batch_of]
-    if reason := reason_to_decline(batches, np.array(study.classes)[study.class_of], study.unit_of):
-        raise UserError(reason)
+    if study.uncorrectable:
+        raise UserError(study.uncorrectable)
     return CORRECTIONS[name]
 
 

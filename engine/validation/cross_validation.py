@@ -100,10 +100,14 @@ def fit(
 ) -> tuple[Any, Correction | None]:
     """The learner and the correction, fitted. Neither sees any but these rows, so none can leak."""
     lesson = lesson.take(lesson.affordable(rows))
-    fitted = correction(lesson.intensity, lesson.batches) if correction else None
-    if fitted:
-        lesson = replace(lesson, intensity=fitted.transform(lesson.intensity, lesson.batches))
+    lesson, fitted = corrected_lesson(lesson, correction) if correction else (lesson, None)
     return learner.fit(lesson), fitted
+
+
+def corrected_lesson(lesson: Lesson, correction: Fit) -> tuple[Lesson, Correction]:
+    """The lesson with its batches corrected, and the correction as fitted on all of it."""
+    fitted = correction(lesson.intensity, lesson.batches)
+    return replace(lesson, intensity=fitted.transform(lesson.intensity, lesson.batches)), fitted
 
 
 def _run_fold(

@@ -10,6 +10,7 @@ import pandas as pd
 from ..base.errors import UserError
 from ..base.wording import listing
 from ..correction import Fit
+from ..correction.balance import reason_to_decline
 from ..correction.controls import Controls, control_levels
 from ..data.labels import as_numbers, column, distinct
 from ..data.spectra import Spectra
@@ -81,6 +82,12 @@ class Study:
                 "more batches, so a class cannot be told from its batch."
             )
         return None
+
+    @cached_property
+    def uncorrectable(self) -> str | None:
+        """Why correcting the batches would remove real differences, if so."""
+        batches, classes = np.array(self.batches), np.array(self.classes)
+        return reason_to_decline(batches[self.batch_of], classes[self.class_of], self.unit_of)
 
     @property
     def usable_folds(self) -> list[Fold]:

@@ -9,6 +9,7 @@ import numpy as np
 from ...base.errors import UserError
 from ...base.limits import MOST_POINTS
 from ...data.labels import find_label
+from ...data.plate import PLATE_WORDS
 from ..axis import OtherAxis
 from ..cells import Cells
 from ..choices import Corrections
@@ -21,7 +22,7 @@ from .layout import Layout, NoSpectra
 
 _MOST_PLATE_COLUMNS = 99
 _FEW_POINTS = 50
-_PLATE_SHEET = re.compile(r"(plate|platte|plaque|placa|piastra|plaat)[\W_]*\w{1,3}$", re.IGNORECASE)
+_PLATE_SHEET = re.compile(rf"({PLATE_WORDS})[\W_]*\w{{1,3}}$", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Reading]:
