@@ -1,4 +1,4 @@
-"""Spectra to and from ramanspy's containers, for use in a notebook."""
+"""All that needs ramanspy: its containers, for use in a notebook, and its unmixing."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -37,3 +37,15 @@ def to_ramanspy(spectra: Spectra) -> Any:
     from ramanspy import SpectralContainer
 
     return SpectralContainer(spectra.intensity.copy(), spectra.shift.copy())
+
+
+def purest_by_vca(rows: np.ndarray, number: int, seed: int) -> np.ndarray:
+    """(number, columns): the corners of the cloud of rows, by vertex component analysis."""
+    from ramanspy import SpectralContainer
+    from ramanspy.analysis.unmix import VCA
+
+    # The library draws from numpy's shared generator, and its other amounts would load cvxopt.
+    np.random.seed(seed)  # noqa: NPY002
+    analysis = VCA(n_endmembers=number, abundance_method="ucls")
+    with np.errstate(all="ignore"):  # It divides by the noise, of which there may be none.
+        return np.array(analysis.apply(SpectralContainer(rows, np.arange(rows.shape[1])))[1])

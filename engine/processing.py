@@ -15,6 +15,7 @@ from .calibration.plates import Calibration, calibration_inputs
 from .data.labels import column, find_label, matching
 from .data.plan import BLANK
 from .data.spectra import FEWEST_POINTS, Spectra
+from .metadata.places import pictured
 from .preprocessing import axes
 from .preprocessing.aligning import Align
 from .preprocessing.despike import Despike
@@ -171,7 +172,9 @@ class Pipeline:
         raw, blanks = aligned(raw, blanks, aligns, roles.batch, self._axis_notes)
         self._axis_notes += axis_notes(raw, roles.batch)
         groups = Context(
-            neighbours(labels, self._sources[ids], roles), batch_numbers(labels, roles)
+            neighbours(labels, self._sources[ids], roles),
+            batch_numbers(labels, roles),
+            pictured(contents),
         )
         self._surveyor = Surveyor(raw, blanks, rejected, self._sources, groups)
         self._join = partial(axes.joined, sources=self._sources)

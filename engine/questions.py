@@ -20,6 +20,8 @@ from .responses.result import Response
 from .responses.section import response_section, response_title
 from .screening.result import Screen
 from .screening.section import screen_section, screen_title
+from .unmixing.result import Unmixing
+from .unmixing.section import unmixing_section, unmixing_title
 from .validation.analysis import Result
 from .validation.audit_result import Analysis
 
@@ -36,6 +38,7 @@ QUESTIONS: dict[type[Result], Question] = {
     Analysis: Question(audit_title, audit_section),
     Contrast: Question(contrast_title, contrast_section),
     Clustering: Question(clustering_title, clustering_section),
+    Unmixing: Question(unmixing_title, unmixing_section),
     Quantity: Question(quantity_title, quantity_section),
     Response: Question(response_title, response_section),
     Screen: Question(screen_title, screen_section),

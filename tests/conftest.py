@@ -2,6 +2,7 @@ import os
 import threading
 from contextlib import ExitStack, closing
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -22,6 +23,11 @@ def own_folders(tmp_path_factory, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
         monkeypatch.setenv(name, str(home))
     return home
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ def cluster_charts(found: Clustering) -> dict[str, Chart]:
 
 
 def _scores_chart(found: Clustering, colours: dict[str, str]) -> Chart:
-    (x, y), names = np.array(found.scores).T, found.table()["cluster"].to_numpy()
+    (x, y), names = np.array(found.scores), found.table()["cluster"].to_numpy()
     dots = [Series(n, c, x[names == n], y[names == n], "dots") for n, c in colours.items()]
     caption = (
         f"Each dot is one of {count(len(names))}, on the two directions in which they spread most "

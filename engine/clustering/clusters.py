@@ -27,6 +27,8 @@ FEWEST = 10
 # Smaller batches are not centred: their means would hold the clusters, more than the day.
 SMALLEST_BATCH = 5
 _LEAVES = 30
+# Beside k-means the tree is only looked at, and is grown from at most this many.
+_MOST_IN_A_SKETCH = 800
 
 
 def find_clusters(
@@ -73,7 +75,7 @@ def find_clusters(
         spectra=len(excluded),
         ids=kept.ids.tolist(),
         cluster_of=cluster_of.tolist(),
-        scores=(space @ np.linalg.svd(space[some], full_matrices=False)[2][:2].T).tolist(),
+        scores=(np.linalg.svd(space[some], full_matrices=False)[2][:2] @ space.T).tolist(),
         batches=tuple(batches),
         batch_of=batch_of.tolist(),
         classes=tuple(classes),
@@ -98,13 +100,17 @@ def _scores(
     """On the main components within batches, and the share of the variance between them."""
     from sklearn.utils.extmath import randomized_svd
 
-    rows = kept.intensity[some].astype(float)
-    within = rows - means_by_number(rows, batch_of[some])[batch_of[some]]
-    axes = randomized_svd(within, min(COMPONENTS, *within.shape), n_iter=3, random_state=seed)[2]
-    scores = (kept.intensity @ axes.T.astype(kept.intensity.dtype)).astype(float)
-    share = 1 - (within**2).sum() / (len(rows) * rows.var(axis=0).sum())
+    within, sizes = kept.intensity[some], np.bincount(batch_of[some])
+    means = means_by_number(within, batch_of[some])
+    within -= means[batch_of[some]]
+    between = sizes @ ((means - np.average(means, 0, sizes)) ** 2).sum(axis=1)
+    share = between / (between + np.vdot(within, within))
+    # Single precision is twice as fast, and plenty for directions.
+    scaled = within.astype(np.float32)
+    axes = randomized_svd(scaled, min(COMPONENTS, *within.shape), n_iter=3, random_state=seed)[2]
+    scores = (axes.astype(float) @ kept.intensity.T).T
     centred = scores - means_by_number(scores, batch_of)[batch_of]
-    return centred, max(float(share), 0) if np.ptp(batch_of) else 0
+    return centred, float(share) if np.ptp(batch_of) else 0
 
 
 def _around_parts(
@@ -134,16 +140,19 @@ def _clustered(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each spectrum's cluster, the top of Ward's tree, and the commonest cluster of each leaf."""
     from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.cluster.vq import vq
     from scipy.spatial import KDTree
 
-    joins = linkage(space[some], "ward")
-    number = min(number, len(np.unique(space[some], axis=0)))
-    if asked.method == "hierarchical":
+    is_ward = asked.method == "hierarchical"
+    in_tree = some if is_ward else np.random.default_rng(seed).permutation(some)[:_MOST_IN_A_SKETCH]
+    joins = linkage(space[in_tree], "ward")
+    number = min(number, len(pd.DataFrame(space[some]).drop_duplicates()))
+    if is_ward:
         found = fcluster(joins, number, "maxclust")[KDTree(space[some]).query(space)[1]]
     else:
-        found = KDTree(k_means(space[some], number, seed, start)).query(space)[1]
+        found = vq(space, k_means(space[some], number, seed, start))[0]
     cluster_of = pd.Series(found).value_counts().index.get_indexer(found)
-    return cluster_of, *_top(joins, cluster_of[some])
+    return cluster_of, *_top(joins, cluster_of[in_tree])
 
 
 def _top(joins: np.ndarray, cluster_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ the line holds fewer spectra than a stretch on its left and another on its right
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -19,6 +20,10 @@ DEEP = 4.0
 MOST_CLUSTERS = 12
 # A line is cut into steps, and a stretch is as long as one of these numbers of them.
 _STEPS, _LENGTHS = 48, (2, 4, 6, 10)
+# The first step and the length of every stretch that has room for one as long on each side.
+_STARTS, _SPANS = np.array(
+    [(at, size) for size in _LENGTHS for at in range(size, _STEPS - 2 * size + 1, size // 2)]
+).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,12 @@ class Cloud:
     scores: np.ndarray
     batch_of: np.ndarray
     sample_of: np.ndarray
+
+    @cached_property
+    def batch_of_sample(self) -> np.ndarray:
+        found = np.zeros(self.sample_of.max() + 1, int)
+        found[self.sample_of] = self.batch_of
+        return found
 
     def take(self, rows: np.ndarray) -> "Cloud":
         """These spectra, with each of their batches centred anew."""
@@ -82,7 +93,7 @@ def _lines(scores: np.ndarray, seed: int) -> list[np.ndarray]:
     _, sizes, axes = np.linalg.svd(scores, full_matrices=False)
     real = sizes > 1e-6 * sizes[0]
     lines = list(axes[real][:6])
-    if len(np.unique(scores, axis=0)) < 4:
+    if len(np.unique(scores @ axes[0])) < 4:
         return lines
     for scaling in (axes[real].T, axes[real].T / sizes[real]):
         centres = k_means(scores @ scaling, 4, seed)
@@ -115,35 +126,31 @@ def _deepest_along(cloud: Cloud, places: np.ndarray) -> tuple[float, np.ndarray]
         cloud.sample_of * (_STEPS + 1) + steps.astype(int) + 1, None, samples * (_STEPS + 1)
     )
     below = counts.reshape(samples, -1).cumsum(axis=1)
-    depths, middles = [], []
-    for length in _LENGTHS:
-        starts = np.arange(length, _STEPS - 2 * length + 1, length // 2)
-        depths += _depths(cloud, below, starts, length).tolist()
-        middles += (starts + length / 2).tolist()
+    depths, middles = _depths(cloud, below), _STARTS + _SPANS / 2
     # A wide and empty gap has many stretches that are as deep. The cut goes through the middle one.
-    deepest = np.sort(np.array(middles)[np.array(depths) == max(depths)])
-    return max(depths), steps > deepest[len(deepest) // 2]
+    deepest = np.sort(middles[depths == depths.max()])
+    return float(depths.max()), steps > deepest[len(deepest) // 2]
 
 
-def _depths(cloud: Cloud, below: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
+def _depths(cloud: Cloud, below: np.ndarray) -> np.ndarray:
     """For each stretch: by how many standard errors it is emptier than the humps on both sides.
 
     `below` is (samples, steps + 1): how many spectra of each lie before a step. Each batch offers
     only the lower of its two humps, so a gap between batches is none. Spectra count singly only as
     far as their sample has as many in the other hump. The rest share its luck, and count as one.
     """
-    from scipy.sparse import csr_array
 
-    held = below[:, length:] - below[:, :-length]
-    totals, at = held.sum(axis=0), np.arange(held.shape[1])
-    left = held[:, np.where(at <= starts[:, None] - length, totals, -1).argmax(axis=1)]
-    right = held[:, np.where(at >= starts[:, None] + length, totals, -1).argmax(axis=1)]
-    batch_of = np.zeros(len(held), int)
-    batch_of[cloud.sample_of] = cloud.batch_of
-    is_left_lower = (
-        csr_array((np.ones(len(held)), (batch_of, np.arange(len(held))))) @ (left - right) < 0
-    )
-    hump, gap = np.where(is_left_lower[batch_of], left, right), held[:, starts]
+    def held(starts: np.ndarray) -> np.ndarray:
+        return below[:, starts + _SPANS] - below[:, starts]
+
+    at, spans, before = np.arange(_STEPS), _SPANS[:, None], below.sum(axis=0)
+    totals = np.where(at + spans <= _STEPS, before[(at + spans).clip(max=_STEPS)] - before[at], -1)
+    left = held(np.where(at <= _STARTS[:, None] - spans, totals, -1).argmax(axis=1))
+    right = held(np.where(at >= _STARTS[:, None] + spans, totals, -1).argmax(axis=1))
+    by_batch = np.zeros((cloud.batch_of.max() + 1, len(_STARTS)), int)
+    np.add.at(by_batch, cloud.batch_of_sample, left - right)
+    is_left_lower = by_batch < 0
+    hump, gap = np.where(is_left_lower[cloud.batch_of_sample], left, right), held(_STARTS)
     matched = np.minimum(left, right)
     unmatched = (hump - matched) - (gap - matched).clip(0)
     variance = (matched + np.minimum(gap, matched) + unmatched**2).sum(axis=0)

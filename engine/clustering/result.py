@@ -21,7 +21,7 @@ class Asked(Declared):
 
 
 class Clustering(Result):
-    """`ids`, `scores` and the fields that end in `_of` have an entry for each kept spectrum.
+    """`ids`, both `scores` and the fields that end in `_of` have an entry a kept spectrum.
 
     Clusters are counted from 0, the largest first. scores: on the two directions in which
     the spectra spread most, as they were clustered.
@@ -37,7 +37,7 @@ class Clustering(Result):
     spectra: int
     ids: tuple[int, ...]
     cluster_of: tuple[int, ...]
-    scores: tuple[tuple[float, float], ...]
+    scores: tuple[tuple[float, ...], tuple[float, ...]]
     batches: tuple[str, ...]
     batch_of: tuple[int, ...]
     classes: tuple[str, ...]

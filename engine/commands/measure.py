@@ -65,9 +65,7 @@ def run(args: Namespace) -> int:
         )
         check_output(args.out, TABLE_TYPES, contents)
         measures, settings = _measures(args, contents), options.settings(args, contents)
-        recipe, labels = settings.recipe or contents.recipe, contents.sample_labels
-        own = contents.roles.completed(labels)
-        roles = changed(own, batch=args.batch or own.batch, unit=args.unit or own.unit)
+        recipe, roles = settings.recipe or contents.recipe, options.untargeted_roles(args, contents)
         values = measure(cleaned(contents, recipe, roles, progress), measures, progress)
         for band in (each for each in measures.items if isinstance(each, Band)):
             if values.table[band.name].isna().all():
@@ -155,7 +153,7 @@ def _together(stored: Measures, new: Measures, contents: Contents) -> Measures:
     """The stored measures with the new ones, each in place of any of its name."""
     for each in new.items:
         if isinstance(each, Formula) and stored.get(each.name):  # It may now use a later band.
-            stored = Measures(items=tuple(sorted(stored.items, key=lambda m: m.kind != "band")))
+            stored = Measures(items=tuple(sorted(stored.items, key=lambda m: m.kind == "formula")))
         stored = stored.with_measure(each, contents.sample_labels.columns, replacing=each.name)
     return stored
 

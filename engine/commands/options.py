@@ -133,6 +133,13 @@ def settings(args: Namespace, contents: Contents, **more: object) -> Settings:
     return changed(asked, **more)
 
 
+def untargeted_roles(args: Namespace, contents: Contents) -> Roles:
+    """For a command that needs no target: the project's roles, unless the options name others."""
+    labels = contents.sample_labels
+    named = {role: name for role in ("target", "batch", "unit") if (name := vars(args)[role])}
+    return changed(contents.roles.completed(labels), **named).resolved(labels)
+
+
 def chosen_recipe(args: Namespace, contents: Contents) -> Recipe | None:
     """The recipe that --recipe and --range ask for, or None if neither is given."""
     recipe = load_recipe(args.recipe) if args.recipe else None

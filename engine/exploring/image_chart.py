@@ -38,7 +38,7 @@ def image_chart(
         axes.yaxis.set_inverted(y_down)
         axes.set_axis_off()
         under = {"bbox_to_anchor": (1, 0), "bbox_transform": axes.transAxes, "frameon": False}
-        text = f"{image.bar:g} µm"
+        text = f"{image.bar:g} {image.unit}"
         bar = AnchoredSizeBar(
             axes.transData, image.bar, text, "upper right", color=theme.ink, **under
         )
@@ -49,7 +49,7 @@ def image_chart(
 
     def numbers() -> list[list[object]]:
         rows = np.column_stack([image.places.astype(object), values.to_numpy(object)])
-        return [["x (µm)", "y (µm)", *values], *rows.tolist()]
+        return [[*image.axis_titles, *values], *rows.tolist()]
 
     caption = (
         f"{count(len(image.ids))} of {image.name}, where they were measured. Colour gives "

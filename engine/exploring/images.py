@@ -3,20 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from ..data.labels import column
-from ..metadata.provenance import short_sources
-from ..project.contents import Contents
+from ..metadata.places import Map
 
 # Along the longer side of an image.
 _PIXELS = 800
-_FEWEST = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """ids: (spectra,). places: (spectra, 2) x and y in µm. box: left, bottom, right and top.
+    """ids: (spectra,). places: (spectra, 2) x and y in `unit`. box: left, bottom, right and top.
 
     nearest: (rows, columns) the number among `ids` of each pixel's spectrum, or -1 where there
     is none. Row 0 is at the least y.
@@ -27,6 +23,7 @@ class Image:
     places: np.ndarray
     box: tuple[float, float, float, float]
     nearest: np.ndarray
+    unit: str
 
     def painted(self, colours: np.ndarray) -> np.ndarray:
         """(rows, columns, 4) RGBA, from (spectra, 3) colours of 0 to 255."""
@@ -50,6 +47,10 @@ class Image:
         return self.ids[Path(outline).contains_points(self.places)]
 
     @property
+    def axis_titles(self) -> list[str]:
+        return [f"{axis} ({self.unit})" for axis in "xy"]
+
+    @property
     def bar(self) -> float:
         """A round length for a scale bar, of up to a quarter of the width."""
         most = (self.box[2] - self.box[0]) / 4
@@ -57,35 +58,11 @@ class Image:
         return float(max(each * power for each in (1, 2, 5) if each * power <= most))
 
 
-def placed(contents: Contents) -> dict[str, pd.DataFrame]:
-    """By name, the `x` and `y` of the spectra of each map, by id.
-
-    A map is a well in one run, or else one file at one depth, or else the single files of a folder.
-    """
-    labels = contents.sample_labels
-    origin, sources = contents.origin.loc[labels.index], short_sources(contents)[labels.index]
-    places = pd.DataFrame(
-        {axis: pd.to_numeric(column(origin, f"{axis}_um"), errors="coerce") for axis in "xy"}
-    )
-    places = places[np.isfinite(places).all(axis=1)]
-    sources = sources[places.index]
-    names = sources.where(
-        sources.duplicated(keep=False), sources.str.replace("[^/]*$", "", regex=True)
-    )
-    plates, wells = (column(labels, name)[places.index] for name in ("plate", "well"))
-    names = names.where(wells == "", (plates + " " + wells + ", " + names).str.strip(" ,"))
-    is_stacked = places.assign(name=names).duplicated().groupby(names).transform("mean") >= 0.5
-    depths = column(origin, "z_um")[places.index]
-    names = names.where(~is_stacked | (depths == ""), names + ", z = " + depths + " µm")
-    maps = places.groupby(names.replace("", "All"), sort=False)
-    return {str(name): own for name, own in maps if len(own.drop_duplicates()) >= _FEWEST}
-
-
-def image_of(name: str, places: pd.DataFrame) -> Image:
+def image_of(name: str, found_at: Map) -> Image:
     """Each pixel shows the nearest spectrum, so a grid may be turned or have holes."""
     from scipy.spatial import KDTree
 
-    points = places.to_numpy(float)
+    points = found_at.places.to_numpy(float)
     spots, firsts = np.unique(points, axis=0, return_index=True)
     tree = KDTree(spots)
     apart = tree.query(spots, 2)[0][:, 1]
@@ -107,7 +84,8 @@ def image_of(name: str, places: pd.DataFrame) -> Image:
     else:
         found = tree.query(pixels, distance_upper_bound=reach)[1]
     box = low[0], low[1], high[0], high[1]
-    return Image(name, places.index.to_numpy(), points, box, np.append(firsts, -1)[found])
+    ids = found_at.places.index.to_numpy()
+    return Image(name, ids, points, box, np.append(firsts, -1)[found], found_at.unit)
 
 
 def _pitch(values: np.ndarray, step: float) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
@@ -75,7 +75,36 @@ class Formula(Declared):
         return self.expression
 
 
-Measure = Annotated[Band | Formula, Field(discriminator="kind")]
+class Mixture(Declared):
+    """The components that a search by `method` found: `spectra` on `shift`, each of area 1."""
+
+    method: str
+    shift: tuple[float, ...]
+    spectra: tuple[tuple[float, ...], ...]
+
+
+class Component(Declared):
+    """How much there is of the mixture's spectrum number `at`, or its share of all the amounts."""
+
+    kind: Literal["component"] = "component"
+    name: str
+    mixture: Mixture
+    at: int
+    figure: Literal["amount", "share"] = "amount"
+
+    @property
+    def unit(self) -> str:
+        return _UNITS["area"] if self.figure == "amount" else ""
+
+    @property
+    def described(self) -> str:
+        return (
+            f"the {self.figure} of number {self.at + 1} of {len(self.mixture.spectra)} components "
+            f"that {self.mixture.method} found, fitted together over a polynomial baseline"
+        )
+
+
+Measure: TypeAlias = Band | Formula | Component
 
 
 class Measures(Choice):
@@ -83,19 +112,19 @@ class Measures(Choice):
 
     topic: ClassVar[str] = "measures"
 
-    items: tuple[Measure, ...] = ()
+    items: tuple[Annotated[Measure, Field(discriminator="kind")], ...] = ()
 
     @property
     def names(self) -> list[str]:
         return [each.name for each in self.items]
 
-    def get(self, name: str | None) -> Band | Formula | None:
+    def get(self, name: str | None) -> Measure | None:
         """The measure of this name, if there is one."""
         found = find_label(self.names, name)
         return None if found is None else self.items[self.names.index(found)]
 
     def with_measure(
-        self, measure: Band | Formula, labels: Iterable[str], replacing: str | None = None
+        self, measure: Measure, labels: Iterable[str], replacing: str | None = None
     ) -> Measures:
         """A copy with this one last, or in the place of another, whose formulas follow its name.
 

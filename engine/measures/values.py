@@ -1,13 +1,14 @@
 """The value of each measure for each spectrum."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..base.parallel import processes, reported
 from ..base.wording import count
-from ..data.spectra import FEWEST_POINTS, Spectra, pieces, span, spans
+from ..data.spectra import FEWEST_POINTS, Spectra, is_measured, pieces, span, spans
 from ..preprocessing import axes
 from ..preprocessing.noise import local_noise
 from ..preprocessing.quality.rules import has_plateau
@@ -17,9 +18,10 @@ from ..progress import Progress
 from ..project.contents import Contents
 from ..roles import Roles
 from .band import band_figure
-from .definitions import Band, Formula, Measures
+from .definitions import Band, Component, Formula, Measures, Mixture
 from .formula import evaluate, names_in
 from .local_baseline import local_baseline, surroundings
+from .mixture import amounts_of
 from .peak_fit import fit_mean, fitted_figures
 
 _FEWEST_IN_A_BAND = 3
@@ -82,9 +84,9 @@ def measure(
     parts: list[Cleaned],
     measures: Measures,
     progress: Progress,
-    known: dict[Band, tuple[pd.Series, str]] | None = None,
+    known: dict[Band | Mixture, tuple[Any, str]] | None = None,
 ) -> Measured:
-    """Work out every measure. `known` remembers the bands of these parts for the next call."""
+    """Work out every measure. `known` keeps these parts' bands and mixtures for the next call."""
     known = {} if known is None else known
     ids = np.sort(np.concatenate([part.spectra.ids for part in parts]))
     table, notes, doubtful = pd.DataFrame(index=ids), {}, pd.DataFrame(index=ids)
@@ -93,6 +95,11 @@ def measure(
             if each not in known:
                 known[each] = _band_values(parts, each, progress)
             values, note = known[each]
+        elif isinstance(each, Component):
+            if each.mixture not in known:
+                known[each.mixture] = _mixture_amounts(parts, each.mixture)
+            amounts, note = known[each.mixture]
+            values = amounts[each.at] / (amounts.sum(axis=1) if each.figure == "share" else 1)
         else:
             values, note, doubtful[each.name] = _formula_values(each, table)
         table[each.name] = values
@@ -143,6 +150,17 @@ def _formula_values(formula: Formula, table: pd.DataFrame) -> tuple[pd.Series, s
         "where it divides by zero or is not defined": (values.isna() & ~lacking).sum(),
     }
     return values, _told(causes), is_doubtful
+
+
+def _mixture_amounts(parts: list[Cleaned], mixture: Mixture) -> tuple[pd.DataFrame, str]:
+    """By id, a column for each component, and how many have no value, and why."""
+    shift, components, found = np.array(mixture.shift), np.array(mixture.spectra), []
+    for part in parts:
+        own = amounts_of(components, shift, part.spectra.on(shift).intensity)
+        own[part.clipped[:, is_measured(shift, part.spectra.shift)].any(axis=1)] = np.nan
+        found.append(pd.DataFrame(own, part.spectra.ids))
+    amounts = pd.concat(found)
+    return amounts, _told({f"saturated or not whole over {spans(shift)}": amounts[0].isna().sum()})
 
 
 def _band_values(parts: list[Cleaned], band: Band, progress: Progress) -> tuple[pd.Series, str]:

@@ -7,17 +7,17 @@ Written = dict[str, Any]
 
 # Format 2 added these settings. Off, each step works as in format 1.
 _ADDED_IN_2 = {
-    "despike": "study_bands",
-    "dim": "study_bands",
-    "modpoly": "each_piece",
-    "outlier": "small_wells",
+    "despike": ["study_bands"],
+    "dim": ["study_bands"],
+    "modpoly": ["each_piece"],
+    "outlier": ["small_wells", "maps"],
 }
 
 
 def _from_1(recipe: Written) -> Written:
     def step(written: object) -> object:
         if isinstance(written, dict) and (added := _ADDED_IN_2.get(str(written.get("step")))):
-            return {added: False} | written
+            return dict.fromkeys(added, False) | written
         return written
 
     steps = recipe.get("steps")

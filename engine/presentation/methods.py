@@ -30,6 +30,8 @@ _SOURCES = {
     "mcc": "Gorodkin, Comput. Biol. Chem. 28:367 (2004)",
     "rotation": "Langsrud, Stat. Comput. 15:53 (2005)",
     "z prime": "Zhang, Chung and Oldenburg, J. Biomol. Screen. 4:67 (1999)",
+    "vca": "Nascimento and Dias, IEEE Trans. Geosci. Remote Sens. 43:898 (2005)",
+    "ramanspy": "Georgiev et al., Anal. Chem. 96:8492 (2024)",
     "holm": "Holm, Scand. J. Stat. 6:65 (1979)",
     "statsmodels": "Seabold and Perktold, Proc. 9th Python in Science Conf. 92 (2010)",
     "sklearn": "Pedregosa et al., J. Mach. Learn. Res. 12:2825 (2011)",

@@ -10,13 +10,14 @@ import numpy as np
 
 from ..base.wording import count
 from ..data.spectra import span
-from ..measures.definitions import Band
+from ..measures.definitions import Band, Component
 from ..measures.local_baseline import local_baseline
 from ..measures.peak_fit import fit_mean
 from ..measures.values import Cleaned, mean_spectrum
 from ..presentation.chart import SHIFT_AXIS, Chart, Region, say
 from ..presentation.colours import PALETTE, Theme
 from ..presentation.fitting import add_legend
+from ..presentation.series import Graph, Series, series_chart
 from ..validation.sentences import r2_text
 
 if TYPE_CHECKING:
@@ -87,6 +88,16 @@ def band_chart(
     if len(parts) > 1:
         caption += " Only spectra on the commonest axis are shown: select others to see theirs."
     return Chart("What is measured", draw, numbers, simulated, 3, caption, has_range=False)
+
+
+def component_chart(component: Component, simulated: bool) -> Chart:
+    """The spectrum whose amount is measured."""
+    mixture = component.mixture
+    line = Series("", PALETTE[0], np.array(mixture.shift), np.array(mixture.spectra[component.at]))
+    caption = (
+        f"{component.name} is {component.described}. This is that component, with an area of 1."
+    )
+    return series_chart(component.name, [Graph([line], "Intensity")], caption, simulated)
 
 
 def _close_up(parts: list[Cleaned], band: Band, ids: np.ndarray) -> _CloseUp | None:

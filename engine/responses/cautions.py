@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.wording import count
-from ..measures.definitions import Band, Measures
+from ..measures.definitions import Band, Component, Measures
 from ..measures.values import Measured
 from ..validation.nuisances import caveats
 from ..validation.rivals import rivals
@@ -37,6 +37,11 @@ def measure_cautions(study: Study, measures: Measures, measured: Measured) -> li
         found.append(
             f"a band's {measure.figure} also follows focus, laser power and how much sample there "
             "is, which a ratio of two bands does not"
+        )
+    if isinstance(measure, Component) and measure.figure == "amount":
+        found.append(
+            "a component's amount also follows focus, laser power and how much sample there is, "
+            "which its share does not"
         )
     doubtful = measured.doubtful.filter(measures.names).reindex(study.spectra.ids).any(axis=1)
     if doubtful.any():

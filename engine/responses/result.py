@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..declared import Declared
-from ..measures.definitions import Band, Formula, Measures
+from ..measures.definitions import Measure, Measures
 from ..project.contents import Contents
 from ..validation.analysis import Result
 from ..validation.arrangements import LEVEL
@@ -95,7 +95,7 @@ class Response(Result):
     cautions: tuple[str, ...] = ()
 
     @property
-    def measure(self) -> Band | Formula:
+    def measure(self) -> Measure:
         return self.measures.items[-1]
 
     @property

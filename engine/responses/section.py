@@ -1,6 +1,7 @@
 """A compared measure as a section of the report."""
 
 from ..base.wording import count
+from ..measures.definitions import Band
 from ..preprocessing.aligning import Align
 from ..preprocessing.despike import Despike
 from ..preprocessing.ranges import Calibrate
@@ -13,6 +14,11 @@ from ..validation.left_out import left_out_table
 from . import sentences
 from .charts import response_charts
 from .result import Response
+
+_LOCAL_BASELINE = (
+    "A local baseline is the line through the mean intensity just outside each limit, curved only "
+    "as far as its flanks show."
+)
 
 
 def response_title(response: Response) -> str:
@@ -49,8 +55,7 @@ def methods_text(response: Response) -> tuple[str, list[str]]:
         treatment(cleaned, response.spectra, cite),
         f"Quality was judged by the recipe {recipe.name}, and {len(response.ids):,} were used.",
         response.measures.described,
-        "A local baseline is the line through the mean intensity just outside each limit, curved "
-        "only as far as its flanks show.",
+        *[_LOCAL_BASELINE] * any(isinstance(each, Band) for each in response.measures.items),
         f"Spectra were averaged in each unit ({roles.unit or 'one group in one batch'}).",
         f"{effect} was estimated by least squares{cite('statsmodels')} with a level for each "
         f"{roles.batch or 'batch'}, or for each unit where all were measured repeatedly. Batches "

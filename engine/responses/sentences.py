@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..base.wording import count
 from ..data.amounts import amount_text
-from ..measures.definitions import Band, Formula
+from ..measures.definitions import Measure
 from ..measures.values import Measured
 from ..validation.sentences import opening, p_text
 from .result import Difference, Effect, Response
@@ -112,7 +112,7 @@ def effect_texts(response: Response) -> pd.DataFrame:
     )
 
 
-def spread_text(measured: Measured, measure: Band | Formula, ids: np.ndarray) -> str:
+def spread_text(measured: Measured, measure: Measure, ids: np.ndarray) -> str:
     """What is usual of a measure among these spectra, and which have no value."""
     values = measured.table[measure.name].reindex(ids).dropna()
     said = [measured.notes.get(measure.name, "")]

@@ -59,7 +59,7 @@ def recorded(
 
 def idle_steps(contents: Contents) -> tuple[str, ...]:
     """The steps that have nothing to do, for want of a blank or a standard."""
-    roles = set(contents.origin["role"])
+    roles = set(contents.origin["role"].unique())
     lacking = {"background": BLANK not in roles, "calibrate": roles.isdisjoint(STANDARDS)}
     return tuple(step for step, is_idle in lacking.items() if is_idle)
 

@@ -1,5 +1,7 @@
 """The Map tab: spectra where they were measured, as an image to scale."""
 
+from itertools import zip_longest
+
 import numpy as np
 import pandas as pd
 import pyqtgraph as pg
@@ -8,8 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.clustering.result import Clustering
 from ...engine.exploring.image_chart import image_chart
-from ...engine.exploring.images import Image, image_of, placed
+from ...engine.exploring.images import Image, image_of
+from ...engine.metadata.places import Map, maps_of
+from ...engine.unmixing.result import Unmixing
 from ..base.following import follow
+from ..base.theme import current_theme
 from ..panes.legend import Legend
 from ..state.document import Document
 from ..state.measurer import measurer_of
@@ -31,18 +36,20 @@ class MapTab(QWidget):
     def __init__(self, document: Document, predictor: Predictor) -> None:
         super().__init__()
         self._document, self._predictor = document, predictor
-        self._maps: dict[str, pd.DataFrame] = {}
+        self._maps: dict[str, Map] = {}
         self._sources: dict[str, map_colours.Source] = {}
         self.image: Image | None = None
         self._shown = np.empty((0, 3)), pd.DataFrame()
-        self._clusterings = 0
+        self._followed: object = None
         self.which = Choice(self._load, "Map", 10)
         self.colour_by = Choice(self._recolour, "Colour by", 12)
-        self.channels = [Choice(self._recolour, name, 6) for name in ("Red", "Green", "Blue")]
+        self.channels = [Choice(self._recolour, name, 9) for name in ("Red", "Green", "Blue")]
         self.y_down = QCheckBox("y runs down")
         self.plot, self.pixels, self.legend = Plot("x (µm)", "y (µm)"), pg.ImageItem(), Legend()
         self.pixels.setOpts(axisOrder="row-major")
         self.plot.addItem(self.pixels)
+        self.bar = pg.ScaleBar(1, brush="w", pen="k", offset=(-30, -20))
+        self.bar.setParentItem(self.plot.getViewBox())
         self.plot.setAspectLocked()
         self.plot.use_tool("lasso")
         self.plot.tapped.connect(self._tapped)
@@ -62,19 +69,29 @@ class MapTab(QWidget):
     def _list(self) -> None:
         document, contents = self._document, self._document.contents
         self._sources = map_colours.sources(document, self._predictor)
-        clusterings = len(Clustering.all_in(contents))
-        wanted = map_colours.CLUSTERS if clusterings > self._clusterings else self.colour_by.value
-        self._clusterings = clusterings
+        wanted, used = self._newest() or (self.colour_by.value, [c.value for c in self.channels])
         self.colour_by.offer([(name, name) for name in (*self._sources, _THREE)], wanted)
         numbers = [(name, name) for name, each in self._sources.items() if each.colours is None]
-        for channel in self.channels:
-            channel.offer([("Nothing", None), *numbers], channel.value)
+        for channel, name in zip_longest(self.channels, used[:3]):
+            channel.offer([("Nothing", None), *numbers], name)
         if (tables := (contents.origin_table, contents.label_table)) != self._placed_from:
             self._placed_from = tables
-            document.jobs.start("", lambda _: placed(contents), self._offer, key=(self, "maps"))
+            document.jobs.start("", lambda _: maps_of(contents), self._offer, key=(self, "maps"))
         self._recolour()
 
-    def _offer(self, maps: dict[str, pd.DataFrame]) -> None:
+    def _newest(self) -> tuple[str, list[str]] | None:
+        """The colouring and the channels that show the latest clusters or components, if new."""
+        kinds = Clustering.kind, Unmixing.kind
+        last = next((r for r in self._document.contents.results[::-1] if r.kind in kinds), None)
+        if last is None or last is self._followed:
+            return None
+        names = mixed.names if last.kind == Unmixing.kind and (mixed := Unmixing.read(last)) else []
+        if not set(names) <= set(self._sources):  # Their amounts are still being worked out.
+            return None
+        self._followed = last
+        return _THREE if names else map_colours.CLUSTERS, names
+
+    def _offer(self, maps: dict[str, Map]) -> None:
         self._maps = maps
         self.which.offer([(name, name) for name in maps], self.which.value)
         self.which.setVisible(len(maps) > 1)
@@ -91,8 +108,15 @@ class MapTab(QWidget):
         is_other = not (image and self.image) or image.box != self.image.box
         self.image = image
         self.plot.say("" if image else _NO_MAP)
+        self.bar.setVisible(image is not None)
+        if image:
+            self.bar.size = image.bar
+            self.bar.text.setText(f"{image.bar:g} {image.unit}", current_theme().ink)
+            self.bar.updateBar()
         self._recolour()
         if image and is_other:
+            self.y_down.setChecked(self._maps[image.name].y_down)
+            self.plot.set_titles(bottom=image.axis_titles[0], left=image.axis_titles[1])
             self.plot.autoRange()
 
     def _recolour(self) -> None:
@@ -113,13 +137,14 @@ class MapTab(QWidget):
             colours, legend = map_colours.coloured(columns[0], self._sources[name])
         self._shown = colours, values
         self.legend.show_entries(legend)
+        self.legend.setVisible(name != _THREE)  # The boxes above say which is which.
         self._paint()
 
     def _follow_selection(self) -> None:
         """Turn to a map that has some of the selection, if this one has none."""
         selection = self._document.selection
         if self.image and len(selection) and not np.isin(self.image.ids, selection).any():
-            holding = (name for name, own in self._maps.items() if selection[0] in own.index)
+            holding = (name for name, own in self._maps.items() if selection[0] in own.places.index)
             if name := next(holding, None):
                 self.which.setCurrentText(name)
                 self._load()

@@ -7,16 +7,17 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
-from ...engine.measures.definitions import Band, Formula
+from ...engine.measures.definitions import Band, Component, Formula, Measure
 from ..widgets.controls import NO_MARGINS, Choice, configured, holder, label, line, stack, tip
 from ..widgets.form import NumberBox
 
 _FIGURES = {"Area": "area", "Height": "height", "Position": "position", "Width": "width"}
+_OF_A_COMPONENT = {"Amount": "amount", "Share of all components": "share"}
 _SHAPES = {"No fit": None, "Gaussian": "gaussian", "Lorentzian": "lorentzian", "Voigt": "voigt"}
 
 
 class MeasureForm(QWidget):
-    """Shows a band's fields or a formula's. After `edited`, `typed` gives the new measure."""
+    """Shows the fields of one kind of measure. After `edited`, `typed` gives the new measure."""
 
     edited = Signal()
 
@@ -45,13 +46,13 @@ class MeasureForm(QWidget):
             box.valueChanged.connect(self.edited)
         self._limits = holder(line(*_titled({"From": self.low, "to": self.high})))
         self._peaks = holder(line(*_titled({"Peak near": self.peak, "beside": self.others})))
-        how = _titled({"Take its": self.figure, "Fit": self.shape})
-        self._how = holder(line(*how, (self._peaks, 1), None))
+        self._fit = holder(line(*_titled({"Fit": self.shape}), (self._peaks, 1)))
+        self._how = holder(line(*_titled({"Take its": self.figure}), (self._fit, 1), None))
         self._formula = holder(line(label("=", wrap=False), self.expression, self.insert))
         first = line(label("Name", wrap=False), (self.name, 1), self._limits, (self._formula, 2))
         stack(first, self._how, on=self, margins=NO_MARGINS)
 
-    def show_measure(self, measure: Band | Formula, earlier: list[str]) -> None:
+    def show_measure(self, measure: Measure, earlier: list[str]) -> None:
         """`earlier` are the names that a formula may use."""
         self.insert.offer([("Insert…", ""), *((name, name) for name in earlier)], "")
         self._measure, is_band = measure, isinstance(measure, Band)
@@ -66,21 +67,26 @@ class MeasureForm(QWidget):
                 self.peak.setText(own)
                 self.others.setText(" ".join(others))
                 self._peaks.setVisible(measure.shape is not None)
+            elif isinstance(measure, Component):
+                self.figure.offer(_OF_A_COMPONENT.items(), measure.figure)
             else:
                 self.expression.setText(measure.expression)
             self._limits.setVisible(is_band)
-            self._how.setVisible(is_band)
-            self._formula.setVisible(not is_band)
+            self._fit.setVisible(is_band)
+            self._how.setVisible(not isinstance(measure, Formula))
+            self._formula.setVisible(isinstance(measure, Formula))
 
     def _insert(self) -> None:
         self.expression.insert(self.insert.value)
         self.insert.setCurrentIndex(0)
         self.expression.setFocus()
 
-    def typed(self) -> Band | Formula:
+    def typed(self) -> Measure:
         """The measure as the fields have it. Raises UserError if they make none."""
         if isinstance(self._measure, Formula):
             return Formula(name=self.name.text(), expression=self.expression.text().strip())
+        if isinstance(self._measure, Component):
+            return changed(self._measure, name=self.name.text(), figure=self.figure.value)
         low, high = self.low.value(), self.high.value()
         if low >= high:  # The limit that was not typed makes way, so either can be typed first.
             width, is_low_new = self._measure.high - self._measure.low, low != self._measure.low

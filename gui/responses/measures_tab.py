@@ -14,13 +14,13 @@ from ...engine.base.errors import UserError
 from ...engine.base.spreadsheet import TABLE_TYPES
 from ...engine.data.labels import find_label
 from ...engine.exports.measure_table import write_measures
-from ...engine.measures.definitions import Band, Formula, Measures
+from ...engine.measures.definitions import Band, Component, Formula, Measure, Measures
 from ...engine.measures.ready_made import ready_made, with_ready_made
 from ...engine.measures.values import mean_spectrum, tallest_band
 from ...engine.presentation.chart import Chart
 from ...engine.presentation.colours import PALETTE
 from ...engine.progress import Progress
-from ...engine.responses.band_chart import band_chart
+from ...engine.responses.band_chart import band_chart, component_chart
 from ...engine.responses.sentences import spread_text
 from ..base.following import follow
 from ..base.icons import icon
@@ -86,7 +86,7 @@ class MeasuresTab(QWidget):
         self._update = follow(self, self._show, document.changed, *signals)
 
     @property
-    def _current(self) -> Band | Formula | None:
+    def _current(self) -> Measure | None:
         return self._measurer.measures.get(self.picker.value)
 
     def _offer(self, current: str | None) -> None:
@@ -130,6 +130,8 @@ class MeasuresTab(QWidget):
 
         def work(progress: Progress) -> tuple[list, Chart | None]:
             means = [mean_spectrum(part.spectra, ids) for part in parts]
+            if isinstance(current, Component):
+                return list(filter(None, means)), component_chart(current, simulated)
             return list(filter(None, means)), band_chart(parts, bands, ids, simulated)
 
         document.jobs.start("", work, lambda made: self._draw(bands, *made), key=self)
@@ -183,15 +185,15 @@ class MeasuresTab(QWidget):
         self._put(Band(name=self._free_name("Band"), low=low, high=high))
 
     def _add_formula(self) -> None:
-        bands = [each.name for each in self._measurer.measures.items if isinstance(each, Band)]
-        expression = " / ".join(bands[-2:])
+        parts = [e.name for e in self._measurer.measures.items if not isinstance(e, Formula)]
+        expression = " / ".join(parts[-2:])
         self._put(Formula(name=self._free_name("Ratio"), expression=expression))
 
     def _add_usual(self, name: str) -> None:
         measures, labels = self._measurer.measures, self._document.labels.columns
         self._store(f"add {name}", lambda: with_ready_made(measures, name, labels), name)
 
-    def _put(self, measure: Band | Formula, replacing: str | None = None) -> None:
+    def _put(self, measure: Measure, replacing: str | None = None) -> None:
         measures, labels = self._measurer.measures, self._document.labels.columns
         title = f"change {replacing}" if replacing else f"add {measure.name}"
         self._store(
@@ -216,7 +218,7 @@ class MeasuresTab(QWidget):
 
     def _typed(self) -> None:
         try:
-            if isinstance(self._filled, Band | Formula) and self._filled == self._current:
+            if isinstance(self._filled, Measure) and self._filled == self._current:
                 self._put(self.form.typed(), self._filled.name)
         except UserError as error:
             self._complain(error)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 from ...engine.base.spreadsheet import TABLE_TYPES, write_rows
 from ...engine.base.wording import count
 from ...engine.exploring.decision_log import log_rows
+from ...engine.identifying.answer import suggestion
 from ...engine.preprocessing.recipe import PRESETS, load_recipe, save_recipe
 from ...engine.preprocessing.summary import REASONS, RECIPE_TITLES
 from ...engine.project.edits import Decide, SetRecipe
@@ -20,6 +21,7 @@ from ..panes.panel import Panel
 from ..state.document import Document
 from ..widgets.controls import Choice, button, configured, enable, label, tip
 from ..widgets.sharing import choose, choose_to_write
+from .identifier import identifier_of
 
 WHY = ("empty", "contaminated", "cosmic ray", "saturated", "other")
 
@@ -28,7 +30,7 @@ class ReviewPanel(Panel):
     """The controls of the Review step: choose a recipe, and keep or reject spectra by hand."""
 
     title = "Review"
-    tabs = ("Quality", "Losses", "Explore", "Recipe", "Calibration", "Labels")
+    tabs = ("Quality", "Identify", "Losses", "Explore", "Recipe", "Calibration", "Labels")
     results_share = 0.54
 
     def __init__(self, document: Document) -> None:
@@ -61,7 +63,14 @@ class ReviewPanel(Panel):
         self.add_rows(self.automatic, button("Export the log…", self._export_log))
         self.column.addStretch()
         self.add(button("Go on to Analyse", partial(self.step_wanted.emit, "Analyse"), main=True))
-        follow(self, self._show, document.changed, document.selection_changed)
+        self._identifier, self._tab = identifier_of(document), self.first_tab
+        follow(self, self._identifier.update, document.changed, document.selection_changed)
+        changes = document.changed, document.selection_changed, self._identifier.changed
+        follow(self, self._show, *changes)
+
+    def follow_tab(self, name: str) -> None:
+        """Note which tab of the results shows."""
+        self._tab = name
 
     def take_keys_while(self, shown: QWidget) -> None:
         """Set up the one-key shortcuts. They work only while `shown` is visible."""
@@ -92,6 +101,7 @@ class ReviewPanel(Panel):
             reason = document.excluded[ids[0]]
             state = f"Left out: {REASONS.get(reason, reason)}." if reason else "Kept."
             said = f"{place:,} of {len(document.labels):,}. {state}"
+            said = f"{said} {suggestion(self._identifier.found) if reason else ''}".strip()
         self.selected.setText(said)
         for widget in (self.keep, self.reject, self.automatic):
             enable(widget, "" if len(ids) else hint)
@@ -102,7 +112,8 @@ class ReviewPanel(Panel):
         Unless one is selected, go to the worst undecided.
         """
         document, order = self.document, self.document.worst_first
-        self.tab_wanted.emit("Quality")
+        if self._tab != "Identify":
+            self.tab_wanted.emit("Quality")
         if len(document.selection) == 1:
             place = order.tolist().index(document.selection[0]) + by
             document.select(order[[np.clip(place, 0, len(order) - 1)]])

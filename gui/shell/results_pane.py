@@ -16,6 +16,7 @@ from ..bands.tab import BandsTab
 from ..base.following import Later
 from ..design.plan_tab import PlanTab
 from ..exploring.clusters_tab import ClustersTab
+from ..exploring.components_tab import ComponentsTab
 from ..exploring.map_tab import MapTab
 from ..exploring.tab import ExploreTab
 from ..panes.answer_tab import AnswerTab
@@ -24,6 +25,7 @@ from ..report.preview_tab import PreviewTab
 from ..responses.measures_tab import MeasuresTab
 from ..responses.tab import ComparisonTab
 from ..review.calibration_tab import CalibrationTab
+from ..review.identify_tab import IdentifyTab
 from ..review.labels_tab import LabelsTab
 from ..review.losses_tab import LossesTab
 from ..review.quality_tab import QualityTab
@@ -39,6 +41,7 @@ RESULT_TABS: dict[str, type[AnswerTab]] = {
     "Amounts": AmountsTab,
     "Comparison": ComparisonTab,
     "Clusters": ClustersTab,
+    "Components": ComponentsTab,
 }
 _NARROWEST = 480
 
@@ -65,6 +68,7 @@ class ResultsPane(QTabWidget):
             "Hits": Later(self._hits),
             "Measures": Later(partial(MeasuresTab, document)),
             "Quality": Later(partial(QualityTab, document)),
+            "Identify": Later(partial(IdentifyTab, document)),
             "Explore": Later(partial(ExploreTab, document)),
             "Map": Later(partial(MapTab, document, predictor)),
             **{name: Later(partial(self._answers, tab)) for name, tab in RESULT_TABS.items()},

@@ -146,13 +146,14 @@ class Workspace(QWidget):
         return self._panel not in (self.design, self.acquire) and not len(self.document.labels)
 
     def _follow_results(self) -> None:
+        name = self.results.tabText(self.results.currentIndex())
+        self.review.follow_tab(name)
         if self._panel is self.analyse:
-            name = self.results.tabText(self.results.currentIndex())
             self.analyse.follow_tab(name)
             self.results.offer(self.analyse.tabs, name)
 
     def _set_triage(self) -> None:
-        triaging = self.results.currentWidget() is self.results.pages["Quality"]
+        triaging = self.results.tabText(self.results.currentIndex()) in ("Quality", "Identify")
         self.document.set_triage(triaging, self.review.blind.isChecked())
 
     def go_to(self, title: str) -> None:

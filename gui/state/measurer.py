@@ -1,11 +1,13 @@
 """The values of the project's measures, kept up to date for every view that shows them."""
 
+from typing import Any
+
 import pandas as pd
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.base.errors import UserError
 from ...engine.data.subset import Subset
-from ...engine.measures.definitions import Band, Measures
+from ...engine.measures.definitions import Band, Component, Measures, Mixture
 from ...engine.measures.values import Cleaned, Measured, cleaned, measure
 from ...engine.progress import Progress
 from .document import Document
@@ -32,7 +34,7 @@ class Measurer(QObject):
         # The preprocessing that `parts` go with, what was last asked for, and the bands so far.
         self._cleaned_for: object = None
         self._asked: object = None
-        self._bands: dict[Band, tuple[pd.Series, str]] = {}
+        self._bands: dict[Band | Mixture, tuple[Any, str]] = {}
         document.changed.connect(self._update)
         document.choices_changed.connect(self._update)
         self._update()
@@ -83,7 +85,8 @@ class Measurer(QObject):
             return
         is_same = processed is self._cleaned_for
         parts = self.parts if is_same else []
-        bands = {b: own for b, own in self._bands.items() if is_same and b in measures.items}
+        used = [each.mixture if isinstance(each, Component) else each for each in measures.items]
+        bands = {key: own for key, own in self._bands.items() if is_same and key in used}
 
         def work(progress: Progress) -> tuple[list[Cleaned], Measured]:
             own = parts or cleaned(contents, contents.recipe, roles, progress)

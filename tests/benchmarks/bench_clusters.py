@@ -7,6 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from ramanplate.engine.clustering.clusters import find_clusters
 from ramanplate.engine.clustering.result import Asked
 from ramanplate.engine.exploring.images import image_of
+from ramanplate.engine.metadata.places import Map
 from ramanplate.engine.processing import process
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
@@ -38,27 +39,32 @@ def outcome(seed, case):
     return found.suggested == max(kinds) + 1, agreement
 
 
-def large():
+def large(blended=False):
     import ramanspy
 
     rng, shift = np.random.default_rng(0), np.linspace(400, 1800, 1024)
-    heights = rng.lognormal(0, 0.3, (4, len(CENTRES)))[rng.integers(4, size=40_000)]
+    amounts = (
+        rng.dirichlet([0.5] * 4, 40_000) if blended else np.eye(4)[rng.integers(4, size=40_000)]
+    )
+    heights = amounts @ rng.lognormal(0, 0.3, (4, len(CENTRES)))
     contents = contents_of(cells(40_000, rng, heights, shift=shift), {"map": ["a"] * 40_000}, shift)
-    settings = Settings(roles=Roles())
+    settings, asked = Settings(roles=Roles()), Asked(number=4 if blended else None)
     processed = process(contents, contents.recipe, settings.roles, Progress())
     image = ramanspy.SpectralImage(
         processed.spectra.intensity.reshape(200, 200, -1), processed.spectra.shift
     )
-    ours = seconds(lambda: find_clusters(contents, settings, processed, Asked(), Progress()))[0]
+    ours = seconds(lambda: find_clusters(contents, settings, processed, asked, Progress()))[0]
     theirs = seconds(lambda: ramanspy.analysis.cluster.KMeans(n_clusters=4).apply(image))[0]
-    return compared("40,000 x 1,024", ours, "ramanspy's k-means", theirs)
+    return compared(
+        f"40,000 x 1,024, {'blended' if blended else 'apart'}", ours, "ramanspy's k-means", theirs
+    )
 
 
 def recolouring():
     from ramanplate.gui.exploring.map_colours import Source, coloured
 
     y, x = np.divmod(np.arange(40_000), 200)
-    made, image = seconds(lambda: image_of("", pd.DataFrame({"x": x, "y": y})))
+    made, image = seconds(lambda: image_of("", Map(pd.DataFrame({"x": x, "y": y}))))
     values = pd.Series(np.random.default_rng(0).normal(size=40_000))
     painted = seconds(lambda: image.painted(coloured(values, Source(lambda: values))[0]))[0]
     return f"a map of 40,000 is laid out in {made:.2f} s, and coloured in {1000 * painted:.0f} ms"
@@ -66,6 +72,7 @@ def recolouring():
 
 def measure():
     yield large()
+    yield large(blended=True)
     yield recolouring()
     for name, case in CASES.items():
         right, agreement = np.mean([outcome(1000 + n, case) for n in range(STUDIES)], axis=0)

@@ -16,6 +16,8 @@ FEWEST_NEIGHBOURS = 5
 _MAD_TO_SD = 1.4826
 # A score of 2.5 is at least 2.5 times the typical distance, and 5 robust SDs above it.
 _SDS_AT, _SCORE_AT = 5, 2.5
+# The pixels that touch one on a grid, and the correlation at which two share half their variance.
+_AROUND, _SAME_WAY = 8, 0.7
 
 
 class Outlier(Rule):
@@ -32,6 +34,9 @@ class Outlier(Rule):
         True,
         "Small wells by their batch",
         "Judge wells of fewer than five spectra too, by what is usual in their batch",
+    )
+    maps: bool = setting(
+        True, "Keep a map's features", "In a map, keep what differs as a spectrum beside it does"
     )
 
     def judge(self, spectra: Spectra, context: Context) -> tuple[np.ndarray, np.ndarray]:
@@ -53,6 +58,12 @@ class Outlier(Rule):
                 own = np.concatenate(wells)
                 flags, scores = self._judge_small_wells(values, noise, batch, wells)
                 flagged[own], score[own] = flags[own], scores[own]
+        if self.maps and len(context.pixels):
+            places = context.pixels.reindex(spectra.ids).to_numpy()
+            for rows in context.groups(spectra):
+                if flagged[rows].any() and np.isfinite(places[rows]).all():
+                    far = flagged[rows]
+                    flagged[rows[far]] = ~_shared_nearby(values[rows], places[rows], far)
         return flagged, score
 
     def _judge_small_wells(
@@ -128,6 +139,26 @@ def _second_kind(group: np.ndarray, far: np.ndarray, radius: np.ndarray) -> np.n
     Contaminated spectra are not, since each has its own amount of the contaminant.
     """
     return _look_alikes(group, far, radius) >= np.clip(len(group) // 10, 3, 8)
+
+
+def _shared_nearby(picture: np.ndarray, places: np.ndarray, far: np.ndarray) -> np.ndarray:
+    """For each far pixel: whether one of those around it differs from the usual in the same way.
+
+    A cell covers several pixels, each with more or less of it. A ray or a speck hits one.
+    """
+    from scipy.spatial import KDTree
+
+    around = KDTree(places).query(places[far], min(_AROUND + 1, len(places)))[1]
+    usual = np.median(picture[:: len(picture) // 1000 + 1], axis=0)
+
+    def ways(rows: np.ndarray) -> np.ndarray:
+        apart = _centred(picture[rows] - usual)
+        return apart / np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-30)
+
+    rows = np.flatnonzero(far)
+    own = ways(rows)
+    alike = [(others != rows) & ((own * ways(others)).sum(1) >= _SAME_WAY) for others in around.T]
+    return np.any(alike, axis=0)
 
 
 def _look_alikes(group: np.ndarray, far: np.ndarray, radius: np.ndarray) -> np.ndarray:
