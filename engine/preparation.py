@@ -16,6 +16,7 @@ from .preprocessing import axes
 from .preprocessing.executor import execute
 from .preprocessing.quality.rules import INVALID, SHORT, is_invalid
 from .preprocessing.recipe import Recipe
+from .preprocessing.response import responses_in
 from .preprocessing.step import Context
 from .processing import REJECTED, UNUSABLE
 from .progress import Progress
@@ -74,7 +75,7 @@ class Preparation:
         done = execute(
             self.recipe.active,
             [axes.bridged(part, axes.gaps(part).ids) for part in covering],
-            replace(self.context, progress=progress),
+            replace(self.context, progress=progress, responses=responses_in(contents.origin)),
             self._on_grid,
             with_neighbours=False,
             flags=reasons,

@@ -22,6 +22,7 @@ from .preprocessing.despike import Despike
 from .preprocessing.executor import Cache, Executed, execute
 from .preprocessing.quality.rules import INVALID, SHORT, is_invalid
 from .preprocessing.recipe import Recipe
+from .preprocessing.response import Intensity, responses_in
 from .preprocessing.step import Context, Referenced, Step, Transform
 from .preprocessing.summary import recipe_notes
 from .preprocessing.survey import Survey, Surveyor
@@ -175,6 +176,7 @@ class Pipeline:
             neighbours(labels, self._sources[ids], roles),
             batch_numbers(labels, roles),
             pictured(contents),
+            responses_in(contents.origin),
         )
         self._surveyor = Surveyor(raw, blanks, rejected, self._sources, groups)
         self._join = partial(axes.joined, sources=self._sources)
@@ -224,8 +226,8 @@ class Pipeline:
         return before(place), before(place + 1)
 
     def despiked(self, recipe: Recipe, progress: Progress) -> list[tuple[Spectra, Spectra]]:
-        """For each axis, all of it: the spectra as measured, and after the recipe's despiking."""
-        steps = [step for _, step in recipe.active if isinstance(step, Despike | WhitakerHayes)]
+        """For each axis, all of it: the spectra as measured, and after the cleaning steps."""
+        steps = [s for _, s in recipe.active if isinstance(s, Despike | WhitakerHayes | Intensity)]
         context = replace(self._surveyor.for_despiking(), progress=progress)
         found = []
         for raw in self._surveyor.parts:

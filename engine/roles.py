@@ -141,6 +141,6 @@ def neighbours(labels: pd.DataFrame, sources: pd.Series, roles: Roles) -> pd.Ser
     unit, well = usable(roles.unit), usable("well")
     key = key.where(unit == "", "unit " + unit)
     # A well that was measured again, as in a time course, holds another sample by then.
-    run = sources.where(sources.str.fullmatch(r"(.*: )?run \d+"), "")
+    run = sources.where(sources.str.fullmatch(r"(.*: )?run \d+(, round \d+)?"), "")
     key = key.where(well == "", "well " + well + " of " + usable("plate") + run)
     return pd.Series(group_codes(batch_names(labels, roles.batch), key), index=labels.index)

@@ -16,12 +16,21 @@ class DeviceError(Exception):
     """A device failed or refused. The message names the cause and the remedy."""
 
 
+class Glitch(DeviceError):
+    """A fault that may pass by itself, such as a dropped frame. `driver` is whose it was."""
+
+    def __init__(self, message: str, driver: str = "") -> None:
+        super().__init__(message)
+        self.driver = driver
+
+
 @dataclass(frozen=True, eq=False)
 class Detector:
     """What a spectrometer's frames are like, and the exposures (ms) that it allows.
 
     `shift` (pixels,) is the Raman shift in cm⁻¹. `full_scale` is the count from which a pixel is
     clipped. `stale_frames` is how many frames after a change of exposure still have the old one.
+    `response` (pixels,) has the factors of its intensity calibration, if it has one.
     """
 
     name: str
@@ -30,6 +39,7 @@ class Detector:
     shortest_ms: float = 1
     longest_ms: float = 600_000
     stale_frames: int = 0
+    response: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ class Instrument:
         self._remotes: dict[str, RemoteDriver] = {}
         self._guard: LaserGuard | None = None
         self._exposure_ms: float | None = None
-        parts: dict[str, Any] = {}
+        self._parts: dict[str, Any] = {}
+        parts = self._parts
         try:
             for part, name in setup.drivers.items():
                 try:
@@ -46,7 +47,6 @@ class Instrument:
         except BaseException:
             self.close()
             raise
-        self._spectrometer: Spectrometer = parts["spectrometer"]
         self.motion = Motion(parts["stage"], parts.get("focus"), setup, self.clock)
         self.bench.watch(parts["laser"], parts["stage"], parts.get("focus"))
 
@@ -55,6 +55,10 @@ class Instrument:
         """The guard through which the laser is switched."""
         assert self._guard is not None
         return self._guard
+
+    @property
+    def _spectrometer(self) -> Spectrometer:
+        return self._parts["spectrometer"]
 
     @property
     def simulated(self) -> bool:
@@ -99,6 +103,36 @@ class Instrument:
         """The detector's temperature in °C, or None if it reports none."""
         return self._spectrometer.temperature_c()
 
+    def silent_parts(self) -> set[str]:
+        """Ask each device something now, and name those that do not answer."""
+        asks = {
+            "spectrometer": self.temperature_c,
+            "stage": self.motion.position,
+            "focus": self.motion.z_um,
+        }
+        silent = {"laser"} if self.laser.state.on is None else set()
+        for part, ask in asks.items():
+            try:
+                ask()
+            except DeviceError:
+                silent.add(part)
+        return silent
+
+    def reconnect(self, driver: str, check: Check) -> None:
+        """Start this driver afresh, with the laser off. Raises unless all is as it was before."""
+        parts, before = self._parts, self.detector
+        with self.laser.reconnecting() as take_laser:
+            if remote := self._remotes.pop(driver, None):
+                remote.close()
+            parts |= {part: self._driver(name, check) for part, name in self.setup.drivers.items()}
+            take_laser(parts["laser"])
+        self._exposure_ms = None
+        self.bench.watch(parts["laser"], parts["stage"], parts.get("focus"))
+        self.motion.take_over(parts["stage"], parts.get("focus"))
+        now = self._spectrometer.detector()
+        if now.name != before.name or not np.array_equal(now.shift, before.shift):
+            raise DeviceError(f"{now.name} is not the spectrometer that was in use. Connect again.")
+
     def close(self) -> None:
         """Switch the laser off, then end the drivers' processes."""
         if self._guard:
@@ -112,7 +146,11 @@ class Instrument:
             return self.bench
         if name not in self._remotes:
             self._remotes[name] = RemoteDriver(name)
-            self._remotes[name].connect(self.setup, check)
+            try:
+                self._remotes[name].connect(self.setup, check)
+            except BaseException:
+                self._remotes.pop(name).close()
+                raise
         return self._remotes[name]
 
     def _try_out(self, part: str, device: Any) -> None:

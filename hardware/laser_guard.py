@@ -3,9 +3,10 @@
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from .devices import Check, DeviceError, Laser, LaserState
+from .devices import Check, DeviceError, Glitch, Laser, LaserState
 
 UNKNOWN = "LASER STATE UNKNOWN. Switch the laser off by hand."
 NOT_OFF = "The laser did not go off when told to. Switch it off by hand."
@@ -17,6 +18,7 @@ _SWITCHING_S = 10.0
 # Left between the end of a frame and the moment at which a device's watchdog is due.
 _WATCHDOG_MARGIN_S = 1.0
 _INTERLOCK_OPEN = "The laser's interlock is open. Close the lid or the interlock plug."
+_WENT_OFF = "The laser went off by itself. Check its key, its interlock and its cable."
 
 
 class LaserGuard:
@@ -28,7 +30,7 @@ class LaserGuard:
         self._laser, self._heartbeat = laser, heartbeat
         self._lock = threading.RLock()
         self._wanted = self._stopped = False
-        self._fault = ""
+        self._fault: DeviceError | None = None
         self._requested_at = self._asked_percent = 0.0
         self._window_seen: float | None = None
         self._closing, self._wake = threading.Event(), threading.Event()
@@ -41,7 +43,7 @@ class LaserGuard:
 
     def arm(self) -> None:
         """Allow `on` again after `stop`. Only a fresh request from the user may do this."""
-        self._stopped, self._fault = False, ""
+        self._stopped, self._fault = False, None
 
     def on(self, percent: float, check: Check = lambda: None) -> None:
         """Switch on at this % of full power and wait until it fires. On any error, switch off."""
@@ -51,7 +53,7 @@ class LaserGuard:
                 if self._read().interlock == "open":
                     raise DeviceError(_INTERLOCK_OPEN)
                 self.power_percent = percent if self._laser.set_power(percent) else None
-                self._wanted, self._fault = True, ""
+                self._wanted, self._fault = True, None
                 self._requested_at, self._asked_percent = time.monotonic(), percent
                 self._laser.switch(True)
                 self._wait_until_firing(check)
@@ -105,6 +107,34 @@ class LaserGuard:
         self._stopped = True
         self._wake.set()
 
+    def check_may_go_on(self) -> None:
+        """Switch off, and raise unless it is safe to switch on again with nobody there."""
+        with self._lock:
+            self.off()
+            self._refuse_if_stopped()
+            if self._fault and not isinstance(self._fault, Glitch):
+                raise self._fault
+            if self.state.on is not False:
+                raise DeviceError(NOT_OFF)
+            if self.state.interlock == "open":
+                raise DeviceError(_INTERLOCK_OPEN)
+            self._fault = None
+
+    @contextmanager
+    def reconnecting(self) -> Iterator[Callable[[Laser], None]]:
+        """Keep the laser off, and unwatched, while its device is handed over anew."""
+
+        def take(laser: Laser) -> None:
+            self._laser = laser
+
+        with self._lock:
+            self.check_may_go_on()
+            try:
+                yield take
+            finally:
+                self.off()
+            self.check_may_go_on()
+
     def window_is_alive(self) -> None:
         """Report that the window responds.
 
@@ -116,7 +146,7 @@ class LaserGuard:
     def check(self) -> None:
         """Raise if the guard has had to switch the laser off."""
         if self._fault:
-            raise DeviceError(self._fault)
+            raise self._fault
 
     def confirm(self) -> None:
         """Raise unless the laser is still on, so that no unlit spectrum passes for a sample's."""
@@ -178,16 +208,16 @@ class LaserGuard:
         """Read the laser's state, and switch off after Stop, on a fault, or if it is on unasked."""
         if self._stopped and self._wanted:
             self.off()
-        fault = ""
+        fault = None
         try:
             if self._read().interlock == "open":
-                fault = _INTERLOCK_OPEN
+                fault = DeviceError(_INTERLOCK_OPEN)
             elif not self.state.firing and not self._watchdog_due_within(0):
-                fault = "The laser went off by itself. Check its key, its interlock and its cable."
+                fault = DeviceError(_WENT_OFF)
         except DeviceError as error:
-            fault = str(error)
+            fault = error
         if self._window_seen and time.monotonic() - self._window_seen > FROZEN_S:
-            fault = "The window stopped responding, so the laser was switched off."
+            fault = DeviceError("The window stopped responding, so the laser was switched off.")
         if self._wanted and fault:
             self._fault = fault
             self.off()

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from .devices import Check, Clock, DeviceError, Focus, Stage
+from .devices import Check, Clock, DeviceError, Focus, Glitch, Stage
 from .wiring import Setup
 
 STALLED_S = 3.0
@@ -21,6 +21,19 @@ class Motion:
     def __init__(self, stage: Stage, focus: Focus | None, setup: Setup, clock: Clock) -> None:
         self._stage, self._focus, self._setup, self._clock = stage, focus, setup, clock
         self._one_at_a_time = threading.Lock()
+        # By axis: the two ends of the latest move, which are the same once it has arrived.
+        self._between: dict[str, tuple[float, float]] = {}
+
+    def take_over(self, stage: Stage, focus: Focus | None) -> None:
+        """Use these devices from now on. Raises if they are not where the old ones were left."""
+        self._stage, self._focus = stage, focus
+        for axis, now in zip("xyz", (*self.position(), self.z_um() or 0), strict=True):
+            slack = _Z_TOLERANCE_UM if axis == "z" else _XY_TOLERANCE_UM
+            ends = self._between.get(axis, (now, now))
+            if not min(ends) - slack <= now <= max(ends) + slack:
+                raise DeviceError(
+                    "The stage has lost its place on connecting again. Check the registration."
+                )
 
     def position(self) -> tuple[float, float]:
         """The (x, y) that the stage reports now."""
@@ -46,6 +59,9 @@ class Motion:
         stage = self._stage
         with self._one_at_a_time:
             check()
+            self._between |= zip(
+                "xy", zip(stage.position(), (x_um, y_um), strict=True), strict=True
+            )
             try:
                 stage.start_move(float(x_um), float(y_um))
                 self._arrive(stage.moving, stage.position, (x_um, y_um), _XY_TOLERANCE_UM, check)
@@ -53,6 +69,7 @@ class Motion:
                 with suppress(DeviceError):
                     stage.halt()
                 raise
+            self._between |= {"x": (x_um, x_um), "y": (y_um, y_um)}
             return stage.position()
 
     def focus(self, z_um: float, check: Check) -> None:
@@ -65,10 +82,12 @@ class Motion:
         self.check_reach(z=z_um)
         with self._one_at_a_time:
             check()
+            self._between["z"] = focus.focus_position(), z_um
             focus.start_focus(float(z_um))
             self._arrive(
                 focus.focusing, lambda: [focus.focus_position()], [z_um], _Z_TOLERANCE_UM, check
             )
+            self._between["z"] = z_um, z_um
 
     def _arrive(
         self,
@@ -84,7 +103,7 @@ class Motion:
         busy.
         """
         start = nearer_at = self._clock.now()
-        nearest = math.inf
+        nearest, began = math.inf, where()
         while True:
             is_busy, left = busy(), math.dist(where(), target)
             if not is_busy and left <= tolerance_um:
@@ -93,7 +112,9 @@ class Motion:
             if left < nearest - tolerance_um / 10:
                 nearest, nearer_at = left, now
             if now - nearer_at > STALLED_S or now - start > _LONGEST_MOVE_S:
-                raise DeviceError(
+                # One that never set off may have missed its command. Another has hit something.
+                kind = Glitch if math.dist(where(), began) <= tolerance_um else DeviceError
+                raise kind(
                     f"The stage stalled {left:,.0f} µm short of its target. Look for something in "
                     "its way, and check its controller."
                 )

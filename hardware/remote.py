@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from .child import DRIVERS
-from .devices import Check, Detector, DeviceError, LaserState
+from .devices import Check, Detector, Glitch, LaserState
 from .wiring import Setup
 
 CONNECT_S = 90.0
@@ -32,7 +32,7 @@ class RemoteDriver:
     """
 
     def __init__(self, name: str) -> None:
-        self._name = name.title()
+        self._driver, self._name = name, name.title()
         self._remedy = DRIVERS[name].remedy
         # A file, because a driver that wrote to a full or broken pipe could not switch off.
         output, self._output_path = tempfile.mkstemp(".txt", f"ramanplate-{name}-")
@@ -77,7 +77,8 @@ class RemoteDriver:
 
     def detector(self) -> Detector:
         fields = self._call("detector")
-        return Detector(**fields | {"shift": np.array(fields["shift"])})
+        arrays = {name: np.array(value) for name, value in fields.items() if type(value) is list}
+        return Detector(**fields | arrays)
 
     def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
         # A frame that was given up on still has to finish first.
@@ -137,13 +138,15 @@ class RemoteDriver:
                     break
                 check()
                 if self._process.poll() is not None:
-                    raise DeviceError(f"The {self._name} driver has stopped. {self._remedy}")
+                    raise Glitch(
+                        f"The {self._name} driver has stopped. {self._remedy}", self._driver
+                    )
                 if time.monotonic() > deadline:
-                    raise DeviceError(f"{self._name} does not answer. {self._remedy}")
+                    raise Glitch(f"{self._name} does not answer. {self._remedy}", self._driver)
         finally:
             del self._waiting[number]
         if "error" in answer:
-            raise DeviceError(f"{self._name}: {answer['error']}")
+            raise Glitch(f"{self._name}: {answer['error']}", self._driver)
         return answer["result"]
 
     def _send(self) -> None:

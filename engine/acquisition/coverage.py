@@ -5,6 +5,7 @@ import pandas as pd
 from ..data.labels import column
 from ..data.plan import Layout
 from ..project.contents import Contents
+from .adaptive import SURE
 
 
 def measured_plates(contents: Contents) -> set[str]:
@@ -14,11 +15,12 @@ def measured_plates(contents: Contents) -> set[str]:
 
 
 def run_spectra(contents: Contents, plate: str) -> pd.DataFrame:
-    """The `well`, `run` number and `quality` of what runs measured on this plate, by id."""
+    """The `well`, `run`, `source` and `quality` of what runs measured on this plate, by id."""
     found = pd.DataFrame(
         {
             "well": column(contents.labels, "well"),
             "run": column(contents.origin, "run"),
+            "source": contents.origin["source"],
             "quality": column(contents.origin, "quality"),
         }
     )
@@ -76,9 +78,18 @@ def qualities(contents: Contents, plate: Layout) -> dict[str, list[str]]:
     return found
 
 
+def complete(contents: Contents, plate: str) -> set[str]:
+    """The wells whose latest measurement was ended early, since it had enough."""
+    rows = _latest_spectra(contents, plate)
+    return set(rows["well"][column(contents.origin, "why_sites")[rows.index] == SURE])
+
+
 def _latest_spectra(contents: Contents, plate: str) -> pd.DataFrame:
     rows = run_spectra(contents, plate)
-    return rows[rows["run"] == rows["well"].map(_latest_runs(contents, plate))]
+    rows = rows[rows["run"] == rows["well"].map(_latest_runs(contents, plate))]
+    return rows[
+        rows["source"] == rows.groupby("well")["source"].transform("last")
+    ]  # Its last round.
 
 
 def _latest_runs(contents: Contents, plate: str) -> dict[str, int]:

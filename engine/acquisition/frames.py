@@ -111,6 +111,13 @@ class FrameSummary:
         return dark_level + (self.highest - dark_level) * times
 
 
+def fingerprint_pixels(shift: np.ndarray) -> np.ndarray:
+    """The pixels at which quality is judged, by rising shift. All of them, if few lie there."""
+    order = np.argsort(shift, kind="stable")
+    inside = (shift[order] >= _FINGERPRINT[0]) & (shift[order] <= _FINGERPRINT[1])
+    return order[inside] if inside.sum() > len(shift) / 10 else order
+
+
 def summarise_frame(
     counts: np.ndarray, detector: Detector, blank: np.ndarray | float = 0
 ) -> FrameSummary:
@@ -119,10 +126,8 @@ def summarise_frame(
     `blank` is the counts of an empty site, which may have bands of its own. It is subtracted for
     the score only.
     """
-    shift, rows = ascending(detector.shift, np.array([counts, counts - blank]))
-    inside = (shift >= _FINGERPRINT[0]) & (shift <= _FINGERPRINT[1])
-    if inside.sum() > len(shift) / 10:
-        shift, rows = shift[inside], rows[:, inside]
+    pixels = fingerprint_pixels(detector.shift)
+    shift, rows = ascending(detector.shift[pixels], np.array([counts, counts - blank])[:, pixels])
     raw, signal = despiked_alone(rows)
     return FrameSummary(
         float(signal_to_noise(shift, signal[None])[0]),

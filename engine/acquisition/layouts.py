@@ -9,8 +9,10 @@ from ..base.errors import UserError
 from ..base.spreadsheet import copied_cells
 from ..base.wording import count, listing
 from ..data.labels import clean_name, clean_text, distinct, find_label
-from ..data.plan import BLANK, Design, Layout, Well
-from ..data.plate import PlateType, parse_well, row_name, well_name
+from ..data.plan import BLANK, Design, Layout, Method, Shuffling, Well
+from ..data.plate import PlateType, parse_well, plate_type, row_name, well_name
+from ..project.contents import Contents
+from .coverage import measured_plates
 
 FEWEST_REPLICATES = 3
 
@@ -24,6 +26,14 @@ def new_plate(design: Design, kind: PlateType, taken: Iterable[str] = ()) -> Lay
     name = next(str(number) for number in range(1, len(names) + 2) if str(number) not in names)
     wells = {kind.wells[-1]: Well(role=BLANK)} if len(kind.wells) > 1 else {}
     return Layout(name=name, kind=kind, wells=wells, arrangement="draft")
+
+
+def first_design(contents: Contents) -> Design:
+    """The project's design or, if it has none, an adaptive one of one empty plate."""
+    if contents.design.plates:
+        return contents.design
+    first = new_plate(contents.design, plate_type(96), measured_plates(contents))
+    return Design(plates=(first,), method=Method(adaptive=True))
 
 
 def with_kind(plate: Layout, kind: PlateType) -> Layout:
@@ -149,7 +159,10 @@ def with_replicates(
         design = design.with_plate(alike[-1])
     # With few wells, chance often leaves a class where it was on every plate.
     for _ in range(20):
-        alike = [shuffled(p, rng) if p.is_draft and p.name not in measured else p for p in alike]
+        alike = [
+            shuffled(p, rng, design.shuffling) if p.is_draft and p.name not in measured else p
+            for p in alike
+        ]
         if not _fixed_classes(alike):
             break
     for plate in alike:
@@ -157,14 +170,31 @@ def with_replicates(
     return design
 
 
-def shuffled(plate: Layout, rng: np.random.Generator) -> Layout:
-    """The plate as a draft, with its samples moved at random among the wells that hold one."""
+def shuffled(plate: Layout, rng: np.random.Generator, by: Shuffling = "wells") -> Layout:
+    """The plate as a draft, with its samples moved at random among the wells that hold one.
+
+    Rows or columns move whole, for a multichannel pipette, and take a blank or a standard along.
+    """
     names = [name for name, well in plate.wells.items() if well.holds_cells]
+    if by != "wells":
+        return _lines_shuffled(plate, names, int(by == "columns"), rng)
     moved = {
         new: plate.wells[names[old]]
         for new, old in zip(names, rng.permutation(len(names)), strict=True)
     }
     return plate.model_copy(update={"wells": plate.wells | moved, "arrangement": "draft"})
+
+
+def _lines_shuffled(
+    plate: Layout, samples: list[str], way: int, rng: np.random.Generator
+) -> Layout:
+    places = {name: list(parse_well(name) or ()) for name in plate.wells}
+    lines = sorted({places[name][way] for name in samples})
+    moves = dict(zip(lines, rng.permutation(lines).tolist(), strict=True))
+    for place in places.values():
+        place[way] = moves.get(place[way], place[way])
+    wells = {well_name(*places[name]): well for name, well in plate.wells.items()}
+    return plate.model_copy(update={"wells": wells, "arrangement": "draft"})
 
 
 def label_names(plates: Iterable[Layout]) -> list[str]:

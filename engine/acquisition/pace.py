@@ -7,15 +7,18 @@ from ..data.plan import Run
 from . import route
 
 
-def seconds_by_visit(run: Run, stored: dict[int, set[int]]) -> np.ndarray:
+def seconds_by_visit(run: Run, stored: dict[int, set[int]], at_least: bool = True) -> np.ndarray:
     """Estimated seconds (visits,) that each visit still needs, given its `stored` sites."""
-    return np.array([_seconds(run, at, len(stored[at])) for at in range(len(run.visits))])
+    seconds = [_seconds(run, at, len(stored[at]), at_least) for at in range(len(run.visits))]
+    if run.method.adaptive:  # Its finished wells seldom have all their sites.
+        seconds[: run.visits_done] = [0.0] * run.visits_done
+    return np.array(seconds)
 
 
-def _seconds(run: Run, at: int, sites_stored: int) -> float:
-    visit = run.visits[at]
-    share_left = 1 - sites_stored / route.sites_wanted(visit, run.method)
-    return share_left * route.visit_seconds(visit, run)
+def _seconds(run: Run, at: int, sites_stored: int, at_least: bool = True) -> float:
+    visit, method = run.visits[at], run.method.fewest if at_least else run.method
+    share_left = max(1 - sites_stored / route.sites_wanted(visit, method), 0)
+    return share_left * route.visit_seconds(visit, run.method, at_least)
 
 
 class Pace:
@@ -23,13 +26,17 @@ class Pace:
 
     def __init__(self, run: Run, stored: dict[int, set[int]], clock: Clock, spent_s: float) -> None:
         self._run, self._left = run, seconds_by_visit(run, stored)
-        self._whole = sum(route.visit_seconds(visit, run) for visit in run.visits)
+        self._whole = sum(route.visit_seconds(visit, run.method, True) for visit in run.visits)
         self._clock, self._zero = clock, clock.now() - spent_s
         self.start_timing()
 
     def start_timing(self) -> None:
         """Measure the run's speed from now on, so that the warm-up does not count against it."""
         self._began, self._left_then = self._clock.now(), self._left.sum()
+
+    def leave_out(self, seconds: float) -> None:
+        """Keep a wait from counting against the run's speed."""
+        self._began += seconds
 
     def note_stored(self, at: int, sites: int) -> None:
         """Record that visit `at` now has this many sites stored."""
@@ -50,7 +57,10 @@ class Pace:
     def seconds_left(self) -> float:
         """The estimate for what is left, scaled by how fast the run has really been."""
         left = self._left.sum()
-        # As if a third of the run had gone to plan, so that the first sites cannot swing it.
-        prior = self._left_then / 3
+        # As if part of the run had gone to plan, so that the first sites cannot swing it. An
+        # adaptive plan says little, so it counts for less.
+        prior = self._left_then / (30 if self._run.method.adaptive else 3) or 1
         taken = self._clock.now() - self._began
-        return float(left * (taken + prior) / (self._left_then - left + prior))
+        return route.with_waits(
+            self._run, self._left * (taken + prior) / (self._left_then - left + prior)
+        )

@@ -12,6 +12,7 @@ from ...hardware.devices import Detector
 from ..base.errors import UserError
 from ..base.wording import timestamp
 from ..data.plan import CONTROL, SAMPLE, Run, Visit
+from ..preprocessing.response import RESPONSE, response_text
 from ..project.contents import Block
 from ..project.edits import AddSpectra, AdvanceRun
 from ..project.store import Project
@@ -22,6 +23,21 @@ STALLED_DISK_S = 10.0
 
 class StalledDisk(UserError):
     """A write took too long. It may yet finish, and resuming waits for it, so no site repeats."""
+
+
+def new_spectrum(
+    detector: Detector, counts: np.ndarray, origin: dict[str, object], labels: dict[str, str]
+) -> AddSpectra:
+    """The edit that stores `counts` (pixels,), which this detector has just measured."""
+    origin = origin | {"device": detector.name, "time": timestamp()}
+    if detector.response is not None:
+        origin[RESPONSE] = response_text(detector.shift, detector.response)
+    return AddSpectra(
+        ids=[0],
+        blocks=(Block(np.array([0]), detector.shift, counts[None].astype(np.float32)),),
+        origin={name: ["" if value is None else str(value)] for name, value in origin.items()},
+        labels={name: [value] for name, value in labels.items()},
+    )
 
 
 class Recorder:
@@ -37,23 +53,23 @@ class Recorder:
         self._write(partial(self._project.record, edit))
 
     def spectrum(
-        self, run: Run, visit: Visit, counts: np.ndarray, facts: dict[str, object]
+        self,
+        run: Run,
+        visit: Visit,
+        counts: np.ndarray,
+        facts: dict[str, object],
+        more_labels: dict[str, str],
     ) -> None:
         """Store `counts` (pixels,) with `facts` as its origin, and return once it is on disk."""
         labels = self._well_labels(run, visit) | {"plate": run.plate.name, "well": visit.well}
         origin = facts | {
             "role": SAMPLE if visit.role == CONTROL else visit.role,
-            "source": f"run {self._number + 1}",
-            "device": self._detector.name,
+            "source": f"run {self._number + 1}" + f", round {visit.round + 1}" * bool(more_labels),
             "run": self._number,
-            "time": timestamp(),
+            "operator": run.record.operator,
+            "barcode": run.record.barcode,
         }
-        edit = AddSpectra(
-            ids=[0],
-            blocks=(Block(np.array([0]), self._detector.shift, counts[None].astype(np.float32)),),
-            origin={name: ["" if value is None else str(value)] for name, value in origin.items()},
-            labels={name: [value] for name, value in labels.items()},
-        )
+        edit = new_spectrum(self._detector, counts, origin, labels | more_labels)
         self._write(partial(self._add, edit))
 
     def _well_labels(self, run: Run, visit: Visit) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """From places on the plate to positions of the stage, by wells that the user has marked."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.errors import UserError
 from ..base.wording import count
-from ..data.plan import Layout, Mark
+from ..data.plan import Design, Layout, Mark
 from ..data.plate import PlateType
 
 # A fit may miss a mark by this share of a well's diameter, and a stage's scale by this share.
@@ -72,6 +73,33 @@ def register(plate: Layout, stage: str) -> Registration:
             "The marks are too close together to reach the far wells. Mark one of those."
         )
     return fit
+
+
+def lender(design: Design, plate: Layout, stage: str) -> Layout | None:
+    """The last other plate of this type that is registered on this stage by marks, if any."""
+    for other in reversed(design.plates):
+        if other.name != plate.name and other.kind == plate.kind and other.marked_on == stage:
+            with suppress(UserError):
+                if register(other, stage) is not SQUARE:
+                    return other
+    return None
+
+
+def roughly(design: Design, plate: Layout, stage: str) -> Registration | None:
+    """A guess from too few marks, good for getting near a well. It never moves the focus.
+
+    The plate is taken to lie as another did, or else square, and two marks then turn it.
+    """
+    if not plate.marks or plate.marked_on != stage:
+        return None
+    other = lender(design, plate, stage)
+    turn = register(other, stage).turn if other else SQUARE.turn
+    on_plate = np.array([plate.kind.centre_um(name) for name in plate.marks])
+    on_stage = np.array([(mark.x_um, mark.y_um) for mark in plate.marks.values()])
+    expected, real = ((each - each.mean(axis=0)) @ (1, 1j) for each in (on_plate @ turn, on_stage))
+    angle = np.angle(np.vdot(expected, real))
+    turn = turn @ [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+    return Registration(turn, on_stage.mean(axis=0) - on_plate.mean(axis=0) @ turn)
 
 
 def _fit(marks: Mapping[str, Mark], kind: PlateType) -> Registration:

@@ -5,7 +5,7 @@ from ..base.wording import listing
 from ..data.labels import distinct
 from ..data.plan import Design, Layout, Run, Well
 from ..project.contents import Contents
-from ..project.edits import SetDesign
+from ..project.edits import SetDesign, Several
 from ..project.store import Project
 
 
@@ -27,7 +27,15 @@ def record_design(project: Project, design: Design) -> None:
     if design != project.contents.design:
         project.record(SetDesign(design=design))
     for history in (project.done, project.undone):
-        history[:] = [change for change in history if not isinstance(change.forward, SetDesign)]
+        history[:] = [change for change in history if not _sets_design(change.forward)]
+
+
+def _sets_design(edit: object) -> bool:
+    return (
+        any(map(_sets_design, edit.edits))
+        if isinstance(edit, Several)
+        else isinstance(edit, SetDesign)
+    )
 
 
 def _check_wells(run: Run, plate: Layout, changed: list[str]) -> None:

@@ -10,8 +10,8 @@ from ...hardware.devices import DeviceError
 from ...hardware.instrument import Instrument
 from ...hardware.laser_guard import UNKNOWN
 from ..base.errors import UserError
-from ..base.wording import duration
-from ..data.plan import BLANK, CONTROL, DARK, SAMPLE, UNSTEADY, Mark, RunState, Visit
+from ..base.wording import duration, timestamp
+from ..data.plan import BLANK, CONTROL, DARK, SAMPLE, UNSTEADY, Event, Mark, RunState, Visit
 from ..progress import Cancelled, Progress
 from ..project.store import Project
 from . import positioning, route
@@ -19,11 +19,16 @@ from .bad_wells import BadWells
 from .navigator import Navigator
 from .pace import Pace
 from .recorder import Recorder, StalledDisk
+from .recovery import Recovery
+from .rounds import Rounds
 from .sites import Finding, Measured, SiteReader
-from .summary import run_rows, short_visits, sites_by_visit
+from .steering import Steering
+from .summary import describe, run_rows, short_visits, sites_by_visit
 
 # How many of the latest spectra are searched for a bright site, to test the beam on.
 _LATEST = 50
+# Between rounds, the laser is switched off if it would idle this much longer than it warms up.
+_IDLE_S = 5
 _NO_LIGHT = "No light comes back from the plate. Look for something in the way of the beam."
 
 
@@ -45,6 +50,9 @@ class Ending:
 
     state: RunState
     message: str = ""
+
+
+_GOING = Ending("started")
 
 
 class _Paused(Exception):
@@ -72,7 +80,9 @@ class Runner:
         times = run_rows(project.contents, number)["instrument_s"]
         spent_s = max([run.instrument_seconds, *times])
         self._pace = Pace(run, sites_by_visit(project.contents, number), instrument.clock, spent_s)
-        self._progress = Progress()
+        self._rounds = Rounds(project.contents, number, instrument, self._pace)
+        self._progress, self._recovery = Progress(), Recovery(instrument, self._log)
+        self._began_s: float | None = None
         self.pause_wanted = False
 
     def run(self, progress: Progress) -> Ending:
@@ -81,7 +91,8 @@ class Runner:
         self._instrument.laser.arm()
         ending, can_write = Ending("failed", "An unexpected error stopped the run."), True
         try:
-            self._measure()
+            self._log(f"{'Resumed' if self._run.log else 'Started'}: {self._method.described}.")
+            self._recovery.carry_out(self._measure, self._check_stop_or_pause)
             ending = Ending("finished")
         except _Paused as pause:
             ending = Ending("paused", str(pause))
@@ -97,6 +108,7 @@ class Runner:
             if can_write:
                 with suppress(UserError):  # A run left as "started" can be resumed just the same.
                     self._advance(ending)
+                    self._log(describe(self._project.contents, self.number), ending)
         return ending
 
     def _measure(self) -> None:
@@ -108,18 +120,20 @@ class Runner:
         plate = run.plate.model_copy(update={"marks": marked.marks, "marked_on": marked.marked_on})
         self._navigator = Navigator(instrument, plate, self._method)
         self._stored = sites_by_visit(self._project.contents, self.number)
+        self._steering = Steering(self._project.contents, self.number, instrument.detector.shift)
         ahead = range(self._done, len(run.visits))
         stops = [run.visits[at] for at in (*ahead, *self._short_visits())]
         wells = [visit.well for visit in stops if visit.well]
         instrument.check_exposure(self._method.exposure_ms)
         self._navigator.check_reach(wells)
-        self._advance(Ending("started"))
         self._prepare(wells)
+        self._pace.start_timing()
         bad_wells = BadWells(self._method.pause_after)
         for at in ahead:
+            self._wait_for_round(at)
             found = self._visit(at)
             self._done += 1
-            self._advance(Ending("started"))
+            self._advance()
             if run.visits[at].role in (SAMPLE, CONTROL):
                 bad_wells.add(found)
             if self._done < len(run.visits) and (reason := bad_wells.reason_to_pause()):
@@ -128,16 +142,37 @@ class Runner:
 
     def _prepare(self, wells: list[str]) -> None:
         """Take the darks, recall the blank of a resumed run, and warm the laser up."""
-        instrument, method = self._instrument, self._method
-        self._say(f"Warming the laser up for {duration(method.warm_up_s / instrument.setup.pace)}")
+        instrument, method, contents = self._instrument, self._method, self._project.contents
+        self._say("Taking darks")
         instrument.laser.off()
         self._reader = SiteReader(instrument, method, self._check)
-        rows = run_rows(self._project.contents, self.number)
+        rows = run_rows(contents, self.number)
         blanks = rows[(rows["role"] == BLANK) & (rows["quality"] != UNSTEADY)]
         for key, exposure_ms in blanks["exposure_ms"].tail(1).items():
-            self._reader.sample_finder.learn_blank(self._project.contents.counts(key), exposure_ms)
-        if method.warm_up_s and wells:
-            self._navigator.go_to_rim(wells[0], self._check)
+            self._reader.sample_finder.learn_blank(contents.counts(key), exposure_ms)
+        self._warm_up(next(iter(wells), ""))
+
+    def _wait_for_round(self, at: int) -> None:
+        """In a time course, wait until this visit is due. The sample is not lit meanwhile."""
+        instrument, visit = self._instrument, self._run.visits[at]
+        if not (visit.round and self._rounds.seconds_until(at)):
+            return
+        began = instrument.clock.now()
+        if (idle_s := self._rounds.seconds_until(at) - self._method.warm_up_s) > _IDLE_S:
+            instrument.laser.off()
+            self._say(f"Waiting for round {visit.round + 1}, with the laser off")
+            instrument.clock.sleep(idle_s, self._check_or_pause)
+            self._warm_up(visit.well)
+        else:
+            self._navigator.go_to_rim(visit.well, self._check)
+        instrument.clock.sleep(self._rounds.seconds_until(at), self._check_or_pause)
+        self._pace.leave_out(instrument.clock.now() - began)
+
+    def _warm_up(self, well: str) -> None:
+        instrument, method = self._instrument, self._method
+        self._say(f"Warming the laser up for {duration(method.warm_up_s / instrument.setup.pace)}")
+        if method.warm_up_s and well:
+            self._navigator.go_to_rim(well, self._check)
 
         def keep_firing() -> None:
             self._check_or_pause()
@@ -146,7 +181,6 @@ class Runner:
         self._check()
         instrument.laser.on(method.power_percent, self._check)
         instrument.clock.sleep(method.warm_up_s, keep_firing)
-        self._pace.start_timing()
 
     def _visit(self, at: int, again: bool = False) -> list[Finding]:
         """Measure the sites that this visit still lacks, and return what was found at each.
@@ -155,6 +189,8 @@ class Runner:
         """
         visit, method, laser = self._run.visits[at], self._method, self._instrument.laser
         stored, wanted = self._stored[at], route.sites_wanted(visit, method)
+        is_timed = self._run.every_s and visit.role in (SAMPLE, CONTROL)
+        self._began_s, self._time_label = self._rounds.begin(at) if is_timed else (None, {})
         if visit.role == DARK:
             if not stored:
                 self._say("Taking a dark")
@@ -168,14 +204,14 @@ class Runner:
         doing = f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
         found: list[Finding] = []
         for site in (site for site in range(first, last + 1) if site not in stored):
-            if len(stored) >= wanted:
+            if len(stored) >= wanted or at in self._steering.sure:
                 break
             self._say(doing)
             place = self._go(visit, site)
             if prescan and (finding := self._reader.prescan()) != "sample":
                 found.append(finding)
                 continue
-            measured = self._reader.measure(visit.role)
+            measured = self._reader.measure(visit.role, self._steering.enough_frames(at))
             found.append(measured.finding)
             if measured.finding == "unlit":
                 if prescan or not again:
@@ -187,7 +223,10 @@ class Runner:
         return found
 
     def _short_visits(self) -> list[int]:
-        return short_visits(self._project.contents, self.number)
+        """Those to try again. The wells of a time course are not, since their time has passed."""
+        visits, is_timed = self._run.visits, self._run.every_s
+        short = short_visits(self._project.contents, self.number)
+        return [at for at in short if not (is_timed and visits[at].role in (SAMPLE, CONTROL))]
 
     def _try_short_wells_again(self) -> None:
         """A beam that was blocked for a while leaves wells short, just as a lack of sample does."""
@@ -219,7 +258,8 @@ class Runner:
             "visit": at,
             "site": site,
             "exposure_ms": measured.exposure_ms,
-            "averages": method.averages,
+            "averages": len(measured.frames),
+            "visit_began_s": self._began_s,
             "power_percent": 0 if visit.role == DARK else instrument.laser.power_percent,
             "measured_mw": method.measured_mw or None,
             "temperature_c": instrument.temperature_c(),
@@ -227,7 +267,9 @@ class Runner:
             "quality": measured.quality,
             "instrument_s": self._pace.elapsed(),
         }
-        self._recorder.spectrum(self._run, visit, measured.counts, facts)
+        facts |= self._steering.take(at, measured, len(self._stored[at]) + 1)
+        self._recorder.spectrum(self._run, visit, measured.counts, facts, self._time_label)
+        self._recovery.note_success()
         self._stored[at].add(site)
         self._pace.note_stored(at, len(self._stored[at]))
         left = self._pace.seconds_left()
@@ -243,14 +285,22 @@ class Runner:
 
     def _check_or_pause(self) -> None:
         self._check()
+        self._check_stop_or_pause()
+
+    def _check_stop_or_pause(self) -> None:
+        self._progress.check()
         if self.pause_wanted:
             raise _Paused
 
     def _say(self, text: str) -> None:
         self._progress.update(self._pace.share_done(), text)
 
-    def _advance(self, ending: Ending) -> None:
+    def _log(self, text: str, ending: Ending = _GOING) -> None:
+        self._advance(ending, Event(time=timestamp(), text=text))
+
+    def _advance(self, ending: Ending = _GOING, *events: Event) -> None:
         self._recorder.advance(
+            events=events,
             visits_done=self._done,
             state=ending.state,
             message=ending.message,

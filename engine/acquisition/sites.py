@@ -1,5 +1,6 @@
 """Looking at and measuring the site that the probe is over."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,13 +14,19 @@ from .light import Darks
 from .sample_finder import SampleFinder
 
 Finding = Literal["sample", "empty", "saturated", "unlit"]
+# Given (frames, pixels), it says whether they will do, though the method allows more.
+Enough = Callable[[np.ndarray], bool]
 _TRIES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """One site's averaged `counts` (pixels,). `quality` is good, dim, saturated or unsteady."""
+    """One site's `frames`, and their average `counts` (pixels,).
 
+    `quality` is good, dim, saturated or unsteady.
+    """
+
+    frames: np.ndarray
     counts: np.ndarray
     exposure_ms: float
     quality: str
@@ -49,10 +56,10 @@ class SiteReader:
         """Take one frame, and say whether it is no brighter than a dark."""
         return self.darks.is_unlit(self._frames(exposure_ms, 1)[0], exposure_ms)
 
-    def measure(self, role: str) -> Measured:
+    def measure(self, role: str, enough: Enough | None = None) -> Measured:
         """The spectrum of a sample, a control, a blank or a standard."""
         if role in (SAMPLE, CONTROL):
-            return self._measure(self._method.exposure_ms, holds_cells=True)
+            return self._measure(self._method.exposure_ms, holds_cells=True, enough=enough)
         if role != BLANK:
             return self._measure(self._exposure_for_standard(), holds_cells=False)
         measured = self._measure(self._method.exposure_ms, holds_cells=False)
@@ -66,7 +73,7 @@ class SiteReader:
         frames = self._frames(exposure_ms, self._method.averages)
         counts = average(frames, self._detector.full_scale)
         quality = summarise_frame(counts, self._detector).quality
-        return Measured(counts, exposure_ms, quality, "unlit")
+        return Measured(frames, counts, exposure_ms, quality, "unlit")
 
     def _exposure_for_standard(self) -> float:
         """An exposure in ms that does not saturate, since a standard scatters more than cells."""
@@ -75,10 +82,12 @@ class SiteReader:
         seen = summarise_frame(self._frames(brief_ms, 1)[0], detector)
         return min(suggested_ms(seen, brief_ms, detector, self.darks.at(brief_ms).mean()), longest)
 
-    def _measure(self, exposure_ms: float, holds_cells: bool) -> Measured:
+    def _measure(
+        self, exposure_ms: float, holds_cells: bool, enough: Enough | None = None
+    ) -> Measured:
         """Frames whose light was interrupted are taken again, all of them."""
         for _ in range(_TRIES):
-            frames = self._frames(exposure_ms, self._method.averages)
+            frames = self._frames(exposure_ms, self._method.averages, enough)
             self._instrument.laser.confirm()
             if steady := self._is_steady(frames, exposure_ms):
                 break
@@ -89,7 +98,9 @@ class SiteReader:
             seen, has_sample = summarise_frame(counts, self._detector), False
         finding = self._finding(counts, exposure_ms, seen.saturated, has_sample)
         quality = seen.quality if steady else UNSTEADY
-        return Measured(counts, exposure_ms, "dim" if finding == "unlit" else quality, finding)
+        return Measured(
+            frames, counts, exposure_ms, "dim" if finding == "unlit" else quality, finding
+        )
 
     def _is_steady(self, frames: np.ndarray, exposure_ms: float) -> bool:
         steady = self.darks.is_steady(frames, exposure_ms)
@@ -108,7 +119,10 @@ class SiteReader:
             return "unlit"
         return "sample" if has_sample else "empty"
 
-    def _frames(self, exposure_ms: float, number: int) -> np.ndarray:
+    def _frames(self, exposure_ms: float, number: int, enough: Enough | None = None) -> np.ndarray:
         if self._method.discard_first:
             self._instrument.frame(exposure_ms, self._check)
-        return np.array([self._instrument.frame(exposure_ms, self._check) for _ in range(number)])
+        frames = [self._instrument.frame(exposure_ms, self._check)]
+        while len(frames) < number and not (enough and enough(np.array(frames))):
+            frames.append(self._instrument.frame(exposure_ms, self._check))
+        return np.array(frames)

@@ -4,25 +4,26 @@ import numpy as np
 import pandas as pd
 
 from ..base.bundled import STANDARD_BANDS
-from ..base.wording import count, duration, listing
+from ..base.wording import count, duration
 from ..data.labels import column, distinct
-from ..data.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Run
+from ..data.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Event, Run
 from ..project.contents import Contents
+from .adaptive import SURE
 from .route import sites_wanted
 
-_NUMBERS = ("visit", "site", "exposure_ms", "instrument_s")
-_MOST_NAMED = 96
+_NUMBERS = ("visit", "site", "exposure_ms", "instrument_s", "noise", "visit_began_s")
 
 
 def run_rows(contents: Contents, number: int) -> pd.DataFrame:
     """The spectra of one run, by id, in the order of measurement.
 
-    The columns are visit, site, exposure_ms, instrument_s, role, quality and well.
+    The columns are those of `_NUMBERS`, and role, quality, why_sites and well.
     """
     origin = contents.origin[column(contents.origin, "run") == str(number)]
     rows = pd.DataFrame({name: pd.to_numeric(column(origin, name)) for name in _NUMBERS})
     well = column(contents.labels, "well")[origin.index]
-    return rows.assign(role=origin["role"], quality=column(origin, "quality"), well=well)
+    texts = {name: column(origin, name) for name in ("role", "quality", "why_sites")}
+    return rows.assign(**texts, well=well)
 
 
 def unfinished(contents: Contents, plate: str | None = None) -> int | None:
@@ -42,15 +43,22 @@ def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
     return stored
 
 
+def sure_visits(contents: Contents, number: int) -> set[int]:
+    """The indices of the visits that an adaptive run ended early, since it had enough."""
+    rows = run_rows(contents, number)
+    return set(rows.loc[rows["why_sites"] == SURE, "visit"].tolist())
+
+
 def short_visits(contents: Contents, number: int) -> list[int]:
     """The indices of the visits made so far that gave too few spectra."""
     run, stored = contents.runs[number], sites_by_visit(contents, number)
-    made = enumerate(run.visits[: run.visits_done])
+    sure = sure_visits(contents, number)
+    made = [(at, visit) for at, visit in enumerate(run.visits[: run.visits_done]) if at not in sure]
     return [at for at, visit in made if len(stored[at]) < sites_wanted(visit, run.method)]
 
 
 def planned_spectra(run: Run) -> int:
-    """How many spectra of samples and controls the run is to give."""
+    """How many spectra of samples and controls the run is to give, at most."""
     return run.method.sites * sum(visit.role in (SAMPLE, CONTROL) for visit in run.visits)
 
 
@@ -62,13 +70,24 @@ def describe(contents: Contents, number: int) -> str:
     seconds = max([run.instrument_seconds, *rows["instrument_s"]])
     said = [
         f"Run {number + 1}, of plate {run.plate.name}, {state}: {len(quality):,} of "
-        f"{count(planned_spectra(run))} measured, {(quality == 'good').sum():,} good, in "
-        f"{duration(seconds)}."
+        f"{'at most ' * run.method.adaptive}{count(planned_spectra(run))} measured, "
+        f"{(quality == 'good').sum():,} good, in {duration(seconds)}."
     ]
     if run.state != "finished":
         said.append(f"It got through {run.visits_done} of {count(len(run.visits), 'stop')}.")
     said += [*shortfalls(contents, number), run.message, *drift(contents, number)]
+    said += [f"{name.title()}: {text.rstrip('.')}." for name, text in run.record if text]
     return " ".join(filter(None, said))
+
+
+def log_table(contents: Contents) -> pd.DataFrame:
+    """What happened in all the project's runs, the latest first."""
+    rows = []
+    for number, run in enumerate(contents.runs):
+        log = run.log or [Event(time=run.started, text=describe(contents, number))]
+        rows += [(e.time[:19].replace("T", " "), number + 1, run.plate.name, e.text) for e in log]
+    table = pd.DataFrame(rows, columns=["when", "run", "plate", "what happened"])
+    return table[::-1].sort_values("when", ascending=False, kind="stable")
 
 
 def wells_with_nothing(contents: Contents, number: int) -> list[str]:
@@ -79,18 +98,33 @@ def wells_with_nothing(contents: Contents, number: int) -> list[str]:
 
 
 def shortfalls(contents: Contents, number: int) -> list[str]:
-    """Sentences that name the wells which gave less than was planned."""
+    """Sentences that name every well which gave less than was planned."""
+    wells = _failures(contents, number)
+    return [f"{words} {', '.join(names)}." for words, names in wells.items() if names]
+
+
+def failed_wells(contents: Contents, plate: str) -> list[str]:
+    """The wells of this plate that gave less than was planned in their latest run, if it ended."""
+    failed: set[str] = set()
+    for number, run in enumerate(contents.runs):
+        if run.plate.name == plate:
+            failed -= {visit.well for visit in run.visits}
+            if run.state == "finished" and not run.every_s:  # A round's time has passed.
+                failed.update(*_failures(contents, number).values())
+    return distinct(failed)
+
+
+def _failures(contents: Contents, number: int) -> dict[str, list[str]]:
     run, rows = contents.runs[number], run_rows(contents, number)
     nothing, samples = wells_with_nothing(contents, number), rows[rows["role"] == SAMPLE]
     no_good = set(samples["well"]) - set(samples.loc[samples["quality"] == "good", "well"])
     short = {run.visits[at].well for at in short_visits(contents, number)}
-    wells = {
+    return {
         "Nothing came from": nothing,
         "No good spectrum came from": distinct(no_good),
         "Too few sites were found in": distinct(short - no_good - set(nothing)),
         "The light was unsteady in": distinct(rows.loc[rows["quality"] == UNSTEADY, "well"]),
     }
-    return [f"{words} {listing(names, _MOST_NAMED)}." for words, names in wells.items() if names]
 
 
 def drift(contents: Contents, number: int) -> list[str]:

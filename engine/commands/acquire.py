@@ -10,20 +10,22 @@ from pathlib import Path
 from ...hardware.instrument import Instrument
 from ...hardware.wiring import Setup
 from ..acquisition import layouts, positioning, session, summary
+from ..acquisition.map_files import with_map
+from ..acquisition.protocols import Protocol, load_protocol
 from ..acquisition.relabelling import redesign
-from ..acquisition.route import plan_run
+from ..acquisition.route import ONCE, plan_run
 from ..acquisition.runner import Runner, Saved
 from ..base.errors import UserError
 from ..base.wording import count, duration, listing
 from ..data.labels import clean_text
-from ..data.plan import BLANK, SAMPLE, Layout, Method, Run, Well
+from ..data.plan import BLANK, SAMPLE, Layout, Method, Record, Run, Well
 from ..data.plate import PLATE_TYPES, plate_type
 from ..declared import changed
 from ..preprocessing.recipe import load_recipe
 from ..processing import process
 from ..progress import Progress
 from ..project.contents import Contents
-from ..project.edits import SetDesign
+from ..project.edits import SetDesign, SetRecipe
 from ..project.store import Project, read_project
 from ..roles import Roles
 from . import options
@@ -57,6 +59,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="for the wells of this measurement. Earlier spectra keep their labels",
     )
+    parser.add_argument("--platemap", type=Path, metavar="FILE", help="labels the wells")
+    parser.add_argument("--protocol", type=Path, metavar="FILE", help="or an earlier project")
+    parser.add_argument(
+        "--adaptive", action="store_true", default=None, help="grid and averages are upper limits"
+    )
+    parser.add_argument("--every", type=float, metavar="MINUTES", help="for a time course")
+    parser.add_argument("--times", type=int, metavar="N", help="its number of rounds")
+    for name, field in Record.model_fields.items():
+        parser.add_argument(f"--{name}", default="", metavar="TEXT", help=field.description)
     parser.add_argument("--grid", type=_grid, metavar="5x5")
     parser.add_argument("--exposure-ms", type=float, metavar="N")
     parser.add_argument("--averages", type=int, metavar="N")
@@ -70,8 +81,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Start or resume a run, and print what it measured. Returns the exit status."""
-    if args.resume and args.label:
-        raise UserError("A resumed run keeps its labels. Give --label when you start a run.")
+    if args.resume and (args.label or args.platemap):
+        raise UserError("A resumed run keeps its labels. Give them when you start a run.")
+    if (args.every is None) != (args.times is None):
+        raise UserError("A time course needs both --every and --times.")
+    protocol = load_protocol(args.protocol) if args.protocol and not args.resume else None
     # Planned before the project is opened, so that bad options leave no empty one behind.
     contents = read_project(args.project) if args.resume or args.project.exists() else Contents()
     number = summary.unfinished(contents, args.plate)
@@ -80,9 +94,11 @@ def run(args: Namespace) -> int:
         return _report(contents, len(contents.runs) - 1, args) if contents.runs else 1
     if args.resume and number is not None:
         setup = _setup(args, contents.runs[number].simulated)
+        if _given(args) or args.protocol or args.times:
+            say([f"A resumed run keeps its settings: {contents.runs[number].method.described}."])
     else:
         setup = _setup(args, None)
-        planned = _planned(args, contents, setup, number)
+        planned = _planned(args, contents, setup, number, protocol)
     with (
         Project(args.project, create=True) as project,
         closing(Instrument(setup)) as instrument,
@@ -93,12 +109,16 @@ def run(args: Namespace) -> int:
             positioning.locate(instrument, planned.plate)
             number = session.begin(project, planned)
             project.record(SetDesign(design=project.contents.design.with_plate(planned.plate)))
+        if protocol:
+            project.record(SetRecipe(recipe=protocol.recipe))
+        say(session.instrument_warnings(project.contents, instrument.detector.name))
         if setup.stage != "simulator":
             _confirm_position(instrument, project.contents, number, progress)
         runner = Runner(project, number, instrument, _announce)
         ending = session.run_awake(
             runner, progress, lambda text: say([] if instrument.simulated else [text])
         )
+        say(session.instrument_warnings(project.contents, instrument.detector.name))
     if ending.state != "finished":
         raise UserError(
             f"The run {ending.state}. {ending.message} Its spectra are safe: add --resume to go on."
@@ -113,27 +133,49 @@ def _setup(args: Namespace, was_simulated: bool | None) -> Setup:
     return changed(Setup() if simulated else session.remembered_setup(), speed=args.speed)
 
 
-def _planned(args: Namespace, contents: Contents, setup: Setup, unfinished: int | None) -> Run:
+def _planned(
+    args: Namespace,
+    contents: Contents,
+    setup: Setup,
+    unfinished: int | None,
+    protocol: Protocol | None,
+) -> Run:
     name = clean_text(args.plate or "")
     designed = contents.design.plate(name)
-    if not name or not (args.wells or designed):
-        raise UserError("Give --plate and --wells, or --resume.")
+    if not name or not (args.wells or args.platemap or designed):
+        raise UserError("Give --plate and --wells or --platemap, or --resume.")
     if unfinished is not None:
         raise UserError(f"A run of plate {name} is unfinished. Finish it first, with --resume.")
-    plate = designed or Layout(name=name, kind=plate_type(args.plate_type or 96))
+    kind = protocol.plate if protocol and not args.plate_type else plate_type(args.plate_type or 96)
+    plate = designed or Layout(name=name, kind=kind)
     if args.plate_type and plate.kind != plate_type(args.plate_type):
         raise UserError(f"Plate {name} was designed as another type. Leave out --plate-type.")
+    if args.platemap:
+        design, notes = with_map(contents.design, plate, args.platemap, only=True)
+        plate = design.plate(name) or plate
+        say(notes)
     wells = plate.kind.parse(args.wells) if args.wells else list(plate.wells)
+    if args.platemap:  # Its blank and standards serve any part of the plate.
+        wells += [well for well, holds in plate.wells.items() if not holds.holds_cells]
     blanks = plate.kind.parse(args.blank) if args.blank else []
     plate = _filled(plate, wells, blanks, args.label)
     redesign(contents, contents.design.with_plate(plate))  # Refuses what contradicts a run.
     # A plate that was designed in the window keeps that design's settings.
     base = contents.design.method if designed and designed.marks else Method(warm_up_s=0)
+    method = changed(protocol.method if protocol else base, **_given(args))
+    repeat = ONCE if args.times is None else changed(ONCE, times=args.times, every_min=args.every)
+    simulated = setup.spectrometer == "simulator"
+    record = Record(**{name: clean_text(getattr(args, name)) for name in Record.model_fields})
+    return changed(
+        plan_run(plate, method, simulated, wells + blanks, args.seed, repeat), record=record
+    )
+
+
+def _given(args: Namespace) -> dict[str, object]:
+    """The settings of the method that the options name."""
     given = {key: getattr(args, key, None) for key in Method.model_fields}
     given |= dict(zip(("grid_rows", "grid_columns"), args.grid or (), strict=False))
-    method = changed(base, **{key: value for key, value in given.items() if value is not None})
-    simulated = setup.spectrometer == "simulator"
-    return plan_run(plate, method, simulated, wells + blanks, args.seed)
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def _filled(
@@ -177,11 +219,13 @@ def _report(contents: Contents, number: int, args: Namespace) -> int:
     if args.json:
         facts = {"spectra": len(ids), "usable": usable, "instrument_seconds": seconds}
         nothing = summary.wells_with_nothing(contents, number)
-        show(json.dumps(facts | {"planned": planned, "wells_with_nothing": nothing}))
+        log = [each.model_dump() for each in contents.runs[number].log]
+        show(json.dumps(facts | {"planned": planned, "wells_with_nothing": nothing, "log": log}))
     else:
+        most = "at most " * contents.runs[number].method.adaptive
         mark = " simulated" if contents.runs[number].simulated else ""
         show(
-            f"Measured {len(ids):,} of {count(planned)}, {usable:,} usable, in "
+            f"Measured {len(ids):,} of {most}{count(planned)}, {usable:,} usable, in "
             f"{duration(seconds)}{mark}."
         )
     return 0

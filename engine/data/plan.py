@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ..base.wording import count
 from ..declared import Declared, setting
 from .plate import PlateType, plate_type
 
@@ -15,6 +16,12 @@ BLANK = "blank"
 DARK = "dark"
 # The quality of a spectrum whose frames never all had the same light.
 UNSTEADY = "unsteady"
+# The label of a time course's rounds.
+TIME = "time"
+# An adaptive run's floors. Rays are rejected between frames, and outliers found among sites.
+FEWEST_FRAMES, FEWEST_SITES = 2, 8
+# On real data, more spectra of one sample than this gained nothing.
+ENOUGH_SITES = 16
 
 
 class Well(Declared):
@@ -69,6 +76,9 @@ class Layout(Declared):
 class Method(Declared):
     """How each well is measured: the grid of sites, the exposure, the laser and the waits."""
 
+    adaptive: bool = setting(
+        False, "Adaptive", "Stop once a well's mean is sure. Sites and averages are upper limits"
+    )
     grid_rows: int = setting(5, "Rows of sites", "Sites in each well, down", 1, 30)
     grid_columns: int = setting(5, "Columns of sites", "Sites in each well, across", 1, 30)
     exposure_ms: float = setting(5000, "Exposure", "Of one frame", 1, 600_000, "ms")
@@ -98,6 +108,22 @@ class Method(Declared):
         return self.grid_rows * self.grid_columns
 
     @property
+    def fewest(self) -> Method:
+        """The fixed method that an adaptive one comes to on the easiest samples."""
+        sites, frames = min(self.sites, FEWEST_SITES), min(self.averages, FEWEST_FRAMES)
+        least = {"adaptive": False, "grid_rows": 1, "grid_columns": sites, "averages": frames}
+        return self.model_copy(update=least) if self.adaptive else self
+
+    @property
+    def described(self) -> str:
+        """Such as "up to 25 sites of up to 10 × 5,000 ms, at 30% power"."""
+        most = "up to " * self.adaptive
+        return (
+            f"{most}{count(self.sites, 'site')} of {most}{self.averages} × "
+            f"{self.exposure_ms:,g} ms, at {self.power_percent:g}% power"
+        )
+
+    @property
     def site_ms(self) -> float:
         """The total exposure at one site in ms, with any discarded frame."""
         return self.exposure_ms * (self.averages + self.discard_first)
@@ -112,11 +138,18 @@ class Method(Declared):
         return min(self.exposure_ms, max(1000, self.exposure_ms * self.averages / 50))
 
 
+Shuffling = Literal["wells", "rows", "columns"]
+
+
 class Design(Declared):
-    """The plates that are to be measured, and the method for all of them."""
+    """The plates that are to be measured, and the method for all of them.
+
+    shuffling: what changes places in a random layout.
+    """
 
     plates: tuple[Layout, ...] = ()
     method: Method = Field(default_factory=Method)
+    shuffling: Shuffling = "wells"
 
     def plate(self, name: str) -> Layout | None:
         """The plate of this name, or None."""
@@ -129,10 +162,29 @@ class Design(Declared):
 
 
 class Visit(Declared):
-    """One stop of a run. A dark is taken wherever the stage is, and has no well."""
+    """One stop of a run. A dark is taken wherever the stage is, and has no well.
+
+    round: of a time course, from 0.
+    """
 
     role: str
     well: str = ""
+    round: int = 0
+
+
+class Record(Declared):
+    """What the person at the bench writes down about a run."""
+
+    operator: str = setting("", "Operator", "Who measures the plate")
+    barcode: str = setting("", "Barcode", "Of the plate. Scan it or type it")
+    notes: str = setting("", "Notes", "Anything that a reader of the results should know")
+
+
+class Event(Declared):
+    """One line of a run's log."""
+
+    time: str
+    text: str
 
 
 RunState = Literal["started", "paused", "stopped", "failed", "finished"]
@@ -142,6 +194,7 @@ class Run(Declared):
     """The plan and the progress of measuring one plate.
 
     A run that is found as "started", with nothing running, was cut off by a crash.
+    every_s: the interval of a time course's rounds, or 0 if it is none.
     """
 
     plate: Layout
@@ -154,3 +207,6 @@ class Run(Declared):
     state: RunState = "started"
     message: str = ""
     instrument_seconds: float = 0
+    every_s: float = 0
+    record: Record = Field(default_factory=Record)
+    log: tuple[Event, ...] = ()

@@ -29,6 +29,12 @@ def times(origin: pd.DataFrame, local: bool = False) -> pd.Series:
     return as_dates(texts)
 
 
+def as_set(origin: pd.DataFrame, key: str) -> pd.Series:
+    """One of the `SETTINGS` as the user set it. How many frames an adaptive run took is none."""
+    values, limits = column(origin, key), column(origin, f"most_{key}")
+    return values.where(limits == "", "up to " + limits)
+
+
 def axis_numbers(contents: Contents, ids: np.ndarray) -> pd.Series:
     """By id: "axis 1", "axis 2" and so on, equal for spectra that came on the same axis."""
     numbers: dict[bytes, int] = {}
@@ -48,7 +54,7 @@ def circumstances(contents: Contents, ids: np.ndarray) -> dict[str, pd.Series]:
     return {
         "month of measuring": when.dt.strftime("%Y-%m").fillna(""),
         "day of measuring": when.dt.strftime("%Y-%m-%d").fillna(""),
-        **{name: column(origin, key) for key, (name, _) in SETTINGS.items()},
+        **{name: as_set(origin, key) for key, (name, _) in SETTINGS.items()},
         AXIS: axis_numbers(contents, ids),
         **vendor_settings(origin),
     }

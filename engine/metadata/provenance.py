@@ -24,10 +24,16 @@ _EXPORTED = {
     "device": False,
     "exposure_ms": True,
     "averages": True,
+    "most_averages": True,
+    "why_averages": False,
+    "why_sites": False,
     "power_percent": True,
     "measured_mw": True,
     "laser_nm": True,
     "temperature_c": True,
+    "operator": False,
+    "barcode": False,
+    "response": False,
     "earlier_source": False,
 }
 # Follows the name of one of these columns where a label has that name.

@@ -27,13 +27,14 @@ from .quality.published import Elbow, LowMean
 from .quality.rules import Dim, Saturated
 from .ranges import HIGHEST, LOWEST, Background, Calibrate, Crop, Cut
 from .recipe_migrations import FORMAT_VERSION, migrated
+from .response import Intensity
 from .smoothing import Derivative, Gaussian, SavitzkyGolay, Whittaker
 from .step import Range, Step, Transform, UnknownStep
 from .whitaker_hayes import WhitakerHayes
 
 # In the order in which the recipe editor offers them.
 STEPS: list[type[Step]] = [
-    *(Despike, WhitakerHayes, Calibrate, Align, Background, Crop, Cut),
+    *(Despike, WhitakerHayes, Calibrate, Align, Background, Intensity, Crop, Cut),
     *(SavitzkyGolay, Whittaker, Gaussian, Derivative),
     *(ModPoly, Spline, AsLs, AirPls, ArPls, Snip, RubberBand),
     *(Area, Vector, Snv, Peak, MinMax, Emsc),

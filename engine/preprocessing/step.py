@@ -62,6 +62,7 @@ class Context:
 
     neighbours, batches: by id, the number of each spectrum's group.
     pixels: by id, the x and y of those spectra that are part of a picture.
+    responses: by id, the intensity calibration of those that came with one.
     analysed: the range that the recipe ends on. blank: the one that is subtracted.
     sharp_bands: the shifts of real bands that look like cosmic rays, in ascending order.
     shared_bands: one spectrum, of the bands that the study's spectra have in common.
@@ -71,6 +72,7 @@ class Context:
     neighbours: pd.Series = field(default_factory=pd.Series)
     batches: pd.Series = field(default_factory=pd.Series)
     pixels: pd.DataFrame = field(default_factory=pd.DataFrame)
+    responses: pd.Series = field(default_factory=pd.Series)
     analysed: Range = field(default_factory=Range)
     blank: Spectra | None = None
     sharp_bands: np.ndarray = field(default_factory=lambda: np.empty(0))

@@ -21,7 +21,7 @@ from pydantic import (
 
 from ..base.wording import timestamp
 from ..data.labels import column, find_label
-from ..data.plan import Design, Run, RunState
+from ..data.plan import Design, Event, Run, RunState
 from ..declared import Declared
 from ..preprocessing.recipe import Recipe
 from ..roles import Roles
@@ -270,11 +270,13 @@ class AdvanceRun(Declared):
     state: RunState
     message: str
     instrument_seconds: float
+    events: tuple[Event, ...] = ()
 
     def apply(self, contents: Contents) -> Contents:
         """The contents with that run's progress brought up to date."""
         runs = list(contents.runs)
-        changes = self.model_dump(exclude={"edit", "number"})
+        changes = self.model_dump(exclude={"edit", "number", "events"})
+        changes["log"] = runs[self.number].log + self.events
         runs[self.number] = runs[self.number].model_copy(update=changes)
         return replace(contents, runs=tuple(runs))
 

@@ -9,6 +9,7 @@ from ..preprocessing.despike import Despike
 from ..preprocessing.quality.rules import Dim, Saturated
 from ..preprocessing.ranges import Background, Calibrate, Crop, Cut
 from ..preprocessing.recipe import Recipe
+from ..preprocessing.response import Intensity
 from ..preprocessing.whitaker_hayes import WhitakerHayes
 from ..progress import Progress
 from ..project.contents import Contents
@@ -16,7 +17,7 @@ from ..validation.analysis import Settings
 from ..validation.study import Study, make_study
 from .regressor import Regressor
 
-_CLEANING = (Despike, WhitakerHayes, Saturated, Calibrate, Align, Crop, Cut, Dim)
+_CLEANING = (Despike, WhitakerHayes, Saturated, Calibrate, Align, Intensity, Crop, Cut, Dim)
 
 
 def steps_before(regressor: Regressor, recipe: Recipe) -> Recipe:

@@ -20,7 +20,7 @@ _DOCUMENTS = {
     b"<?xml": re.compile(rb"<dc:title>Matplotlib v"),
     b"<!doctype html>": re.compile(rb"RamanPlate report</title>"),
 }
-_RECIPE = re.compile(rb"^(\[\[steps\]\]|steps\s*=)", re.MULTILINE)
+_RECIPE = re.compile(rb"^(\[\[(recipe\.)?steps\]\]|steps\s*=)", re.MULTILINE)
 _BENCH_SHEET = "plate,well,role"
 # Neighbours in a heading that give a table away where there is no record of it: it was written
 # elsewhere or by release 0.1.0, or has been through a spreadsheet.

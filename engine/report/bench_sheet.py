@@ -1,4 +1,4 @@
-"""A page for each plate, to print and take to the bench."""
+"""Two pages for each plate, to print and take to the bench."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..acquisition.layouts import label_names
+from ..data.labels import distinct
 from ..data.plan import SAMPLE, Design, Layout
 from ..data.plate import parse_well, row_name
 from ..presentation.chart import Chart, Region
@@ -18,14 +19,48 @@ from ..project.contents import Contents
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# Sizes of type, and numbers of columns, to try for a list.
+_FITS = ((14, 1), (12, 2), (9, 3), (7, 4), (5, 6), (4, 8))
+
 
 def bench_sheets(design: Design, contents: Contents | None = None) -> list[Chart]:
-    """A page for each plate, which shows what goes in each well, in the colours of `contents`."""
+    """For each plate: its wells in the colours of `contents`, and each sample's list of wells."""
     names = label_names(design.plates)
     colours = (
         class_colours(replace(contents or Contents(), design=design), names[0]) if names else {}
     )
-    return [_sheet(plate, names, colours) for plate in design.plates]
+    pages = ((_sheet(plate, names, colours), _list(plate, names)) for plate in design.plates)
+    return [page for pair in pages for page in pair]
+
+
+def wells_by_sample(plate: Layout, names: list[str]) -> dict[str, list[str]]:
+    """For each thing that goes on the plate, by its labels, the wells that get it."""
+    found: dict[str, list[str]] = {}
+    for name in (name for name in plate.kind.wells if name in plate.wells):
+        well = plate.wells[name]
+        labels = ", ".join(well.labels[label] for label in names if label in well.labels)
+        found.setdefault(labels or well.role.upper(), []).append(name)
+    return {sample: found[sample] for sample in distinct(found)}
+
+
+def _list(plate: Layout, names: list[str]) -> Chart:
+    """In as many columns as keep the type largest."""
+    entries = [f"{k}:  {'  '.join(wells)}" for k, wells in wells_by_sample(plate, names).items()]
+
+    def draw(figure: Figure, theme: Theme) -> list[Region]:
+        for size, columns in _FITS:
+            width, height = round(1250 / size / columns), int(320 / size)
+            lines = [n for e in entries for n in textwrap.wrap(e, width, subsequent_indent="    ")]
+            if len(lines) <= columns * height:
+                break
+        figure.suptitle(f"Plate {plate.name}: the wells of each {', '.join(names)}", size=14)
+        height = max(height, -(-len(lines) // columns))
+        for at in range(columns):
+            text = "\n".join(lines[at * height : (at + 1) * height])
+            figure.text(0.04 + 0.92 * at / columns, 0.9, text, size=size, va="top", linespacing=1.4)
+        return []
+
+    return Chart(f"Wells of plate {plate.name}", draw, list)
 
 
 def _sheet(plate: Layout, names: list[str], colours: dict[str, str]) -> Chart:

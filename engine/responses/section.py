@@ -5,6 +5,7 @@ from ..measures.definitions import Band
 from ..preprocessing.aligning import Align
 from ..preprocessing.despike import Despike
 from ..preprocessing.ranges import Calibrate
+from ..preprocessing.response import Intensity
 from ..preprocessing.whitaker_hayes import WhitakerHayes
 from ..presentation.class_colours import class_colours
 from ..presentation.methods import References, treatment
@@ -48,7 +49,8 @@ def response_section(contents: Contents, response: Response) -> list[Part]:
 def methods_text(response: Response) -> tuple[str, list[str]]:
     """The methods paragraph, and the references that it cites by number."""
     cite, roles, recipe = References(), response.settings.roles, response.recipe
-    steps = (s for s in recipe.steps if isinstance(s, Despike | WhitakerHayes | Calibrate | Align))
+    kinds = Despike | WhitakerHayes | Calibrate | Align | Intensity
+    steps = (step for step in recipe.steps if isinstance(step, kinds))
     cleaned = response.model_copy(update={"recipe": recipe.with_steps(steps)})
     effect = f"The slope on {roles.target}" if response.slope else "Each difference"
     said = [

@@ -3,6 +3,7 @@
 from ..base.wording import count
 from ..calibration.standards import STANDARDS
 from ..data.spectra import Spectra
+from ..metadata.places import pictured
 from ..metadata.provenance import facts_as_labels
 from ..preprocessing.quality.outliers import Outlier
 from ..preprocessing.step import Context
@@ -47,5 +48,5 @@ def _odd_ones(model: SavedModel, spectra: Spectra, contents: Contents, progress:
     sources = contents.origin["source"][spectra.ids]
     roles = model.about.settings.roles
     groups = neighbours(spectra.labels, sources, roles), batch_numbers(spectra.labels, roles)
-    context = Context(*groups, progress=progress)
+    context = Context(*groups, pictured(contents), progress=progress)
     return int(rules[-1].judge(spectra, context)[0].sum())

@@ -6,7 +6,7 @@ import pandas as pd
 from ..acquisition.coverage import measured_plates
 from ..acquisition.layouts import FEWEST_REPLICATES, new_plate, shuffled, with_replicates
 from ..data.labels import column, distinct, find_label
-from ..data.plan import CONTROL, Design, Well
+from ..data.plan import CONTROL, Design, Method, Well
 from ..data.plate import plate_type
 from ..project.contents import Contents
 from .result import Screen
@@ -56,7 +56,6 @@ def with_confirmation(contents: Contents, screen: Screen) -> tuple[Design, str]:
     plate = new_plate(contents.design, plate_type(96 if len(wells) < 96 else 384), taken)
     filled = plate.wells | dict(zip(plate.kind.wells, wells, strict=False))
     plate = shuffled(plate.model_copy(update={"wells": filled}), rng)
-    design = with_replicates(
-        contents.design.with_plate(plate), plate, FEWEST_REPLICATES, taken, rng
-    )
+    design = contents.design if contents.design.plates else Design(method=Method(adaptive=True))
+    design = with_replicates(design.with_plate(plate), plate, FEWEST_REPLICATES, taken, rng)
     return design, plate.name

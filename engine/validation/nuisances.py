@@ -8,7 +8,7 @@ import pandas as pd
 from ..base.errors import UserError
 from ..base.wording import count, listing
 from ..data.labels import column, distinct, find_label, require_label
-from ..metadata.circumstances import SETTINGS, axis_numbers, times
+from ..metadata.circumstances import SETTINGS, as_set, axis_numbers, times
 from ..models.metrics import UNTESTED
 from ..models.target import Numbers
 from ..project.contents import Contents
@@ -83,7 +83,7 @@ def _settings(origin: pd.DataFrame, labels: pd.DataFrame) -> dict[str, pd.Series
     """By name, with their units: the settings that the files give, and labels named like one."""
     found = {name: labels[name] for name in labels if _SETTING_LABEL.match(name)}
     for key, (name, unit) in SETTINGS.items():
-        values = column(origin, key)
+        values = as_set(origin, key)
         if key == "laser_nm":  # Calibrating moves it by a fraction of a nanometre.
             values = values.map({each: each and f"{float(each):.0f}" for each in values.unique()})
         if (values != "").any():

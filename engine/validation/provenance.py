@@ -13,6 +13,7 @@ from ..data.labels import column, distinct
 from ..data.plan import BLANK
 from ..models.model import MOST_LEARNED
 from ..models.target import Classes
+from ..preprocessing.response import responses_in
 from ..preprocessing.summary import loss_warnings
 from ..processing import Processed
 from ..project.contents import Contents
@@ -58,9 +59,10 @@ def recorded(
 
 
 def idle_steps(contents: Contents) -> tuple[str, ...]:
-    """The steps that have nothing to do, for want of a blank or a standard."""
+    """The steps that have nothing to do, for want of a blank, a standard or a calibration."""
     roles = set(contents.origin["role"].unique())
     lacking = {"background": BLANK not in roles, "calibrate": roles.isdisjoint(STANDARDS)}
+    lacking["response"] = responses_in(contents.origin).empty
     return tuple(step for step, is_idle in lacking.items() if is_idle)
 
 

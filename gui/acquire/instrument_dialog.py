@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -23,6 +24,7 @@ from ..widgets.form import Form
 from ..widgets.sharing import choose
 
 _PARTS = ("spectrometer", "laser", "stage", "focus")
+_ASK_EVERY_MS = 1000
 _NOT_DURING_A_RUN = (
     "A run is under way, so the instrument's settings stay as they were. Pause it to change them."
 )
@@ -76,6 +78,10 @@ class InstrumentDialog(QDialog):
         layout.addLayout(line(self.disconnect_button, None, close, self.connect_button))
         station.changed.connect(self._show)
         station.laser_changed.connect(self._show)
+        asking = QTimer(self, interval=_ASK_EVERY_MS)
+        asking.timeout.connect(station.ask_devices)
+        asking.start()
+        station.ask_devices()
         self._show()
 
     def _edited(self, setup: Setup) -> None:
@@ -147,7 +153,7 @@ class InstrumentDialog(QDialog):
         if instrument.setup != self._setup:
             return "Press Connect to use the changes"
         shift, laser = instrument.detector.shift, instrument.laser.state
-        if part == "laser" and laser.on is None:
+        if part in station.silent or (part == "laser" and laser.on is None):
             return "✗ Does not answer"
         light = "Switching" if laser.pending else "On" if laser.on else "Off"
         return {

@@ -9,19 +9,22 @@ from ...engine.acquisition.runner import Saved
 from ...engine.base.wording import duration
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import configured, label, scrolling, stack
+from ..widgets.controls import configured, label, stack
+from ..widgets.table import Table
 
 
 class RunTab(QWidget):
-    """The progress of the current run, above a summary of each earlier one."""
+    """The progress of the current run, above the log of all."""
 
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner, self._station = planner, planner.station
         self._left = ""
-        self.headline, self.log = label(bold=True, size=1.15), label()
+        self._lines: list[int] | None = None
+        self.headline, self.log = label(bold=True), Table("Log of the runs")
+        self.log.wrap_text()
         self.bar = configured(QProgressBar(), maximum=1000, accessibleName="Run")
-        stack(self.headline, self.bar, (scrolling(self.log), 1), on=self)
+        stack(self.headline, self.bar, (self.log, 1), None, on=self)
         follow(self, self._show, planner.changed)
         self._station.jobs.changed.connect(self._show_progress)
         self._station.spectrum_arrived.connect(self._progressed)
@@ -35,6 +38,7 @@ class RunTab(QWidget):
 
     def _show_progress(self) -> None:
         runner, jobs = self._station.runner, self._station.jobs.shown
+        self._show_log()
         self.bar.setVisible(runner is not None)
         if runner and jobs:
             doing = "Pausing after this site" if runner.pause_wanted else jobs[-1].text
@@ -43,10 +47,16 @@ class RunTab(QWidget):
 
     def _show(self) -> None:
         contents, running = self._planner.document.contents, self._station.runner
-        numbers = [n for n in range(len(contents.runs)) if not (running and running.number == n)]
-        lines = [summary.describe(contents, number) for number in reversed(numbers)]
         if not running:
             self._left = ""
-            self.headline.setText(lines.pop(0) if lines else "No run yet. Press Start run.")
-        self.log.setText("\n\n".join(lines))
+            last = contents.runs and summary.describe(contents, len(contents.runs) - 1)
+            self.headline.setText(last or "No run yet. Press Start run.")
         self._show_progress()
+
+    def _show_log(self) -> None:
+        """From the project itself, which is ahead of the document during a run."""
+        contents = self._planner.document.project.contents
+        if (lines := [len(run.log) for run in contents.runs]) != self._lines:
+            self._lines = lines
+            self.log.show_frame(summary.log_table(contents))
+            self.log.setVisible(bool(lines))

@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...engine.acquisition import positioning
-from ...engine.acquisition.registration import SQUARE, register
+from ...engine.acquisition.registration import SQUARE, lender, register
 from ...engine.base.wording import listing
 from ...engine.data.plan import Layout, Mark
 from ...engine.declared import changed
 from ..base.following import follow
 from ..state.planner import Planner
-from ..widgets.controls import Choice, button, configured, enable, label, line, stack
+from ..widgets import notifier
+from ..widgets.controls import Choice, button, caption, configured, enable, label, line, stack
 
 _STEPS_UM = (10, 100, 1000, 9000, 45_000)
 _Z_STEPS_UM = (1, 10, 50)
@@ -52,7 +53,8 @@ class StageTab(QWidget):
         self.fit, self.marks = label(bold=True, size=1.1), label()
         self.mark = configured(button("Mark", self._mark), minimumWidth=150)
         self.clear = button("Clear marks", self._clear)
-        words = stack(self.fit, self.marks, line(self.mark, self.clear, None), None)
+        self.reuse = button("", self._reuse)
+        words = stack(self.fit, self.marks, line(self.mark, self.clear, self.reuse, None), None)
         layout = line(pad, on=self)
         layout.addSpacing(24)
         layout.addLayout(words, 1)
@@ -84,7 +86,13 @@ class StageTab(QWidget):
             fit = register(planner.plate, station.setup.stage)
             said = "The simulator needs no registration." if fit is SQUARE else fit.describe()
             said += " A click on a well goes there."
+        elif marks:
+            said += " A click on a well now goes to about there."
         self.fit.setText(said)
+        other = None if marks else lender(planner.design, planner.plate, station.setup.stage)
+        self.reuse.setVisible(other is not None)
+        self.reuse.setText(caption(f"It lies as plate {other.name} did…") if other else "")
+        enable(self.reuse, busy)
         self.marks.setText(f"Marked: {listing(marks, 12) or 'none'}")
 
     def _jog(self, direction: tuple[int, int, int]) -> None:
@@ -104,6 +112,24 @@ class StageTab(QWidget):
             self._planner.edit_plate(f"mark {well}", partial(changed, marks=marks, marked_on=stage))
 
         self._station.move(lambda instrument, check: positioning.here(instrument), store)
+
+    def _reuse(self) -> None:
+        """Take another plate's marks, once the probe is seen to land on one of its wells."""
+        planner, plate, stage = self._planner, self._planner.plate, self._station.setup.stage
+        if (other := lender(planner.design, plate, stage)) is None:
+            return
+
+        def take() -> None:
+            if now := planner.design.plate(plate.name):
+                marked = changed(now, marks=other.marks, marked_on=stage)
+                planner.edit("reuse the marks", lambda: planner.design.with_plate(marked))
+
+        def ask(well: str) -> None:
+            question = f"Is the probe over the centre of well {well} of plate {plate.name}?"
+            notifier.ask(self, f"{question} If it is not, answer No and mark this plate.", take)
+
+        self._station.stop_live()
+        self._station.move(lambda it, check: positioning.go_to_check_well(it, other, check), ask)
 
     def _clear(self) -> None:
         self._planner.edit_plate("clear marks", lambda plate: changed(plate, marks={}))

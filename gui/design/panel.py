@@ -1,7 +1,7 @@
 """The Design step: the plate, what each well holds, and the replicates."""
 
 from functools import partial
-from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -9,21 +9,18 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from ...engine.acquisition import correcting, coverage, layouts
 from ...engine.base.bundled import STANDARD_BANDS
-from ...engine.base.spreadsheet import TABLE_TYPES
 from ...engine.base.wording import count, listing
 from ...engine.data.labels import find_label
-from ...engine.data.plan import BLANK, CONTROL, SAMPLE
+from ...engine.data.plan import BLANK, CONTROL, SAMPLE, Shuffling
 from ...engine.data.plate import PLATE_TYPES, PlateType
 from ...engine.declared import changed
-from ...engine.presentation.chart import save_pages
-from ...engine.report.bench_sheet import bench_sheets
 from ..base.following import follow
 from ..panes.panel import Panel
 from ..state.planner import Planner
 from ..widgets import notifier
-from ..widgets.controls import Choice, button, configured, enable, label
+from ..widgets.controls import Choice, button, configured, enable, label, tip
 from ..widgets.form import Form
-from ..widgets.sharing import choose_to_write
+from . import files
 
 _ROLES = [
     *(("Nothing", None), ("A sample", SAMPLE), ("A control", CONTROL), ("The blank", BLANK)),
@@ -41,7 +38,7 @@ class DesignPanel(Panel):
     """The controls of the Design step, which edit the planner's plate and selected wells."""
 
     title = "Design"
-    tabs = ("Plan",)
+    tabs = ("Plan", "Time")
     results_share = 0.36
 
     def __init__(self, planner: Planner) -> None:
@@ -63,17 +60,22 @@ class DesignPanel(Panel):
         self.relabelled, self.kept = label(), label()
         self.correct = button("Correct the measured spectra", self._correct)
         self.shuffle = button("Shuffle this plate", self._ask_to_shuffle)
+        self.shuffling = Choice(self._shuffling_chosen, "What a random layout moves")
+        self.shuffling.setToolTip(tip("Whole rows or columns suit a multichannel pipette."))
 
         self.heading("Plate")
         self.add_rows(self.kind, self.custom)
         self.add(button("Add a plate", self._add), self.remove)
+        open_map = button("Open a map…", partial(files.open_map, self, planner))
+        self.add(open_map, files.protocol_button(self, planner))
         self.heading("Wells")
         self.add(self.selected)
         self.form({"Label": self.name, "Value": self.value, "": self.paint, "Holds": self.role})
         self.add_rows(self.relabelled, self.correct)
         self.heading("Replicates")
         self.add(self.replicates, button("Make replicates", self._replicate))
-        self.add_rows(self.kept, self.shuffle, button("Sheet for the bench…", self._export))
+        sheets = button("Sheet for the bench…", partial(files.export_sheets, self, planner))
+        self.add_rows(self.shuffling, self.kept, self.shuffle, sheets)
         self.column.addStretch()
         self.add(button("Go on to Acquire", partial(self.step_wanted.emit, "Acquire"), main=True))
         follow(self, self._show, planner.changed, planner.selection_changed)
@@ -93,6 +95,8 @@ class DesignPanel(Panel):
                 self.name.clear()
                 self.name.addItems(names)
                 self.name.setEditText(planner.label or "strain")
+        ways = [(f"Randomise by {way}", way) for way in get_args(Shuffling)]
+        self.shuffling.offer(ways, planner.design.shuffling)
         self._show_selection()
         self._show_kept()
         self._show_relabelled()
@@ -174,6 +178,10 @@ class DesignPanel(Panel):
         rest = tuple(each for each in design.plates if each is not plate)
         self._planner.edit("remove plate", lambda: changed(design, plates=rest))
 
+    def _shuffling_chosen(self) -> None:
+        design, way = self._planner.design, self.shuffling.value
+        self._planner.edit(f"randomise by {way}", lambda: changed(design, shuffling=way))
+
     def _replicate(self) -> None:
         planner, measured = self._planner, coverage.measured_plates(self.document.contents)
         total, rng = self.replicates.value(), np.random.default_rng()
@@ -197,14 +205,5 @@ class DesignPanel(Panel):
         design, plate = self._planner.design, self._planner.design.plate(name)
         # The plate can have been removed or measured while the question was up.
         if plate and name not in coverage.measured_plates(self.document.project.contents):
-            plate = layouts.shuffled(plate, np.random.default_rng())
+            plate = layouts.shuffled(plate, np.random.default_rng(), design.shuffling)
             self._planner.edit(f"shuffle plate {name}", lambda: design.with_plate(plate))
-
-    def _export(self) -> None:
-        def write(path: Path) -> None:
-            if self._planner.note_printed(self._planner.design.plates):
-                charts = bench_sheets(self._planner.design, self.document.contents)
-                self.document.jobs.start(f"Writing {path.name}", lambda _: save_pages(charts, path))
-
-        name = f"{self.document.project.path.stem} layout"
-        choose_to_write(self, name, ["pdf", *TABLE_TYPES], write)

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ...engine.acquisition import layouts, route
+from ...engine.acquisition import budget, layouts, summary
 from ...engine.auditing.outlook import planned_outlooks
-from ...engine.base.wording import count, duration
+from ...engine.base.wording import count
 from ...engine.data.plan import Method
 from ...engine.declared import changed
 from ..base.following import follow
@@ -36,11 +36,16 @@ class PlanTab(QWidget):
         samples = sum(well.holds_cells for well in plate.wells.values())
         text = f"Plate {plate.name} has no samples yet."
         if samples:
-            length = duration(route.run_seconds(route.plan_run(plate, design.method, False)))
-            spectra = count(samples * design.method.sites)
-            text = f"Plate {plate.name}: {spectra} in about {length}."
+            spectra = "up to " * design.method.adaptive + count(samples * design.method.sites)
+            text = f"Plate {plate.name}: {spectra} in {budget.plate_length(plate, design.method)}."
         self.length.setText(text)
         imported = self._planner.imported
         faults = [f"⚠ {fault}" for fault in layouts.faults(design, imported)]
         good = ["✓ No class is tied to a plate or a well, and every plate has a blank."]
+        contents = self._planner.document.contents
+        number = summary.unfinished(contents, plate.name)
+        if number is not None and (own := contents.runs[number].method) != design.method:
+            faults.insert(
+                0, f"⚠ These settings are for new runs. Run {number + 1} keeps {own.described}."
+            )
         self.faults.setText("\n\n".join((faults or good) + planned_outlooks(design, imported)))

@@ -46,7 +46,7 @@ class LayoutMap(QWidget):
         self._qualities: dict[str, list[str]] = {}
         self._key = _QUALITIES
         self._predicted: dict[str, np.ndarray] = {}
-        self._probe, self._visited = "", set[str]()
+        self._probe, self._visited, self._complete = "", set[str](), set[str]()
         self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(
             lambda at: planner.turn_to(planner.design.plates[at].name)
@@ -142,6 +142,7 @@ class LayoutMap(QWidget):
         if planner.measuring:
             self._qualities = coverage.qualities(planner.document.project.contents, plate)
             self._visited = coverage.visited(planner.document.project.contents, plate)
+            self._complete = coverage.complete(planner.document.project.contents, plate.name)
             self._key, self._predicted = _QUALITIES, {}
             if found and self.predicted.isChecked():
                 self._take_predictions(found)
@@ -194,7 +195,8 @@ class LayoutMap(QWidget):
         shown = [each for each in self._key for _ in range(done.count(each))]
         shown += ["to do"] * (len(done) - len(shown))
         rest = "no sample" if name in self._visited else "to do"
-        shown += [rest] * (planner.design.method.sites - len(shown))
+        if name not in self._complete:
+            shown += [rest] * (planner.method.sites - len(shown))
         return Fill(tuple(shown), tuple(self._key[quality] for quality in shown))
 
     def _look(self, name: str, well: Well, colours: dict[str, str]) -> Look:

@@ -1,19 +1,33 @@
 """The live spectrum with its controls, or the last spectrum of a run."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QWidget
 
+from ...engine.acquisition.budget import with_exposure
 from ...engine.acquisition.live import LiveFrame
 from ...engine.acquisition.positioning import locate
 from ...engine.acquisition.runner import Saved
+from ...engine.acquisition.session import check_not_mixed
 from ...engine.base.errors import UserError
 from ...engine.declared import changed
 from ...engine.exploring.spectrum_chart import live_chart
 from ...engine.presentation.colours import PALETTE
+from ...engine.project.edits import AddSpectra
 from ..state.planner import Planner
-from ..widgets.controls import PANE_MARGINS, badge, button, configured, enable, label, line, stack
+from ..widgets.controls import (
+    PANE_MARGINS,
+    badge,
+    button,
+    configured,
+    enable,
+    holder,
+    label,
+    line,
+    stack,
+)
 from ..widgets.figure_buttons import offer_figure, open_figure
 from ..widgets.form import NumberBox
 from ..widgets.plot import Plot
@@ -25,7 +39,8 @@ class LivePane(QWidget):
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner, self._station = planner, planner.station
-        self._suggested_ms, self._best = 0.0, 0.0
+        self._suggested_ms: float | None = None
+        self._best = 0.0
         self.frames_drawn, self._simulated = 0, False
         self.toggle = button("Start live", self._toggle, toggles=True)
         self.lit, self.dark = QCheckBox("Laser on"), QCheckBox("Subtract dark")
@@ -47,7 +62,12 @@ class LivePane(QWidget):
         self.caption = label(wrap=False)
         top = line(self.toggle, self.lit, self.dark, None, label("Live", wrap=False), self.exposure)
         below = line(self.caption, self.meter, self.saturated, self.suggestion)
-        stack(top, (self.plot, 1), below, on=self, margins=PANE_MARGINS, spacing=3)
+        self.name = configured(
+            QLineEdit(), accessibleName="Name", placeholderText="Name of a spectrum"
+        )
+        self.keep = button("Take and keep", self._keep)
+        self._keeping = holder(line((self.name, 1), self.keep))
+        stack(top, (self.plot, 1), below, self._keeping, on=self, margins=PANE_MARGINS, spacing=3)
         self.saturated.hide()
         planner.changed.connect(self._enable)
         self._station.spectrum_arrived.connect(self._draw)
@@ -81,6 +101,11 @@ class LivePane(QWidget):
         if live:
             live.power_percent = power
         self.meter.setVisible(bool(live))
+        self._keeping.setVisible(bool(live))
+        about = (
+            f"Averages {self._planner.design.method.averages} frames, and adds that to the project"
+        )
+        enable(self.keep, "" if live and live.lit else "Switch the laser on first.", about)
         if not self.frames_drawn:
             first = "Press" if self._station.instrument else "Connect, and press"
             waiting = live or self._station.runner
@@ -108,8 +133,12 @@ class LivePane(QWidget):
         self.meter.setValue(round(100 * np.nan_to_num(latest.score) / self._best))
         self.meter.setFormat(f"Signal {latest.score:.1f}")
         self._suggested_ms = latest.suggested_ms
-        self.suggestion.setText(f"Use {latest.suggested_ms:,.0f} ms for the run")
-        self.suggestion.setVisible(self.lit.isChecked())
+        self.suggestion.setVisible(self.lit.isChecked() and latest.suggested_ms is not None)
+        if latest.suggested_ms:
+            method = with_exposure(self._planner.design.method, latest.suggested_ms)
+            self.suggestion.setText(
+                f"Use {method.averages} × {method.exposure_ms:,.0f} ms for the run"
+            )
 
     def _edit_figure(self) -> None:
         if self.frames_drawn:
@@ -119,5 +148,27 @@ class LivePane(QWidget):
 
     def _take_suggestion(self) -> None:
         design = self._planner.design
-        method = changed(design.method, exposure_ms=self._suggested_ms)
+        method = with_exposure(design.method, self._suggested_ms or design.method.exposure_ms)
         self._planner.edit("change exposure", lambda: changed(design, method=method))
+
+    def _keep(self) -> None:
+        document, live, name = self._planner.document, self._station.live, self.name.text()
+
+        def store(spectrum: AddSpectra) -> None:
+            """On the live view's own thread, so that it is on disk before it is said to be."""
+            document.project.add(spectrum, f"keep {name}")
+            document.jobs.post(partial(self._kept, name))
+
+        try:
+            if live:
+                check_not_mixed(document.contents, live.instrument.simulated)
+                live.keep(name, self._planner.design.method.averages, store)
+                self.name.clear()
+                self.name.setPlaceholderText(f"Taking {name}…")
+        except UserError as error:
+            document.jobs.failed.emit(error)
+
+    def _kept(self, name: str) -> None:
+        if self._planner.document.is_open:
+            self.name.setPlaceholderText(f"Kept {name}. Review shows it.")
+            self._planner.document.refresh()

@@ -40,6 +40,7 @@ class Menus:
             self.bar.addMenu, ("&File", "&Edit", "&View", "&Instrument", "&Help")
         )
         _add(file, "&New plate study…", window.design_plate, _Key.New)
+        _add(file, "New study from a &protocol…", window.design_like_earlier)
         _add(file, "&Open project…", window.choose_project, _Key.Open)
         _add(file, "Open the &demo", window.open_demo)
         _add(file, "Open the &bands demo", lambda: window.open_demo(study=MACROPHAGE))

@@ -10,12 +10,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from ...engine import demo
+from ...engine.acquisition.protocols import Protocol, load_protocol
 from ...engine.acquisition.summary import unfinished
 from ...engine.base.errors import UserError
 from ...engine.base.hdf5_files import Damaged
 from ...engine.imports.plan import Plan
 from ...engine.progress import Cancelled, Progress
-from ...engine.project.store import Project
+from ...engine.project.contents import Contents
+from ...engine.project.store import Project, write_new
 from ...engine.questions import unknown_notes
 from ...engine.validation.audit_result import Analysis
 from ...hardware.laser_guard import UNKNOWN
@@ -122,6 +124,26 @@ class ProjectWindow(QMainWindow):
             self._open("Creating the project", lambda progress: Project(path, create=True))
 
         choose_to_write(self, f"Plates {date.today()}", ["h5"], create)
+
+    def design_like_earlier(self) -> None:
+        """Start a study from a protocol's file, or from the project of an earlier study."""
+
+        def create(protocol: Protocol, path: Path, progress: Progress) -> Project:
+            if path.exists():
+                raise UserError(f"{path.name} exists already. Choose a new name for the new study.")
+            write_new(path, protocol.applied_to(Contents()).apply(Contents()))
+            return Project(path)
+
+        def name_it(protocol: Protocol) -> None:
+            def chosen(path: Path) -> None:
+                self._open("Creating the project", partial(create, protocol, path))
+
+            choose_to_write(self, f"Plates {date.today()}", ["h5"], chosen)
+
+        def read(paths: list[Path]) -> None:
+            self.jobs.start("Reading the protocol", lambda _: load_protocol(paths[0]), name_it)
+
+        choose(self, "A protocol, or an earlier project", QFileDialog.FileMode.ExistingFile, read)
 
     def save_elsewhere(self) -> None:
         """Save a copy and switch to it. This works even if the project's folder is gone."""

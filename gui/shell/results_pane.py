@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QTabWidget
 from ...engine.validation.audit_result import Analysis
 from ..acquire.run_tab import RunTab
 from ..acquire.stage_tab import StageTab
+from ..acquire.standards_tab import StandardsTab
 from ..auditing.classes_tab import ClassesTab
 from ..auditing.history_tab import HistoryTab
 from ..auditing.tab import AuditTab
 from ..bands.tab import BandsTab
 from ..base.following import Later
 from ..design.plan_tab import PlanTab
+from ..design.time_tab import TimeTab
 from ..exploring.clusters_tab import ClustersTab
 from ..exploring.components_tab import ComponentsTab
 from ..exploring.map_tab import MapTab
@@ -60,8 +62,10 @@ class ResultsPane(QTabWidget):
         self._document = document = planner.document
         self.pages = {
             "Plan": Later(partial(PlanTab, planner)),
+            "Time": Later(partial(TimeTab, planner)),
             "Stage": Later(partial(StageTab, planner)),
             "Run": Later(partial(RunTab, planner)),
+            "Standards": Later(partial(StandardsTab, planner)),
             "Preview": Later(partial(PreviewTab, document)),
             "Audit": Later(partial(AuditTab, document, self.settings_restored.emit)),
             "Bands": Later(self._bands),

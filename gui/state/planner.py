@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, Signal
 
-from ...engine.acquisition import coverage, layouts, positioning, summary
+from ...engine.acquisition import layouts, positioning, summary
 from ...engine.acquisition.imported import imported_plates
-from ...engine.acquisition.registration import register
+from ...engine.acquisition.registration import register, roughly
 from ...engine.acquisition.relabelling import record_design, redesign
 from ...engine.base.errors import UserError
 from ...engine.data.labels import column
-from ...engine.data.plan import Design, Layout
-from ...engine.data.plate import plate_type
+from ...engine.data.plan import Design, Layout, Method
 from ...hardware.devices import Check
 from ...hardware.instrument import Instrument
 from .document import Document
@@ -38,12 +37,7 @@ class Planner(QObject):
 
     def _take_design(self) -> None:
         """A project with no design shows a first plate, which is stored once it is edited."""
-        contents = self.document.contents
-        self.design: Design = contents.design
-        if not self.design.plates:
-            taken = coverage.measured_plates(contents)
-            first = layouts.new_plate(self.design, plate_type(96), taken)
-            self.design = self.design.with_plate(first)
+        self.design: Design = layouts.first_design(self.document.contents)
         self.plate: Layout = self.design.plate(self._name) or self.design.plates[0]
         self._name = self.plate.name
         self.selected = [well for well in self.plate.kind.wells if well in set(self.selected)]
@@ -69,16 +63,17 @@ class Planner(QObject):
         self.document.select(labels.index[on_plate & column(labels, "well").isin(chosen)])
         self.selection_changed.emit()
 
-    def edit(self, title: str, design: Callable[[], Design]) -> None:
-        """Store what `design` returns as an undoable edit, or show why it is refused."""
+    def edit(self, title: str, design: Callable[[], Design]) -> bool:
+        """Store what `design` returns as an undoable edit. If it is refused, say why: False."""
         try:
             # The project's own contents, which are ahead of the document's during a run.
             edit = redesign(self.document.project.contents, design())
         except UserError as error:
             self.document.jobs.failed.emit(error)
             self.changed.emit()
-            return
+            return False
         self.document.edit(title, edit)
+        return True
 
     def edit_plate(self, title: str, change: Callable[[Layout], Layout]) -> None:
         self.edit(title, lambda: self.design.with_plate(change(self.plate)))
@@ -94,6 +89,14 @@ class Planner(QObject):
         return True
 
     @property
+    def method(self) -> Method:
+        """That of this plate's latest run, or the design's if it has had none."""
+        runs = (
+            run for run in self.document.contents.runs[::-1] if run.plate.name == self.plate.name
+        )
+        return next((run.method for run in runs), self.design.method)
+
+    @property
     def imported(self) -> list[Layout]:
         return imported_plates(self.design, self.document.contents)
 
@@ -106,12 +109,15 @@ class Planner(QObject):
         return ""
 
     def go_to(self, well: str) -> None:
-        """Move the probe to the well's centre, if the stage is free and the plate is registered."""
-        plate = self.plate
+        """Move the probe to the well's centre or, with too few marks, to about there."""
+        plate, is_registered = self.plate, not self.unregistered()
+        guess = roughly(self.design, plate, self.station.setup.stage)
 
         def motion(instrument: Instrument, check: Check) -> None:
-            registration = positioning.locate(instrument, plate)
+            registration = positioning.locate(instrument, plate) if is_registered else guess
+            assert registration is not None
             positioning.go(instrument, registration.to_stage(plate.kind.centre_um(well)), check)
 
-        if not (self.station.busy or self.unregistered()):
+        # Selecting a well that is marked already is how a wrong mark is made again.
+        if not self.station.busy and (is_registered or (guess and well not in plate.marks)):
             self.station.move(motion)

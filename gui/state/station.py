@@ -49,6 +49,8 @@ class Station(QObject):
         self.runner: Runner | None = None
         self.warning = ""
         self.connecting = False
+        # The parts that did not answer when they were last asked.
+        self.silent: set[str] = set()
         self._latest: LiveFrame | Saved | None = None
         self._shown: object = None
         self._shown_until = 0.0
@@ -69,6 +71,7 @@ class Station(QObject):
         self.halt()
         old, self.instrument = self.instrument, None
         self.setup, self.failure, self.connecting = setup, None, True
+        self.silent = set()
         made: list[Instrument] = []
 
         def work(progress: Progress) -> Mark:
@@ -149,6 +152,20 @@ class Station(QObject):
             then(result)
 
         self._last_move = self.jobs.start("Moving", work, done, ended=self.changed.emit)
+
+    def ask_devices(self) -> None:
+        """Bring `silent` up to date. A run or the live view is left alone: a fault would end it."""
+        instrument = self.instrument
+
+        def done(silent: set[str]) -> None:
+            if instrument is self.instrument and silent != self.silent:
+                self.silent = silent
+                self.changed.emit()
+
+        if instrument and not (self.live or self.runner or self.jobs.busy):
+            self.jobs.start("", lambda _: instrument.silent_parts(), done)
+        elif self.runner:
+            done(set())
 
     def start_live(self, exposure_ms: float, power_percent: float) -> None:
         if self.instrument is None or self.live or self.runner:

@@ -29,6 +29,8 @@ class MicroManagerDriver:
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self._core = setup, _core(setup)
+        # A connection carries one call at a time, so a slow move would hold up the shutter's.
+        self._shutter_core = self._core if setup.config_file else _attached(setup, new_socket=True)
         self._labels = {part: getattr(self._core, call)() for part, (_, call) in _DEVICES.items()}
         self._labels["laser"] = setup.shutter.strip() or self._labels["laser"]
         parts = [part for part, driver in setup.drivers.items() if driver == "micro-manager"]
@@ -116,18 +118,18 @@ class MicroManagerDriver:
         if not self._shutter:
             return
         # Every command makes a shutter busy anew, so "off" is not repeated to one that obeyed it.
-        if on or not self._told_to_close or self._core.get_shutter_open(self._shutter):
+        if on or not self._told_to_close or self._shutter_core.get_shutter_open(self._shutter):
             self._told_to_close = False
-            self._core.set_shutter_open(self._shutter, on)
+            self._shutter_core.set_shutter_open(self._shutter, on)
             self._told_to_close = not on
 
     def laser_state(self) -> LaserState:
         """A shutter reports where it is going, so one that is still moving counts as on."""
         if not self._shutter:
             return LaserState(False)
-        moving = bool(self._core.device_busy(self._shutter))
+        moving = bool(self._shutter_core.device_busy(self._shutter))
         return LaserState(
-            moving or bool(self._core.get_shutter_open(self._shutter)), pending=moving
+            moving or bool(self._shutter_core.get_shutter_open(self._shutter)), pending=moving
         )
 
     def start_move(self, x_um: float, y_um: float) -> None:
@@ -160,17 +162,23 @@ class MicroManagerDriver:
             self._core.unload_all_devices()
 
 
+def _attached(setup: Setup, new_socket: bool = False) -> Any:
+    from pycromanager import Core
+
+    try:
+        return Core(port=setup.port, new_socket=new_socket)
+    except Exception as error:
+        raise DeviceError(
+            f"Micro-Manager does not answer on port {setup.port}. Start it and tick "
+            '"Run pycro-manager server" in Tools > Options, or choose a configuration file.'
+        ) from error
+
+
 def _core(setup: Setup) -> Any:
     from pycromanager import Core, start_headless
 
     if not setup.config_file:
-        try:
-            return Core(port=setup.port)
-        except Exception as error:
-            raise DeviceError(
-                f"Micro-Manager does not answer on port {setup.port}. Start it and tick "
-                '"Run pycro-manager server" in Tools > Options, or choose a configuration file.'
-            ) from error
+        return _attached(setup)
     # pycromanager would look for a relative path in the adapters' folder.
     config = Path(setup.config_file).expanduser().absolute()
     if not config.is_file():

@@ -3,6 +3,7 @@
 That driver reports success for most failures, so everything that matters is read back.
 """
 
+import threading
 import time
 
 import numpy as np
@@ -57,6 +58,9 @@ class WasatchDriver:
         self._hardware.shutdown_requested = False
         self._exposure_ms = 0
         self._delay_s = 0
+        self._asking = threading.Lock()
+        # During an exposure: the laser's state at its start, until the laser is switched.
+        self._state_at_start: LaserState | None = None
         if self._settings.is_xs() and self._settings.eeprom.has_laser:
             self._delay_s = self._hardware.get_laser_warning_delay_sec().data
         region = self._settings.eeprom.get_horizontal_roi()
@@ -68,6 +72,7 @@ class WasatchDriver:
             raise DeviceError(
                 "The spectrometer has no laser wavelength stored. Set it in ENLIGHTEN."
             )
+        factors = self._settings.raman_intensity_factors
         return Detector(
             f"{eeprom.model} {eeprom.serial_number}",
             np.array(self._settings.wavenumbers)[self._pixels],
@@ -75,6 +80,7 @@ class WasatchDriver:
             max(eeprom.min_integration_time_ms, 1),
             eeprom.max_integration_time_ms,
             stale_frames=1 if self._settings.is_xs() else 0,  # As in the makers' own acquisition.
+            response=None if factors is None else factors[self._pixels],
         )
 
     def frame(self, exposure_ms: float, check: Check) -> np.ndarray:
@@ -84,7 +90,12 @@ class WasatchDriver:
             if self._hardware.get_integration_time_ms().data != round(exposure_ms):
                 raise DeviceError(f"The spectrometer ignored the exposure time. {self.remedy}")
             self._exposure_ms = round(exposure_ms)
-        answer = self._hardware.get_spectrum()
+        with self._asking:
+            self._state_at_start = self._read_laser()
+        try:
+            answer = self._hardware.get_spectrum()
+        finally:
+            self._state_at_start = None
         if answer.data is None:
             raise DeviceError(f"The spectrometer gave no frame: {answer.error_msg}. {self.remedy}")
         return np.array(answer.data, float)[self._pixels]
@@ -106,8 +117,15 @@ class WasatchDriver:
             # The bare command goes first: the full call may send other things before it.
             self._hardware.set_strobe_enable(False)
         self._hardware.set_laser_enable(on)
+        with self._asking:
+            self._state_at_start = None
 
     def laser_state(self) -> LaserState:
+        """As in the makers' program, an exposure is not disturbed, unless the laser switched."""
+        with self._asking:
+            return self._state_at_start or self._read_laser()
+
+    def _read_laser(self) -> LaserState:
         if not self._settings.eeprom.has_laser:
             return LaserState(False)
         time.sleep(_CACHE_S)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..devices import Check, Clock, Detector, DeviceError, Focus, Laser, LaserState, Stage
+from ..devices import Check, Clock, Detector, Focus, Glitch, Laser, LaserState, Stage
 from . import spectrometer
 from .cells import TYPICAL_AMOUNTS, band, varied
 from .plate import Plate, Spot
@@ -97,7 +97,7 @@ class Bench:
         self._answer()
         if "usb error" in self.faults:
             self.faults.discard("usb error")
-            raise DeviceError("The simulated USB link dropped a frame. Check the cable.")
+            raise Glitch("The simulated USB link dropped a frame. Check the cable.")
         self._clock.sleep(exposure_ms / 1000, check)
         state = self._laser.laser_state()
         lit = state.firing and state.interlock != "open" and "blocked beam" not in self.faults
@@ -107,6 +107,7 @@ class Bench:
         return self._detector.frame(gain * self._light(), exposure_ms / 1000, self._noise)
 
     def temperature_c(self) -> float | None:
+        self._answer()
         return 10.0
 
     def set_power(self, percent: float) -> bool:
@@ -150,7 +151,7 @@ class Bench:
 
     def _answer(self) -> None:
         if "unplugged" in self.faults:
-            raise DeviceError("The simulated spectrometer is unplugged. Plug it in again.")
+            raise Glitch("The simulated spectrometer is unplugged. Plug it in again.")
 
     def _travelled(self) -> float:
         seconds = math.dist(self._from, self._to) / _SPEED_UM_S

@@ -26,4 +26,6 @@ def measure():
                 delays.append(time.perf_counter() - start)
             time.sleep(1)
         yield f"laser off at most {max(delays):.2f} s after a kill during an exposure"
-        yield str(kills.survive(Path(folder), kills=100, seed=1))
+        for adaptive in (False, True):
+            (own := Path(folder, str(adaptive))).mkdir()
+            yield f"adaptive {adaptive}: {kills.survive(own, 100, 1, adaptive)}"

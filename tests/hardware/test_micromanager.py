@@ -1,6 +1,7 @@
 """The Micro-Manager driver on the demo adapters, in this process, so that a test can be the user
 who changes Micro-Manager's settings behind its back."""
 
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -71,3 +72,36 @@ def test_a_configuration_is_found_by_a_relative_path(monkeypatch):
         assert MicroManagerDriver(setup).position() == (0, 0)
     finally:
         pycromanager.stop_headless()
+
+
+def test_when_attached_a_move_that_blocks_does_not_hold_up_the_shutter(core, monkeypatch):
+    moving, arrived = threading.Event(), threading.Event()
+
+    class Connection:
+        """As pyjavaz has it: one call at a time on a socket."""
+
+        def __init__(self, lock):
+            self.lock = lock
+
+        def __getattr__(self, name):
+            def call(*arguments):
+                with self.lock:
+                    if name == "set_xy_position":
+                        moving.set()
+                        arrived.wait(20)
+                    return getattr(core, name)(*arguments)
+
+            return call
+
+    main = threading.Lock()
+    connect = lambda port, new_socket: Connection(threading.Lock() if new_socket else main)  # noqa: E731
+    monkeypatch.setattr(pycromanager, "Core", connect)
+    driver = MicroManagerDriver(Setup(laser="micro-manager", stage="micro-manager"))
+    driver.switch(True)
+    move = threading.Thread(target=driver.start_move, args=(10, 10))
+    move.start()
+    moving.wait(20)
+    driver.switch(False)
+    assert (core.get_shutter_open(WHITE), move.is_alive()) == (False, True)
+    arrived.set()
+    move.join()

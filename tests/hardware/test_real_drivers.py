@@ -25,6 +25,7 @@ from support.rigs import (
     small_plate,
     stored_sites,
 )
+from support.spectra import processed
 
 WASATCH = Setup(spectrometer="wasatch", laser="wasatch")
 CAMERA = {"spectrometer": "micro-manager", "laser": "micro-manager", "first_shift": 1800}
@@ -107,11 +108,10 @@ def test_the_laser_goes_off_when_the_program_dies_or_hangs_during_an_exposure(wa
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("usb error", "Pipe error"),
         ("open interlock", "interlock is open"),
         ("unplugged", "LASER STATE UNKNOWN. Switch the laser off by hand."),
-        ("dead", "Micro-Manager driver has stopped"),
-        ("hung", "Micro-Manager does not answer"),
+        ("dead", "stage has lost its place"),
+        ("hung", "stage has lost its place"),
     ],
 )
 def test_a_fault_ends_the_run_safely_and_it_resumes(
@@ -201,3 +201,38 @@ def test_what_a_driver_prints_reaches_the_log(wasatch, connect, caplog):
     wasatch.fault("grumbling")
     connect(WASATCH)
     eventually(lambda: "Wasatch driver: " in caplog.text and "USB is slow" in caplog.text)
+
+
+def test_a_run_goes_on_after_a_usb_error_with_a_fresh_driver(wasatch, connect, empty):
+    instrument = connect(real_setup())
+    begin(empty, instrument, small_plate("A1:A2", "micro-manager"), **BRIEF)
+    before = driver_process("wasatch").pid
+    ending, _ = carry_on(empty, instrument, after={3: lambda *_: wasatch.fault("usb error")})
+    assert (ending.state, stored_sites(empty.path)) == ("finished", EVERY_SITE)
+    assert "Pipe error" in empty.contents.runs[0].log[1].text
+    assert (driver_process("wasatch").pid != before, wasatch.laser_on) == (True, False)
+
+
+def test_nothing_is_asked_of_a_wasatch_during_an_exposure(wasatch, connect):
+    instrument = connect(WASATCH)
+    instrument.laser.on(30)
+    instrument.frame(1000, carry)
+    assert not (wasatch.folder / "disturbed").exists()
+
+
+def test_an_unplugged_device_is_named_as_silent(wasatch, connect):
+    instrument = connect(real_setup())
+    assert instrument.silent_parts() == set()
+    wasatch.fault("unplugged")
+    eventually(lambda: instrument.silent_parts() == {"laser", "spectrometer"})
+
+
+def test_the_intensity_calibration_is_a_step_and_the_counts_stay_raw(wasatch, connect, empty):
+    wasatch.fault("calibrated")
+    instrument = connect(real_setup())
+    begin(empty, instrument, small_plate("A1", "micro-manager"), **BRIEF)
+    saved = carry_on(empty, instrument)[1]
+    np.testing.assert_allclose(empty.contents.counts(0), saved[0].counts)
+    before, after = (processed(empty.contents, stage=s).spectra for s in ("background", "response"))
+    expected = 10 ** np.polyval([1e-7, 2e-4, -0.25], np.arange(10, 2048))
+    np.testing.assert_allclose((after.intensity / before.intensity)[0], expected, rtol=1e-4)

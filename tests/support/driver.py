@@ -38,7 +38,7 @@ class Driver:
             self.let_views_follow()
             return bool(condition())
 
-        self.qtbot.waitUntil(holds, timeout=120_000)
+        self.qtbot.waitUntil(holds, timeout=25_000)
 
     def let_views_follow(self):
         """A view updates an event after its model. This form also takes events posted meanwhile."""
@@ -188,6 +188,11 @@ class Driver:
         text = box.text()
         self.click(box.buttons()[0])
         return text
+
+    def start_run(self, button="Start run"):
+        """And say that the plate is on the stage."""
+        self.press(button)
+        self.press("Yes, start")
 
     def quick_audit(self, answer=None):
         self.ask("Tell the classes apart", more=True)

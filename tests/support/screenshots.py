@@ -18,7 +18,7 @@ from ramanplate.gui.state.measurer import measurer_of
 from ramanplate.hardware.wiring import Setup
 from support import ROOT
 from support.spectra import SHIFT, study
-from support.window import opened_window, settle
+from support.window import opened_window, settle, start_run
 
 
 def _importing(window, scratch):
@@ -56,7 +56,7 @@ def _measuring(window, scratch):
     window.station.connect_to(Setup(speed=2000))
     window.workspace.go_to("Acquire")
     settle(window)
-    window.workspace.acquire.main.click()
+    start_run(window)
     settle(window, lambda: len(window.workspace.document.project.contents.origin) > 240)
     yield "run"
     window.station.shut_down()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.gui.base.appearance import LIGHT, choose_theme
 from ramanplate.gui.shell.main_window import MainWindow
 
@@ -44,3 +45,10 @@ def opened_window(path, theme=LIGHT):
         yield window
     finally:
         window.stop_and_close()
+
+
+def start_run(window):
+    """Press the main button of Acquire, and say that the plate is on the stage."""
+    window.workspace.acquire.main.click()
+    settle(window)
+    window.findChildren(StartDialog)[-1].start.click()

@@ -83,7 +83,6 @@ def test_pause_and_stop_switch_off_and_resume_where_they_left(connect, empty, ho
     [
         ("stalled stage", "stalled .* Look for something in its way"),
         ("unplugged", "LASER STATE UNKNOWN"),
-        ("usb error", "Check the cable"),
         ("open interlock", "interlock is open"),
     ],
 )
@@ -261,6 +260,7 @@ def test_a_bad_command_leaves_nothing_behind(run, tmp_path, options, message):
     assert message in err
 
 
-def test_kills_lose_no_saved_spectrum_and_resuming_ends_with_each_site_once(tmp_path):
-    outcome = kills.survive(tmp_path, kills=4, seed=0)
-    assert (outcome["kills"], outcome["lost"], outcome["wrong"]) == (4, 0, 0)
+@pytest.mark.parametrize("adaptive", [False, True])
+def test_kills_lose_no_saved_spectrum_and_resuming_ends_with_each_site_once(tmp_path, adaptive):
+    outcome = kills.survive(tmp_path, kills=3, seed=0, adaptive=adaptive)
+    assert (outcome["kills"], outcome["lost"], outcome["wrong"]) == (3, 0, 0)

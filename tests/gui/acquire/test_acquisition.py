@@ -57,14 +57,17 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     design(user, tmp_path / "study.h5")
     space = user.workspace
     assert "only 1 plate" in space.results.pages["Plan"].view.faults.text()
-    assert space.results.pages["Plan"].view.length.text() == "Plate 1: 36 spectra in about 35 min."
+    assert (
+        space.results.pages["Plan"].view.length.text()
+        == "Plate 1: up to 36 spectra in 10 min to 35 min."
+    )
     user.press("Make replicates")
     assert space.results.pages["Plan"].view.faults.text().startswith("✓")
     for name in ("sheet.pdf", "sheet.csv"):
         user.press("Sheet for the bench…")
         user.choose_file(tmp_path / name)
         user.settle()
-    assert b"/Count 3" in (tmp_path / "sheet.pdf").read_bytes()
+    assert b"/Count 6" in (tmp_path / "sheet.pdf").read_bytes()
     assert pd.read_csv(tmp_path / "sheet.csv")["strain"].value_counts().tolist() == [6, 6]
 
     connect_simulator(user, 1000000)
@@ -72,14 +75,8 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     stage = space.results.pages["Stage"].view
     for place, name in (((0, 0), "A1"), ((0, 2), "A3"), ((1, 0), "B1")):
         wells(user, place)
-        # Once marking has begun, the stage goes only where it is jogged.
-        for step, text, times in {
-            "A3": [("9 mm", "X +", 9)],
-            "B1": [("9 mm", "X −", 9), ("9 mm", "Y +", 4), ("1 mm", "Y +", 3)],
-        }.get(name, []):
-            user.pick(stage.step, step)
-            for _ in range(times):
-                user.press(text)
+        user.pick(stage.step, "0.1 mm")
+        user.press("X +")  # After the first mark, a click on a well has gone to about there.
         idle(user)
         user.press(f"Mark as {name}")
         idle(user)
@@ -96,7 +93,7 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
             user.until(lambda: space.predictor.predictions)
             user.step("Acquire")
         user.tab(space.layout_map.plates, plate)
-        user.press("Start run")
+        user.start_run()
         user.until(
             lambda: (
                 "finished" in space.results.pages["Run"].view.headline.text()
@@ -194,7 +191,7 @@ def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     dialog, station = connect_simulator(user, 60), user.window.station
     project = user.document.project
     dialog.hide()
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: len(project.contents.sample_labels))
     user.shortcut("Ctrl+W")
     assert "Pause the run first" in user.message()
@@ -220,7 +217,7 @@ def test_pause_fault_resume_and_measuring_again(user, tmp_path):
     sites = stored_sites(project.path)
     assert len(set(sites)) == len(sites) > 30
     wells(user, (0, 0))
-    user.press("Measure selected wells")
+    user.start_run("Measure selected wells")
     user.until(lambda: [run.state for run in user.document.contents.runs] == ["finished"] * 2)
     assert {well for well, _ in stored_sites(project.path, 1)} == {"A1"}
 
@@ -230,7 +227,7 @@ def test_a_run_is_processed_only_while_a_step_that_shows_it_is_open(user, tmp_pa
     connect_simulator(user, 60)
     user.press("Close")
     document = user.document
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: len(document.labels))
     user.settle()
     assert document.processed is None
@@ -252,7 +249,7 @@ def test_a_click_on_pause_never_resumes_a_run_that_has_just_ended(user, tmp_path
     connect_simulator(user, 60)
     user.press("Close")
     station, main = user.window.station, user.workspace.acquire.main
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: "LASER ON" in banner(user))
     station.stop()
     while station.runner:
@@ -299,7 +296,7 @@ def test_closing_during_a_run_asks_first_and_leaves_stop_in_reach(user, tmp_path
     connect_simulator(user, 1)
     user.press("Close")
     window, station = user.window, user.window.station
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: station.runner)
     user.shortcut("Ctrl+Q")
     user.press("No")
@@ -369,7 +366,7 @@ def test_a_time_course_keeps_each_rounds_label_and_a_mistake_is_corrected_by_nam
         paint("time", time)
         user.step("Acquire")
         assert space.layout_map.wells.looks[0, 0].colours == ("#d5e3f3",)  # To do.
-        user.press("Start run")
+        user.start_run()
         user.until(lambda: space.acquire.main.text() == "Go on to Review")
         assert len(user.document.contents.runs) == rounds
     assert (in_a1("time"), len(user.document.labels)) == (["0", "30"], 5)
@@ -386,7 +383,7 @@ def test_the_start_page_marks_a_project_whose_run_was_cut_off(user, tmp_path):
     design(user, tmp_path / "study.h5")
     connect_simulator(user, 60)
     user.press("Close")
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: "LASER ON" in banner(user))
     user.press("Pause")
     user.until(lambda: not user.window.station.runner)

@@ -27,7 +27,7 @@ def test_a_model_of_two_plates_puts_numbers_on_the_third_as_it_is_measured(user,
             user.until(lambda: space.predictor.predictions)
         user.step("Acquire")
         user.tab(space.layout_map.plates, name)
-        user.press("Start run")
+        user.start_run()
         user.until(lambda own=int(name): len(user.document.project.contents.runs) == own)
         user.until(lambda: user.document.project.contents.runs[-1].state == "finished")
         user.until(lambda: not user.window.station.runner)

@@ -34,7 +34,7 @@ def test_a_model_of_the_demo_knows_its_strains_on_a_newly_measured_plate(user, t
     station.connect_to(FAST)
     user.step("Acquire")
     assert "only 1 plate" not in space.acquire.about.text()
-    user.press("Start run")
+    user.start_run()
     user.until(lambda: space.acquire.main.text() == "Go on to Review")
     assert "It is finished" in space.acquire.about.text()
     user.step("Predict")

@@ -9,6 +9,7 @@ from ramanplate.engine.data.plan import Design, Method
 from ramanplate.engine.project.edits import SetDesign, SetRoles
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.engine.roles import Roles
+from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.gui.importing.dialog import ImportDialog
 from ramanplate.hardware.wiring import Setup
 from support.driver import LEFT
@@ -80,6 +81,9 @@ def test_a_random_walk_raises_nothing_and_leaves_the_project_as_it_was_shown(use
     def measure():
         user.step("Acquire")
         user.click(user.workspace.acquire.main)
+        user.settle()
+        if any(each.isVisible() for each in user.window.findChildren(StartDialog)):
+            user.press("Yes, start")
         user.qtbot.wait(rng.randrange(400))
         rng.choice([look, station.pause, lambda: user.press("Stop"), lambda: None])()
         user.until(lambda: not station.jobs.busy)

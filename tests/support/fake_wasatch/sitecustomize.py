@@ -23,7 +23,8 @@ class FakeWasatch:
 
     def __init__(self, folder):
         self.folder, self.exposure_ms, self.ready_at = folder, 0, 0
-        self.pages, self.counts = _eeprom_pages(), None
+        srm = [-0.25, 2e-4, 1e-7, 0, 0, 0] if self.has("calibrated") else None
+        self.pages, self.counts = _eeprom_pages(srm), None
 
     def has(self, fault):
         return (self.folder / fault).exists()
@@ -44,6 +45,8 @@ class FakeWasatch:
 
     def ctrl_transfer(self, direction, request, value=0, index=0, data=None):
         self._fail_if_faulty(request)
+        if time.monotonic() < self.ready_at:
+            (self.folder / "disturbed").touch()
         if direction == 0x40:
             return self._command(request, value, index)
         firmware = [10 if self.has("old firmware") else 11, 0, 0, 10]
@@ -142,7 +145,7 @@ class FakeXS(FakeWasatch):
         return sum(map(self._fires_at, moments)) / 20 * exposed_ms / self.USUAL_MS
 
 
-def _eeprom_pages(**changes):
+def _eeprom_pages(srm=None, **changes):
     from wasatch.EEPROM import EEPROM
 
     eeprom = EEPROM()
@@ -152,6 +155,9 @@ def _eeprom_pages(**changes):
         "roi_horizontal_start": 10,
         "roi_horizontal_end": PIXELS - 1,
     }
+    if srm:
+        calibration["raman_intensity_coeffs"] = srm
+        changes |= {"subformat": 1, "raman_intensity_calibration_order": len(srm) - 1}
     vars(eeprom).update(
         calibration,
         model="WP-785X",
