@@ -17,8 +17,8 @@ from .frames import fingerprint_pixels
 QUIET, SURE, LIMIT = "noise is small", "mean is sure", "limit reached"
 # A mean is sure once its variance is this share of that between wells: its error is half their SD.
 _SURE = 0.25
-# The variance between wells until three show it.
-_ASSUMED = 0.04**2
+# The variance between wells until three show it. Five real studies had 0.03² to 0.22².
+_ASSUMED = 0.06**2
 # With more noise than this, a single spectrum is hard for the quality rules to judge.
 _NOISIEST = 0.15**2
 _FEWEST_TO_COMPARE, _LATEST_WELLS = 3, 100

@@ -8,11 +8,10 @@ from ..base.errors import UserError
 from ..base.limits import check_spectra
 from ..base.wording import duration, timestamp
 from ..data.labels import find_label
-from ..data.plan import BLANK, CONTROL, DARK, SAMPLE, TIME, Layout, Method, Run, Visit
+from ..data.plan import BLANK, BLANK_SITES, CONTROL, DARK, SAMPLE, TIME, Layout, Method, Run, Visit
 from ..data.plate import PlateType
 from ..declared import Declared, setting
 
-BLANK_SITES = 3
 # For estimates only: a typical stage, and the typical share of sites that hold sample.
 _MOVE_TO_WELL_S = 4.0
 _MOVE_TO_SITE_S = 0.1
@@ -116,6 +115,7 @@ def visit_seconds(visit: Visit, method: Method, at_least: bool = False) -> float
         return site
     move = _MOVE_TO_SITE_S + method.settle_ms / 1000
     if visit.role == BLANK:
+        site -= (method.averages - method.blank_frames) * method.exposure_ms / 1000
         return _MOVE_TO_WELL_S + sites_wanted(visit, method) * (move + site)
     if visit.role not in (SAMPLE, CONTROL):
         return _MOVE_TO_WELL_S + site

@@ -62,7 +62,9 @@ class SiteReader:
             return self._measure(self._method.exposure_ms, holds_cells=True, enough=enough)
         if role != BLANK:
             return self._measure(self._exposure_for_standard(), holds_cells=False)
-        measured = self._measure(self._method.exposure_ms, holds_cells=False)
+        measured = self._measure(
+            self._method.exposure_ms, False, lambda got: len(got) >= self._method.blank_frames
+        )
         if measured.quality != UNSTEADY:
             self.sample_finder.learn_blank(measured.counts, measured.exposure_ms)
         return measured

@@ -19,9 +19,10 @@ UNSTEADY = "unsteady"
 # The label of a time course's rounds.
 TIME = "time"
 # An adaptive run's floors. Rays are rejected between frames, and outliers found among sites.
-FEWEST_FRAMES, FEWEST_SITES = 2, 8
+FEWEST_FRAMES, FEWEST_SITES = 2, 10
 # On real data, more spectra of one sample than this gained nothing.
 ENOUGH_SITES = 16
+BLANK_SITES = 3
 
 
 class Well(Declared):
@@ -106,6 +107,12 @@ class Method(Declared):
     def sites(self) -> int:
         """The number of sites in each well."""
         return self.grid_rows * self.grid_columns
+
+    @property
+    def blank_frames(self) -> int:
+        """At each of the blank's sites. In an adaptive run they share the frames of one site."""
+        shared = max(-(-self.averages // BLANK_SITES), FEWEST_FRAMES)
+        return min(shared, self.averages) if self.adaptive else self.averages
 
     @property
     def fewest(self) -> Method:

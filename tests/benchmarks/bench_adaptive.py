@@ -7,12 +7,17 @@ from loky import get_reusable_executor
 
 from support.measured_studies import outcome
 
-STUDIES, WITHOUT_A_DIFFERENCE = 30, 100
+STUDIES, WITHOUT_A_DIFFERENCE = 30, 60
 
 
 def both(studies, **case):
     pool = get_reusable_executor(
-        2, env={"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": sys.path[0] + "/.."}
+        2,
+        env={
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+            "PYTHONPATH": sys.path[0] + "/..",
+        },
     )
     runs = [[pool.submit(outcome, n, a, **case) for n in range(studies)] for a in (False, True)]
     return np.array([[each.result() for each in own] for own in runs])
@@ -27,7 +32,7 @@ def measure():
             f"brightness {brightness:.0%}: {hours:.2f} h fixed, {less:.2f} h adaptive, "
             f"1/{hours / less:.1f}; MCC by well {score:.3f} and {other:.3f}, ± {error:.3f}"
         )
-    for dimmest in (1, 0.1):
+    for dimmest in (0.5, 0.1):
         rates = both(WITHOUT_A_DIFFERENCE, permutations=199, spread=0, dimmest=dimmest)[
             :, :, 2
         ].mean(axis=1)

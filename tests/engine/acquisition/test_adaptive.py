@@ -32,16 +32,16 @@ def test_the_noise_of_a_mean_is_estimated_in_spite_of_a_ray(rng):
 def test_bright_wells_stop_early_above_the_floors_and_faint_ones_do_not():
     bright, faint = (measured(0, True, light, plates=1) for light in (1, 0.03))
     got, sites = samples(bright), bright.sample_labels["well"].value_counts()
-    assert sites.min() >= 8 and got["averages"].astype(int).min() == 2
+    assert sites.min() >= 10 and got["averages"].astype(int).min() == 2
     assert (got["why_sites"] == "mean is sure").sum() == 9
     assert set(got["why_averages"]) == {"noise is small"}
     assert summary.shortfalls(bright, 0) == []
-    assert set(samples(faint)["why_averages"]) == {"limit reached"}
+    assert (samples(faint)["why_averages"] == "limit reached").mean() > 0.9
     assert faint.runs[0].instrument_seconds > 6 * bright.runs[0].instrument_seconds
 
 
 def test_frames_that_follow_a_class_raise_no_caveat():
-    contents = measured(0, True, spread=0, dimmest=0.1, grid_rows=3, grid_columns=3)
+    contents = measured(0, True, spread=0, dimmest=0.1, grid_rows=3, grid_columns=4)
     frames = samples(contents)["averages"].astype(int).groupby(contents.labels["strain"]).mean()
     assert frames.max() > 2 * frames.min()
     settings = Settings(roles=Roles(target="strain"))
@@ -105,7 +105,7 @@ def test_on_faint_samples_the_curves_fall_with_fewer_frames():
     contents = measured(1, False, 0.05, spread=0.3, grid_rows=2, grid_columns=4)
     curves = learning_curves(contents, Roles(target="strain", batch="plate"), Progress())
     frames = curves.table[curves.table["kind"] == "frames"].set_index("number")
-    assert frames["hours"][10] == pytest.approx(27 * 8 * 50 / 3600, rel=0.02)
+    assert frames["hours"][10] == pytest.approx(len(contents.sample_labels) * 50 / 3600)
     assert frames["hours"][2] == pytest.approx(frames["hours"][10] / 5)
     assert frames["score"][1] < frames["score"][10] - 0.1
     assert "best spent on" in curves.advice

@@ -70,5 +70,5 @@ def test_failed_wells_are_listed_until_they_are_measured_again(connect, empty):
     begin(empty, instrument, plate, grid_rows=2, grid_columns=2, exposure_ms=500_000, pause_after=0)
     carry_on(empty, instrument)
     assert summary.failed_wells(empty.contents, "p1") == ["A1", "A2", "A3"]
-    carry_on(empty, instrument, begin(empty, instrument, small_plate("A1:A2"), grid_rows=2))
+    carry_on(empty, instrument, begin(empty, instrument, small_plate("A1:A2"), prescan=False))
     assert summary.failed_wells(empty.contents, "p1") == ["A3"]

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from ramanplate.engine.acquisition import session
 from ramanplate.engine.project.store import Project, read_project
 from ramanplate.gui.acquire.instrument_dialog import InstrumentDialog
+from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.hardware.wiring import Setup
 from support.driver import LEFT
 from support.rigs import BRIEF, begin, carry_on, real_setup, small_plate, stored_sites
@@ -170,6 +171,7 @@ def test_changed_settings_never_interrupt_a_run(user, tmp_path):
     user.press("Close")
     question = user.showing(QMessageBox)
     user.click(user.workspace.acquire.main)
+    user.click(user.showing(StartDialog).start)
     user.until(lambda: station.runner)
     user.click(question.button(QMessageBox.StandardButton.Yes))
     assert station.setup.speed == 20
@@ -266,8 +268,8 @@ def test_a_double_click_is_one_click_where_a_button_changes_its_meaning(user, tm
     station = user.window.station
     user.double_click(user.workspace.live.view.toggle)
     assert station.jobs.is_running("live")
-    user.double_click(user.workspace.acquire.main)
-    assert not station.runner.pause_wanted
+    user.start_run()
+    user.until(lambda: user.workspace.acquire.main.text() == "Pause")
     user.double_click(user.workspace.acquire.main, between=lambda: not station.runner)
     assert station.runner is None
 
