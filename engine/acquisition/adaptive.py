@@ -15,6 +15,8 @@ from .frames import fingerprint_pixels
 
 # Why a site got no more frames, or a well no more sites.
 QUIET, SURE, LIMIT = "noise is small", "mean is sure", "limit reached"
+AS_BEFORE = "as in the first round"
+ENDS_EARLY = (SURE, AS_BEFORE)
 # A mean is sure once its variance is this share of that between wells: its error is half their SD.
 _SURE = 0.25
 # The variance between wells until three show it. Five real studies had 0.03² to 0.22².

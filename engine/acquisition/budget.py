@@ -48,7 +48,11 @@ def told(plate: Layout, method: Method, fitting: Method | None) -> str:
 
 
 def with_exposure(method: Method, exposure_ms: float) -> Method:
-    """With frames of at most this exposure, and as many as keep a site's total time."""
+    """With frames of at most this exposure, and as many as keep a site's total time.
+
+    An adaptive site takes two frames at least, so its frames never get longer.
+    """
+    exposure_ms = min(exposure_ms, method.exposure_ms) if method.adaptive else exposure_ms
     total = method.exposure_ms * method.averages
     frames = min(max(-int(-total // exposure_ms), min(FEWEST_FRAMES, method.averages)), 1000)
     return changed(method, averages=frames, exposure_ms=max(min(total // frames, exposure_ms), 1))

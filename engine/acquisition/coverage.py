@@ -5,7 +5,7 @@ import pandas as pd
 from ..data.labels import column
 from ..data.plan import Layout
 from ..project.contents import Contents
-from .adaptive import SURE
+from .adaptive import ENDS_EARLY
 
 
 def measured_plates(contents: Contents) -> set[str]:
@@ -81,7 +81,7 @@ def qualities(contents: Contents, plate: Layout) -> dict[str, list[str]]:
 def complete(contents: Contents, plate: str) -> set[str]:
     """The wells whose latest measurement was ended early, since it had enough."""
     rows = _latest_spectra(contents, plate)
-    return set(rows["well"][column(contents.origin, "why_sites")[rows.index] == SURE])
+    return set(rows["well"][column(contents.origin, "why_sites")[rows.index].isin(ENDS_EARLY)])
 
 
 def _latest_spectra(contents: Contents, plate: str) -> pd.DataFrame:

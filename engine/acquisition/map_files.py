@@ -120,7 +120,5 @@ def _told(plate: Layout) -> str:
         f"{role} in {listing(n for n in others if others[n] == role)}"
         for role in distinct(others.values())
     )
-    return (
-        "; ".join([f"Plate {plate.name}: {count(len(samples), 'sample')} with {names}", *held])
-        + "."
-    )
+    size = f"Plate {plate.name}, of {len(plate.kind.wells)} wells"
+    return "; ".join([f"{size}: {count(len(samples), 'sample')} with {names}", *held]) + "."

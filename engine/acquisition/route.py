@@ -21,7 +21,7 @@ _TYPICAL_YIELD = 0.6
 class Repeat(Declared):
     """How often the wells are measured."""
 
-    times: int = setting(1, "Times", "More than one makes a time course", 1, 1000)
+    times: int = setting(1, "Rounds", "More than one makes a time course", 1, 1000)
     every_min: float = setting(30, "Every", "From one round's start to the next", 0.01, 1e5, "min")
 
 

@@ -8,7 +8,7 @@ from ..base.wording import count, duration
 from ..data.labels import column, distinct
 from ..data.plan import CONTROL, DARK, SAMPLE, UNSTEADY, Event, Run
 from ..project.contents import Contents
-from .adaptive import SURE
+from .adaptive import ENDS_EARLY
 from .route import sites_wanted
 
 _NUMBERS = ("visit", "site", "exposure_ms", "instrument_s", "noise", "visit_began_s")
@@ -46,7 +46,7 @@ def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
 def sure_visits(contents: Contents, number: int) -> set[int]:
     """The indices of the visits that an adaptive run ended early, since it had enough."""
     rows = run_rows(contents, number)
-    return set(rows.loc[rows["why_sites"] == SURE, "visit"].tolist())
+    return set(rows.loc[rows["why_sites"].isin(ENDS_EARLY), "visit"].tolist())
 
 
 def short_visits(contents: Contents, number: int) -> list[int]:

@@ -53,7 +53,9 @@ def _list(plate: Layout, names: list[str]) -> Chart:
             lines = [n for e in entries for n in textwrap.wrap(e, width, subsequent_indent="    ")]
             if len(lines) <= columns * height:
                 break
-        figure.suptitle(f"Plate {plate.name}: the wells of each {', '.join(names)}", size=14)
+        figure.suptitle(
+            f"Plate {plate.name}: the wells of each {', '.join(names) or 'sample'}", size=14
+        )
         height = max(height, -(-len(lines) // columns))
         for at in range(columns):
             text = "\n".join(lines[at * height : (at + 1) * height])

@@ -34,15 +34,19 @@ def protocol_button(parent: QWidget, planner: Planner) -> QPushButton:
 
 def open_map(parent: QWidget, planner: Planner) -> None:
     """Ask for a plate map, lay the plates out by it, and say what was read."""
-    design, plate = planner.design, planner.plate
 
-    def done(outcome: tuple[Design, list[str]]) -> None:
-        if planner.design != design:
+    def read(path: Path) -> tuple[Design, Design, list[str]]:
+        design = planner.design
+        return design, *with_map(design, planner.plate, path)
+
+    def done(outcome: tuple[Design, Design, list[str]]) -> None:
+        before, after, notes = outcome
+        if planner.design != before:
             notifier.tell(parent, "The design was changed meanwhile. Open the map again.")
-        elif planner.edit("open the plate map", lambda: outcome[0]):
-            notifier.tell(parent, "\n".join(outcome[1]), QMessageBox.Icon.Information)
+        elif planner.edit("open the plate map", lambda: after):
+            notifier.tell(parent, "\n".join(notes), QMessageBox.Icon.Information)
 
-    _read(parent, planner, "Open a plate map", partial(with_map, design, plate), done)
+    _read(parent, planner, "Open a plate map", read, done)
 
 
 def export_sheets(parent: QWidget, planner: Planner) -> None:

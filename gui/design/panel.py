@@ -28,7 +28,7 @@ _ROLES = [
 ]
 _WHY_KEPT = {
     "printed": "was printed",
-    "pasted": "was pasted",
+    "pasted": "came from a map",
     "given": "may be in use",
     "draft": "was registered",
 }
@@ -67,7 +67,8 @@ class DesignPanel(Panel):
         self.add_rows(self.kind, self.custom)
         self.add(button("Add a plate", self._add), self.remove)
         open_map = button("Open a map…", partial(files.open_map, self, planner))
-        self.add(open_map, files.protocol_button(self, planner))
+        self.protocol = files.protocol_button(self, planner)
+        self.add(open_map, self.protocol)
         self.heading("Wells")
         self.add(self.selected)
         self.form({"Label": self.name, "Value": self.value, "": self.paint, "Holds": self.role})

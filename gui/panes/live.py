@@ -132,10 +132,11 @@ class LivePane(QWidget):
         self._best = max(self._best, latest.score, 5)
         self.meter.setValue(round(100 * np.nan_to_num(latest.score) / self._best))
         self.meter.setFormat(f"Signal {latest.score:.1f}")
-        self._suggested_ms = latest.suggested_ms
-        self.suggestion.setVisible(self.lit.isChecked() and latest.suggested_ms is not None)
-        if latest.suggested_ms:
-            method = with_exposure(self._planner.design.method, latest.suggested_ms)
+        now = self._planner.design.method
+        method = with_exposure(now, latest.suggested_ms) if latest.suggested_ms else now
+        self._suggested_ms = None if method == now else latest.suggested_ms
+        self.suggestion.setVisible(self.lit.isChecked() and method != now)
+        if method != now:
             self.suggestion.setText(
                 f"Use {method.averages} × {method.exposure_ms:,.0f} ms for the run"
             )

@@ -2,6 +2,7 @@
 
 from ...engine.base.limits import MOST_CLASSES
 from ...engine.data.labels import column, distinct, find_label
+from ...engine.measures.values import measured
 from ...engine.progress import Progress
 from ...engine.responses.comparing import compare_measures
 from ...engine.responses.result import Asked, Response
@@ -86,15 +87,17 @@ class MeasureQuestion(Question):
 
     def _start(self) -> None:
         document, measures, name = self.document, self._measurer.measures, self.measure.value
-        contents, values = document.contents, self._measurer.values
+        # An answer about the wells changes the roles, and the measures are then worked out anew.
+        contents, ready = document.contents, self._measurer.is_ready and self._measurer.values
         against = self.against.value if self.against.isEnabled() else None
         asked = Asked(fit=self.fit.value, against=against)
         settings = Settings.of(document.subset, roles=document.roles)
         # The measures can be edited while a question about the wells is up.
-        if values is None or not self._measurer.is_ready or name is None:
+        if measures.get(name) is None:
             return
 
         def work(progress: Progress) -> None:
+            values = ready or measured(contents, measures.behind(name), progress)
             (found,) = compare_measures(
                 contents, settings, measures, [name], values, asked, progress
             )

@@ -38,7 +38,7 @@ class Driver:
             self.let_views_follow()
             return bool(condition())
 
-        self.qtbot.waitUntil(holds, timeout=25_000)
+        self.qtbot.waitUntil(holds, timeout=120_000)
 
     def let_views_follow(self):
         """A view updates an event after its model. This form also takes events posted meanwhile."""

@@ -79,7 +79,7 @@ def pictures(window, scratch):
     yield "review"
     space.results.turn_to("Recipe")
     space.document.select(space.document.excluded.index[space.document.excluded == ""][:1])
-    space.results.pages["Recipe"].view.steps.setCurrentRow(7)
+    space.results.pages["Recipe"].view.steps.setCurrentRow(8)
     yield "recipe"
     window.open_demo(scratch / "Bands.h5", study="macrophage")
     settle(window)

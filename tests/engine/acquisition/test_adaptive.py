@@ -99,6 +99,9 @@ def test_settings_are_fitted_to_the_hours(hours):
 def test_a_suggested_exposure_keeps_the_time_of_a_site(suggested, expected):
     method = budget.with_exposure(Method(), suggested)
     assert (method.averages, method.exposure_ms) == expected
+    assert budget.with_exposure(Method(adaptive=True), suggested).exposure_ms == min(
+        suggested, 5000
+    )
 
 
 def test_on_faint_samples_the_curves_fall_with_fewer_frames():

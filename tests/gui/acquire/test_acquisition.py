@@ -60,7 +60,7 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     assert "only 1 plate" in space.results.pages["Plan"].view.faults.text()
     assert (
         space.results.pages["Plan"].view.length.text()
-        == "Plate 1: up to 36 spectra in 10 min to 35 min."
+        == "Plate 1: up to 36 spectra in 10 min to 34 min."
     )
     user.press("Make replicates")
     assert space.results.pages["Plan"].view.faults.text().startswith("✓")
