@@ -52,10 +52,10 @@ def test_no_label_has_a_say_and_a_preview_uses_the_whole_study():
         *(run(intensity, Emsc(), labels=each).spectra.intensity for each in (labels, None))
     )
     pipeline, ids = Pipeline(contents_of(intensity, labels), Roles()), np.array([9, 10])
-    first = pipeline.preview(with_emsc(), 8, ids)[1]
+    first = pipeline.preview(with_emsc(), 9, ids)[1]
     whole = pipeline.run(with_emsc(), Progress()).spectra.intensity[ids]
     assert first.intensity == pytest.approx(whole)
-    assert pipeline.preview(with_emsc(), 8, ids)[1].intensity == pytest.approx(whole)
+    assert pipeline.preview(with_emsc(), 9, ids)[1].intensity == pytest.approx(whole)
 
 
 def test_a_saved_model_keeps_its_reference(tmp_path):

@@ -171,10 +171,10 @@ def test_a_change_runs_only_the_steps_from_there_on_and_gives_the_same_result(mo
 
         monkeypatch.setattr(kind, method, spy)
     for at, change, again in (
-        (7, {"order": 3}, ["baseline", "normalise", "outlier"]),
-        (5, {"threshold": 30}, ["dim", "outlier"]),
+        (8, {"order": 3}, ["baseline", "normalise", "outlier"]),
+        (6, {"threshold": 30}, ["dim", "outlier"]),
         (
-            4,
+            5,
             {"low": 600},
             ["saturated", "crop", "dim", "smooth", "baseline", "normalise", "outlier"],
         ),
@@ -193,7 +193,7 @@ def test_a_preview_shows_what_the_whole_run_gives():
     pipeline = Pipeline(contents, Roles())
     whole = pipeline.run(recipe, Progress())
     for spectra, stage in zip(
-        pipeline.preview(recipe, 7, ids), ("smooth", "baseline"), strict=True
+        pipeline.preview(recipe, 8, ids), ("smooth", "baseline"), strict=True
     ):
         assert np.allclose(spectra.intensity, whole.at(stage).intensity[ids])
 
