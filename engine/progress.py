@@ -1,6 +1,7 @@
 """The progress-and-cancel argument that every long call takes."""
 
 import threading
+import time
 from collections.abc import Callable
 
 
@@ -37,8 +38,49 @@ class Progress:
     def part(self, done: int, total: int, text: str) -> "Progress":
         """The progress of the next of `total` equal tasks, of which `done` are finished."""
         self.update(done / total, text)
-        return Progress(lambda share, _: self.update((done + share) / total, text))
+        task = Progress(lambda share, _: self._report((done + share) / total, text))
+        task._cancelled = self._cancelled
+        return task
+
+    def between(self, start: float, end: float) -> "Progress":
+        """The progress of a stage that takes the work from one share to another."""
+        stage = Progress(lambda share, text: self._report(start + share * (end - start), text))
+        stage._cancelled = self._cancelled
+        return stage
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         """Another process gets one that does nothing. Cancelling ends that process."""
         return Progress, ()
+
+
+class Stopwatch:
+    """Says how long work has taken and has left, from the shares that it is told of."""
+
+    # Nothing is said of less than this many seconds.
+    BRIEF_S = 2
+
+    def __init__(self) -> None:
+        self._began = self._stage_began = self._moved = time.monotonic()
+        self._first = self._share = 0.0
+
+    def note(self, share: float) -> None:
+        """A share that falls is the start of another stage."""
+        if share < self._share:
+            self._stage_began, self._first = time.monotonic(), share
+        if share != self._share:
+            self._moved, self._share = time.monotonic(), share
+
+    def text(self) -> str:
+        """Such as " (12 s, about 40 s left)", or "" at first."""
+        now, done = time.monotonic(), self._share - self._first
+        if now - self._began < self.BRIEF_S:
+            return ""
+        taken = self._moved - self._stage_began
+        left = taken * (1 - self._share) / done - (now - self._moved) if done > 0 else 0
+        is_known = taken >= self.BRIEF_S / 2 and left >= 1
+        return f" ({_clock(now - self._began)}{f', about {_clock(left)} left' if is_known else ''})"
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

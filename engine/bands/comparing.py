@@ -53,11 +53,14 @@ def compare(contents: Contents, settings: Settings, question: Pair, progress: Pr
     for number, fold in enumerate(folds):
         fold_of[fold.test] = number
     with processes() as pool:
-        fits = {name: _fits(pool, MODELS[name], lesson, folds) for name in COMPARED}
+        fits = {name: _fits(pool, study.model(name), lesson, folds) for name in COMPARED}
         outcomes = {name: _outcome(*fits[name], lesson, names) for name in COMPARED}
+        for name in (name for name in COMPARED if study.model(name) != MODELS[name]):
+            said = {"quicker": study.model(name).described}
+            outcomes[name] = outcomes[name].model_copy(update=said)
         for name in COMPARED if question.learning_curves and folds else ():
             curves = tuple(
-                learning_curve(pool, MODELS[name], lesson, folds, by, study.unit_of)
+                learning_curve(pool, study.model(name), lesson, folds, by, study.unit_of)
                 for by in ("spectra", "units")
             )
             outcomes[name] = outcomes[name].model_copy(update={"curves": curves})
@@ -68,7 +71,7 @@ def compare(contents: Contents, settings: Settings, question: Pair, progress: Pr
     effects = _separation(lasso) * intensity.std(axis=0)
     groups = classes, study.batch_of, study.unit_of
     return Contrast(
-        **provenance(study, cautions(study, lasso_folds.score)),
+        **provenance(study, [*study.quicker_notes(COMPARED), *cautions(study, lasso_folds.score)]),
         question=question,
         declined=None if folds else study.untestable or "No fold has both classes.",
         class_of=classes.tolist(),

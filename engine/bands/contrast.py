@@ -45,10 +45,14 @@ class Curve(Declared):
 
 
 class Outcome(Declared):
-    """One model. weights: fitted on everything. log_odds: held out, or None if never tested."""
+    """One model. weights: fitted on everything. log_odds: held out, or None if never tested.
+
+    quicker: what the model was, if a large study got a quicker form of it.
+    """
 
     weights: Floats
     variables: int
+    quicker: str = ""
     log_odds: tuple[float | None, ...]
     path: PathScores | None = None
     curves: tuple[Curve, ...] = ()

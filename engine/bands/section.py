@@ -76,7 +76,10 @@ def contrast_methods(contrast: Contrast) -> tuple[str, list[str]]:
     ]
     if settings.controls:
         said.append(f"Batches were corrected by {correction_described(CONTROLS)}.")
-    models = "; ".join(MODELS[name].described + cite(name) for name in contrast.outcomes)
+    models = "; ".join(
+        (outcome.quicker or MODELS[name].described) + cite(name)
+        for name, outcome in contrast.outcomes.items()
+    )
     said.append(f"We compared {contrast.title}{cite('sparse')} with {models}.")
     kept = (
         "shuffled spectra"

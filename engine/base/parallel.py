@@ -19,7 +19,7 @@ Outcome = TypeVar("Outcome")
 
 THREADS = min(os.cpu_count() or 1, 8)
 # Few enough values for a chunk and its temporaries to stay in a core's cache.
-_CHUNK_VALUES = 100_000
+CHUNK_VALUES = 100_000
 
 
 @lru_cache(maxsize=1)
@@ -98,20 +98,23 @@ def fan_out(work: Callable[[Task], Outcome], tasks: Sequence[Task]) -> list[Outc
 
 
 def by_chunks(
-    work: Callable[[np.ndarray], np.ndarray], matrix: np.ndarray, progress: Progress
+    work: Callable[[np.ndarray], np.ndarray],
+    matrix: np.ndarray,
+    progress: Progress,
+    values: int = CHUNK_VALUES,
 ) -> np.ndarray:
     """Apply `work`, which treats each row by itself, to a few rows at a time in threads.
 
     `matrix` is (spectra, points). The result has what `work` gives for each row, in order.
     """
-    rows = max(1, _CHUNK_VALUES // matrix.shape[1])
-    first = work(matrix[:rows])
+    rows, sampled = max(1, values // matrix.shape[1]), max(1, CHUNK_VALUES // matrix.shape[1])
+    first = work(matrix[:sampled])
     result = np.empty((len(matrix), *first.shape[1:]), first.dtype)
-    result[:rows] = first
+    result[:sampled] = first
 
     def fill(start: int) -> None:
         progress.check()
         result[start : start + rows] = work(matrix[start : start + rows])
 
-    fan_out(fill, range(rows, len(matrix), rows))
+    fan_out(fill, range(sampled, len(matrix), rows))
     return result

@@ -10,6 +10,9 @@ from numbers import Real
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+import orjson
+
 from . import written
 from .errors import UserError
 from .files import file_type, replacing
@@ -51,7 +54,7 @@ def _write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
 
     with Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
-        for down, row in enumerate(rows):
+        for down, row in enumerate(map(_flat, rows)):
             if len(row) > sheet.xls_colmax or down >= sheet.xls_rowmax:
                 raise UserError("That is more columns or rows than Excel has. Export it as CSV.")
             for across, value in enumerate(row):
@@ -62,9 +65,27 @@ def _write_workbook(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
                     sheet.write_string(down, across, str(value))
 
 
+def _write_text(rows: Iterable[Sequence[object]], file: BinaryIO, dialect: str) -> None:
+    """orjson spells an array's numbers as exactly as Python does, and twenty times as fast."""
+    text, between = codecs.getwriter("utf-8")(file), csv.get_dialect(dialect).delimiter.encode()
+    whole, start = csv.writer(text, dialect), csv.writer(text, dialect, lineterminator="")
+    for row in rows:
+        if len(row) > 2 and isinstance(row[-1], np.ndarray):
+            start.writerow(as_cells([*row[:-1], ""]))
+            numbers = orjson.dumps(np.ascontiguousarray(row[-1]), option=orjson.OPT_SERIALIZE_NUMPY)
+            file.write(numbers[1:-1].replace(b"null", b"").replace(b",", between) + b"\r\n")
+        else:
+            whole.writerow(as_cells(_flat(row)))
+
+
+def _flat(row: Sequence[object]) -> Sequence[object]:
+    return [*row[:-1], *row[-1].tolist()] if len(row) and isinstance(row[-1], np.ndarray) else row
+
+
 def write_rows(rows: Iterable[Sequence[object]], path: Path, note: str = "") -> None:
     """Write a workbook or UTF-8 text, by the extension. A missing number is an empty cell.
 
+    A row may end in an array, which gives a cell for each of its numbers.
     The file is recorded as an export, with `note`: see `written.remember`.
     """
     kind = file_type(path, TABLE_TYPES)
@@ -73,5 +94,5 @@ def write_rows(rows: Iterable[Sequence[object]], path: Path, note: str = "") -> 
             _write_workbook(rows, file)
         else:
             dialect = "excel-tab" if kind == "tsv" else "excel"
-            csv.writer(codecs.getwriter("utf-8")(file), dialect).writerows(map(as_cells, rows))
+            _write_text(rows, file, dialect)
     written.remember(path, note)

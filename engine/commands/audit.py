@@ -1,6 +1,7 @@
 """Test whether a label can be predicted on batches that the model has never seen."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
             probes=tuple(args.probe),
             as_published=args.as_published,
         )
-        analysis = run_audit(project, settings, progress)
+        analysis = run_audit(project, settings, progress, _Announcer(args.json).tell)
     say(sentences.remarks(analysis))
     rival = analysis.verdict.rival if analysis.verdict else None
     if rival and rival.can_be_held_out:
@@ -68,8 +69,34 @@ def run(args: Namespace) -> int:
     if args.json:
         show(json.dumps(_as_json(analysis, project.contents)))
     else:
-        show(f"{sentences.headline(analysis)}\n{details(analysis)}")
+        show(details(analysis))
     return 0
+
+
+class _Announcer:
+    """Prints the verdict as soon as it is there, and then each later score on standard error."""
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self._told: int | None = None
+
+    def tell(self, analysis: Analysis) -> None:
+        if analysis.verdict is None:
+            return
+        if self._told is None:
+            headline = sentences.headline(analysis)
+            say([headline]) if self._as_json else show(headline)
+        elif sys.stderr.isatty():
+            say(_score_line(cell) for cell in analysis.cells[self._told :] if not cell.declined)
+        self._told = len(analysis.cells)
+
+
+def _score_line(cell: Cell) -> str:
+    method, scheme = (
+        sentences.method_title(cell.model, cell.correction),
+        cell.scheme.replace("_", " "),
+    )
+    return f"{method}, {scheme}: MCC {sentences.score_text(cell.pooled_mcc)}"
 
 
 def details(analysis: Analysis) -> str:

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ..progress import Progress
+from ..progress import Progress, Stopwatch
+
+_REDRAW_S = 0.2
 
 # tqdm's own lock is one between processes, which a kill would leave behind.
 tqdm.set_lock(threading.RLock())
@@ -29,9 +31,21 @@ def show(result: str) -> None:
 def progress_bar() -> Iterator[Progress]:
     """A `Progress` that draws a bar, if standard error is a terminal."""
     with tqdm(total=1, disable=None, leave=False, bar_format="{bar:20} {desc}") as bar:
+        watch, ended, doing = Stopwatch(), threading.Event(), ""
 
         def report(share: float, text: str) -> None:
-            bar.set_description_str(text, refresh=False)
-            bar.update(share - bar.n)
+            nonlocal doing
+            doing, bar.n = text, share
+            watch.note(share)
 
-        yield Progress(report)
+        def keep_drawing() -> None:
+            while not ended.wait(_REDRAW_S):
+                bar.set_description_str(doing + watch.text())
+
+        drawer = threading.Thread(target=keep_drawing, daemon=True)
+        drawer.start()
+        try:
+            yield Progress(report)
+        finally:
+            ended.set()
+            drawer.join()

@@ -140,6 +140,6 @@ def write_table(table: Table, path: Path, progress: Progress, provenance: bool =
             zip(labels.to_numpy(object), table.excluded, table.spectra.intensity, strict=True)
         ):
             progress.update(done / len(labels), f"Writing {path.name}")
-            yield [*texts, reason, *values.tolist()]
+            yield [*texts, reason, values]
 
     write_rows(rows(), path, table.made_from)

@@ -5,10 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..progress import Progress
+from .bins import MOST_BINS, bin_width, binned, unbinned
 from .model import Fitted, Lesson, Model
-from .tuning import Tuning, probabilities_of, tune
+from .tuning import FOLDS, Tuning, probabilities_of, tune
 
 _EXPLAINED = 0.9
+# Spectra × points × sets of weights. Both papers' studies stay under it, and get the exact Lasso.
+_MOST_WORK = 5_000_000
+_QUICK_SPECTRA, _QUICK_FOLDS = 2000, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,28 +33,54 @@ class Linear(Fitted):
 
 
 class Lasso(Model):
-    """Logistic regression with an L1 penalty, which is tuned by cross-validation."""
+    """Logistic regression with an L1 penalty, which is tuned by cross-validation.
+
+    quick: whether it works on bins and on a subset, with fewer folds.
+    """
 
     title: ClassVar[str] = "Lasso"
     about: ClassVar[str] = (
         "A Lasso uses only a few points of the spectrum, and so names the bands that matter."
     )
     needs_processes: ClassVar[bool] = True
+    effort: ClassVar[int] = 30
+    _DESCRIBED: ClassVar[str] = (
+        "L1-regularised logistic regression (Lasso; standardised variables, the largest λ "
+        "within one standard error of the least cross-validated deviance)"
+    )
+
+    quick: bool = False
 
     @property
     def described(self) -> str:
-        return (
-            "L1-regularised logistic regression (Lasso; standardised variables, the largest λ "
-            "within one standard error of the least cross-validated deviance)"
+        how = (
+            f" on up to {MOST_BINS} bins of neighbouring points and {_QUICK_SPECTRA:,} spectra, "
+            f"tuned in up to {_QUICK_FOLDS} folds"
         )
+        return self._DESCRIBED + how if self.quick else self._DESCRIBED
+
+    @property
+    def most_learned(self) -> int:
+        return _QUICK_SPECTRA if self.quick else super().most_learned
+
+    def suited(self, spectra: int, points: int, classes: int) -> Model:
+        is_large = spectra * points * (classes if classes > 2 else 1) > _MOST_WORK
+        return type(self)(quick=True) if is_large else self
 
     def fit(self, lesson: Lesson) -> Linear:
         names, codes = np.unique(lesson.classes, return_inverse=True)
-        tuning = tune(
-            lesson.intensity, codes, lesson.groups.folds(codes, lesson.seed), lesson.progress
-        )
-        chosen = tuning.chosen
-        return Linear(names, *tuning.solutions[chosen], tuning.variables[chosen], tuning)
+        points = lesson.intensity.shape[1]
+        width = bin_width(points) if self.quick else 1
+        fold_of = lesson.groups.folds(codes, lesson.seed, _QUICK_FOLDS if self.quick else FOLDS)
+        tuning = self._tuned(binned(lesson.intensity, width), codes, fold_of, lesson.progress)
+        path = [(unbinned(weights, width, points), rest) for weights, rest in tuning.solutions]
+        tuning = replace(tuning, solutions=path)
+        return Linear(names, *path[tuning.chosen], tuning.variables[tuning.chosen], tuning)
+
+    def _tuned(
+        self, values: np.ndarray, codes: np.ndarray, fold_of: np.ndarray, progress: Progress
+    ) -> Tuning:
+        return tune(values, codes, fold_of, progress)
 
 
 class PcaLda(Model):
@@ -82,31 +113,31 @@ class PcaLda(Model):
         return Linear(names, weights, intercepts - centre @ weights, components.shape[1])
 
 
-class PcaLasso(Model):
+class PcaLasso(Lasso):
     """The Lasso on all principal components."""
 
     title: ClassVar[str] = "PCA/Lasso"
     about: ClassVar[str] = (
-        "A Lasso on principal components. Like the Lasso, it takes minutes in an audit."
+        "A Lasso on principal components. Like the Lasso, it is slow in an audit."
     )
-    needs_processes: ClassVar[bool] = True
+    _DESCRIBED: ClassVar[str] = "a Lasso that is offered all principal components (PCA/Lasso)"
 
-    @property
-    def described(self) -> str:
-        return "a Lasso that is offered all principal components (PCA/Lasso)"
-
-    def fit(self, lesson: Lesson) -> Linear:
-        centre, components, _ = _components(lesson.intensity)
-        fitted = Lasso().fit(replace(lesson, intensity=(lesson.intensity - centre) @ components))
-        assert fitted.tuning is not None
-        path = [(components @ w, b - centre @ components @ w) for w, b in fitted.tuning.solutions]
-        tuning = replace(fitted.tuning, solutions=path)
-        return Linear(fitted.classes, *path[tuning.chosen], fitted.variables, tuning)
+    def _tuned(
+        self, values: np.ndarray, codes: np.ndarray, fold_of: np.ndarray, progress: Progress
+    ) -> Tuning:
+        centre, components, _ = _components(values)
+        tuning = tune((values - centre) @ components, codes, fold_of, progress)
+        path = [(components @ w, b - centre @ components @ w) for w, b in tuning.solutions]
+        return replace(tuning, solutions=path)
 
 
 def _components(intensity: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, the principal components as columns, and the share of variance of each."""
     centre = intensity.mean(axis=0)
-    _, sizes, rows = np.linalg.svd(intensity - centre, full_matrices=False)
+    centred = intensity - centre
+    # A tall matrix has the same components as its triangle, which is several times as quick.
+    is_tall = len(centred) > 2 * centred.shape[1]
+    square = np.linalg.qr(centred, mode="r") if is_tall else centred
+    _, sizes, rows = np.linalg.svd(square, full_matrices=False)
     real = max(int((sizes > 1e-9 * sizes[0]).sum()), 1)
     return centre, rows[:real].T, sizes[:real] ** 2 / (sizes @ sizes or 1)

@@ -32,6 +32,8 @@ class Lesson:
     batches: np.ndarray
     seed: int = 0
     progress: Progress = field(default_factory=Progress)
+    # The most spectra that one fit learns from.
+    most: int = MOST_LEARNED
 
     @classmethod
     def ungrouped(cls, intensity: np.ndarray, target: Target, seed: int = 0) -> "Lesson":
@@ -44,20 +46,20 @@ class Lesson:
         """(spectra,): the number of each spectrum's class."""
         return self.target.values
 
-    def affordable(self, rows: np.ndarray) -> np.ndarray:
+    def affordable(self, rows: np.ndarray, most: int = MOST_LEARNED) -> np.ndarray:
         """These rows or, where they are too many, a random subset that is even over the units."""
-        if len(rows) <= MOST_LEARNED:
+        if len(rows) <= (most := min(most, self.most)):
             return rows
         rows = np.random.default_rng(self.seed).permutation(rows)
         turn = pd.Series(rows).groupby(self.groups.units[rows]).cumcount()
         # Where there is no room for a whole turn, classes take turns too.
         among_class = turn.groupby([turn, self.classes[rows]]).cumcount()
-        return np.sort(rows[np.lexsort((among_class, turn))[:MOST_LEARNED]])
+        return np.sort(rows[np.lexsort((among_class, turn))[:most]])
 
     def take(self, rows: np.ndarray) -> "Lesson":
         """The lesson of these spectra alone."""
         taken = self.intensity[rows], self.target.take(rows), self.groups.take(rows)
-        return Lesson(*taken, self.batches[rows], self.seed, self.progress)
+        return Lesson(*taken, self.batches[rows], self.seed, self.progress, self.most)
 
 
 class Predictor(Protocol):
@@ -90,6 +92,13 @@ class Learner(Declared):
     about: ClassVar[str]
     # Whether fitting is mostly Python, which threads cannot share out.
     needs_processes: ClassVar[bool] = False
+    # About how long a fit takes, against other learners. It only steers the progress bar.
+    effort: ClassVar[int] = 1
+
+    @property
+    def most_learned(self) -> int:
+        """The most spectra that it is given to learn from."""
+        return MOST_LEARNED
 
     @property
     @abstractmethod
@@ -111,3 +120,7 @@ class Model(Learner):
     @abstractmethod
     def fit(self, lesson: Lesson) -> Fitted:
         """Learn the lesson's classes."""
+
+    def suited(self, spectra: int, points: int, classes: int) -> "Model":
+        """Itself or, for a study of this size, a quicker kind of itself."""
+        return self

@@ -8,9 +8,10 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
+from ..data.spectra import means_by_number
 from .model import Fitted, Lesson, Model
 
-_SCORED_AT_A_TIME = 2000
+_SCORED_AT_A_TIME, _CONTESTS_AT_A_TIME = 2000, 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +34,23 @@ class SupportVectors(Fitted):
         return self.classes[self._contests(intensity)[0].argmax(axis=1)]
 
     def _contests(self, intensity: np.ndarray) -> np.ndarray:
-        parts = np.array_split(intensity, len(intensity) // _SCORED_AT_A_TIME + 1)
+        at_a_time = min(_SCORED_AT_A_TIME, _CONTESTS_AT_A_TIME // len(self.classes) ** 2 + 1)
+        parts = np.array_split(intensity, len(intensity) // at_a_time + 1)
         return np.concatenate([self._votes_and_margins(part) for part in parts], axis=1)
 
     def _votes_and_margins(self, intensity: np.ndarray) -> np.ndarray:
         kernel, edges = _kernel(intensity, self.vectors, self.gamma), np.cumsum([0, *self.counts])
         parts = [kernel[:, own] @ self.duals[:, own].T for own in map(slice, edges, edges[1:])]
-        found = votes, margins = np.zeros((2, len(intensity), len(self.classes)))
-        for a, b, intercept in zip(*np.triu_indices(len(parts), 1), self.intercepts, strict=True):
-            margin = parts[a][:, b - 1] + parts[b][:, a] + intercept
-            votes[:, [a, b]] += np.column_stack([margin > 0, margin <= 0])
-            margins[:, [a, b]] += np.outer(margin, [1, -1])
-        return found
+        # By [a, :, b]: what the vectors of class a add to its contest with class b.
+        by_rival = np.stack([np.insert(part, a, 0, axis=1) for a, part in enumerate(parts)])
+        sums = (by_rival + by_rival.transpose(2, 1, 0)).transpose(1, 0, 2)
+        pairs, intercepts = np.triu_indices(len(parts), 1), np.zeros((len(parts),) * 2)
+        intercepts[pairs] = self.intercepts
+        is_pair = np.triu(np.ones_like(intercepts, bool), 1)
+        margins = (sums + intercepts) * is_pair
+        wins = margins > 0
+        votes = wins.sum(axis=2) + (is_pair & ~wins).sum(axis=1)
+        return np.array([votes, margins.sum(axis=2) - margins.sum(axis=1)])
 
 
 class Svm(Model):
@@ -122,6 +128,26 @@ class FoldKernels:
             won.append(self._contests[key])
         winners = np.take_along_axis(np.array(pairs), np.array(won), axis=1)
         return names[(winners[..., None] == np.arange(len(names))).sum(axis=0).argmax(axis=1)]
+
+
+class RidgeKernels:
+    """As `FoldKernels`, for the least-squares form of the SVM, whose time classes hardly add to."""
+
+    def __init__(self, known: np.ndarray, new: np.ndarray, cost: float) -> None:
+        from scipy.linalg import solve
+
+        gamma = _gamma(known)
+        square = _kernel(known, known, gamma) + 1 + np.eye(len(known)) / cost
+        # (known, new): what each known spectrum's class counts for in each new one's score.
+        self._weights = solve(square, _kernel(new, known, gamma).T + 1, assume_a="pos")
+
+    def expect(self, labellings: Sequence[np.ndarray]) -> None:
+        """It needs no preparing."""
+
+    def predict(self, classes: np.ndarray, cost: float) -> np.ndarray:
+        """The class with the highest score, where each class has the same weight."""
+        names, codes = np.unique(classes, return_inverse=True)
+        return names[means_by_number(self._weights, codes).argmax(axis=0)]
 
 
 def _solved(

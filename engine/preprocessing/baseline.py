@@ -136,3 +136,28 @@ class Spline(Piecewise):
             lows = [np.quantile(rows[:, at], self.quantile, axis=1) for at in stretches]
             rows = rows - np.column_stack(lows) @ curves
         return rows
+
+
+class Snip(Piecewise):
+    """Clip away whatever is narrow. Ryan et al., Nucl. Instrum. Meth. B 34:396 (1988).
+
+    Each end is first continued as a straight line, as in pybaselines.
+    """
+
+    step: Literal["snip"] = "snip"
+    title: ClassVar[str] = "Baseline: SNIP"
+    stage: ClassVar[str] = "baseline"
+
+    width: float = setting(150, "Width", "Of the widest band, at its foot", 2, 2000, "cm⁻¹")
+
+    def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        half = np.clip(round(self.width / 2 / np.median(np.diff(shift))), 1, (len(shift) - 1) // 2)
+        inside, beyond = (np.vander(np.arange(half) - by, 2) for by in (0, half))
+        line = beyond @ np.linalg.pinv(inside)
+        ends = line @ rows.T[:half], (line @ rows.T[::-1][:half])[::-1]
+        curve = np.vstack([ends[0], rows.T, ends[1]]).copy("C")
+        for reach in range(1, half + 1):
+            middle = curve[: -2 * reach] + curve[2 * reach :]
+            middle *= 0.5
+            np.minimum(curve[reach:-reach], middle, out=curve[reach:-reach])
+        return rows - curve[half:-half].T

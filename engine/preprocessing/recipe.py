@@ -17,11 +17,12 @@ from ..base.files import replacing
 from ..base.text import decode
 from ..declared import Declared, changed
 from .aligning import Align
-from .baseline import ModPoly, Spline
+from .baseline import ModPoly, Snip, Spline
 from .despike import Despike
 from .emsc import Emsc
-from .library_baselines import AirPls, ArPls, AsLs, RubberBand, Snip
+from .library_baselines import AirPls, RubberBand
 from .normalising import Area, MinMax, Peak, Snv, Vector
+from .penalised import ArPls, AsLs
 from .quality.outliers import Outlier
 from .quality.published import Elbow, LowMean
 from .quality.rules import Dim, Saturated

@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import ConfigDict
 
 from ..base.errors import UserError
-from ..base.parallel import by_chunks
+from ..base.parallel import CHUNK_VALUES, by_chunks
 from ..data.spectra import FEWEST_POINTS, Spectra, piece_ends, pieces, rows_by_group
 from ..declared import Declared
 from ..progress import Progress
@@ -149,6 +149,9 @@ class Referenced(Transform):
 class Piecewise(Transform):
     """A transform that works along the axis, and so is given each piece between gaps alone."""
 
+    # About how many values it is given at a time.
+    chunk_values: ClassVar[int] = CHUNK_VALUES
+
     def apply(self, spectra: Spectra, context: Context) -> Spectra:
         stretches = pieces(spectra.shift)
 
@@ -162,7 +165,9 @@ class Piecewise(Transform):
             ]
             return done[0] if len(done) == 1 else np.hstack(done)
 
-        return spectra.with_intensity(by_chunks(work, spectra.intensity, context.progress))
+        return spectra.with_intensity(
+            by_chunks(work, spectra.intensity, context.progress, self.chunk_values)
+        )
 
     @abstractmethod
     def piece(self, shift: np.ndarray, rows: np.ndarray) -> np.ndarray:

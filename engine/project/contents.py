@@ -166,13 +166,15 @@ class Contents:
         """Whether any spectrum came from the simulator."""
         return bool((self.origin["device"] == SIMULATOR).any())
 
-    def checksums(self) -> pd.Series:
-        """A hash of each spectrum's intensities, by id. Copies of one spectrum have the same."""
+    def checksums(self, ids: np.ndarray | None = None) -> pd.Series:
+        """By id, a hash of the intensities of these spectra, or of all. Copies have the same."""
+        wanted = None if ids is None else set(ids.tolist())
         return pd.Series(
             {
                 key: hashlib.sha1(row.astype(np.float32).tobytes()).hexdigest()
                 for block in self.blocks
                 for key, row in zip(block.ids.tolist(), block.intensity, strict=True)
+                if wanted is None or key in wanted
             }
         )
 

@@ -33,7 +33,8 @@ def recognises_json(source: Source) -> bool:
 
 def recognises_rows(source: Source) -> bool:
     """Whether it is ENLIGHTEN's CSV with a row for each spectrum."""
-    return bool(re.search(r'(^|[\r\n])"?dash output', head(source)))
+    start = head(source)
+    return "dash output" in start and bool(re.search(r'(^|[\r\n])"?dash output', start))
 
 
 def read_json(source: Source) -> list[Reading]:

@@ -23,7 +23,7 @@ _SETTING_NAMES = {"SPECTROMETERDATASYSTEM": "Instrument", "$LASERWAVELENGTH": "L
 def recognises(source: Source) -> bool:
     """Whether the file starts with the records of JCAMP-DX."""
     start = head(source)
-    has_title = re.search(r"(^|[\r\n])\s*##title\s*=", start) is not None
+    has_title = "##title" in start and re.search(r"(^|[\r\n])\s*##title\s*=", start) is not None
     # RRUFF's text files have such records too, above an ordinary table.
     return has_title and (start.startswith("##title") or "##jcamp" in start)
 

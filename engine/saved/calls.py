@@ -23,10 +23,14 @@ NO_CONTROLS, NO_CALL = "no controls", "no call"
 
 @dataclass(frozen=True, eq=False)
 class Calls(Predictions):
-    """`predicted` holds the names of classes. scores: by id, a column for each class."""
+    """`predicted` holds the names of classes. scores: by id, a column for each class.
+
+    odd: by id, whether it was predicted though it is unlike its neighbours.
+    """
 
     model: SavedModel
     scores: pd.DataFrame
+    odd: pd.Series
 
     def told(self, ids: np.ndarray) -> str:
         calls = (self.predicted + self.excluded)[ids].value_counts()

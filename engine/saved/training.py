@@ -6,7 +6,6 @@ import numpy as np
 
 from ..base.parallel import results
 from ..base.wording import timestamp
-from ..models import MODELS
 from ..models.linear import Linear
 from ..models.model import Fitted
 from ..models.tuning import cross_entropy
@@ -33,7 +32,7 @@ def train(
     """
     study = make_study(contents, settings, progress)
     settings, processed, spectra = study.settings, study.processed, study.spectra
-    model, correction = MODELS[settings.models[0]], study.by_controls()
+    model, correction = study.model(settings.models[0]), study.by_controls()
     final = lesson = study.lesson(progress)
     if tuning_label:
         final = replace(lesson, groups=given_groups(study, tuning_label))
@@ -53,7 +52,11 @@ def train(
         simulated=contents.simulated,
         time=timestamp(),
         versions=versions(),
-        notes=(*study_notes(study), *cautions(study, outcome.score)),
+        notes=(
+            *study_notes(study),
+            *study.quicker_notes(settings.models[:1]),
+            *cautions(study, outcome.score),
+        ),
         left_out=study.left_out,
         calibrated=processed.recipe.calibrates and "calibrate" not in idle_steps(contents),
         checksums=tuple(contents.checksums()[spectra.ids]),

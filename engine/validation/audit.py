@@ -13,7 +13,7 @@ from ..project.store import Project
 from .analysis import Settings
 from .arrangements import Arrangements
 from .audit_result import HEADLINE_MODEL, SCHEMES, Analysis, Scheme, Verdict
-from .cells import probe, scored, start_cell
+from .cells import MOST_FOR_COMPARISON, probe, scored, start_cell
 from .evidence import variance_shares
 from .nuisances import caveats, probe_values
 from .permutation import permutation_test
@@ -24,6 +24,9 @@ from .sentences import method_title
 from .study import Study, make_study
 from .tries import earlier_tries
 from .verdict import verdict
+
+# Of the test against chance, in the units of `Learner.effort`.
+_TEST_EFFORT = 6
 
 
 def run_audit(
@@ -53,18 +56,28 @@ def audit(contents: Contents, settings: Settings, progress: Progress) -> Iterato
     settings, analysis = study.settings, _unscored(study)
     nuisance = {name: probe_values(study, name) for name in settings.probes}
     rounds = _rounds(settings)
-    total = sum(len(wanted) for _, wanted in rounds)
+    total, done = _TEST_EFFORT + sum(MODELS[name].effort * len(cells) for name, cells in rounds), 0
+
+    def next_part(effort: int) -> Progress:
+        nonlocal done
+        done += effort
+        return progress.between((done - effort) / total, done / total)
+
     for model, wanted in rounds:
         with MODELS[model].pool() as pool:
-            started = [start_cell(pool, study, model, name, scheme) for scheme, name in wanted]
+            started = [start_cell(pool, study, model, c, scheme, progress) for scheme, c in wanted]
             for cell, running in started:
                 what = f"Auditing {settings.roles.target}: {method_title(model, cell.correction)}"
-                progress.update(len(analysis.cells) / total, what)
-                cells = (*analysis.cells, scored(cell, running.wait(progress)) if running else cell)
+                part = next_part(MODELS[model].effort)
+                cells = (
+                    *analysis.cells,
+                    scored(cell, running.wait(part, what)) if running else cell,
+                )
                 analysis = analysis.model_copy(update={"cells": cells})
                 yield analysis
         if analysis.verdict is None:
-            analysis = analysis.model_copy(update={"verdict": _verdict(analysis, study, progress)})
+            found = _verdict(analysis, study, next_part(_TEST_EFFORT))
+            analysis = analysis.model_copy(update={"verdict": found})
             yield analysis
     probes = {name: probe(study, values, progress) for name, values in nuisance.items()}
     yield analysis.model_copy(update={"probes": probes, "complete": True})
@@ -102,9 +115,15 @@ def _unscored(study: Study) -> Analysis:
     lost = losses(study.excluded, study.contents.labels, study.settings.roles)[0]
     intensity, class_of = study.spectra.intensity, study.class_of
     variance = variance_shares(intensity, class_of, study.batch_of, study.unit_of)
+    notes = study.quicker_notes(study.settings.models)
+    if len(intensity) > MOST_FOR_COMPARISON:
+        notes.append(
+            f"Shuffled folds and the batch probe learned from at most {MOST_FOR_COMPARISON:,} "
+            "spectra each. Every spectrum was tested."
+        )
     return Analysis(
-        **provenance(study),
-        model_texts={name: model.described for name, model in MODELS.items()},
+        **provenance(study, notes),
+        model_texts={name: study.model(name).described for name in MODELS},
         spectra=len(study.excluded),
         kept=int((study.excluded == "").sum()),
         classes=tuple(study.classes),

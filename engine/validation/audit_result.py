@@ -59,12 +59,14 @@ class Test(Declared):
     p: float
     smallest_p: float
     learned_from: int | None = None
+    by_ridge: bool = False
 
     @property
     def basis(self) -> str:
         """Such as " on the mean of each well", or "" where it ran on the spectra themselves."""
         subset = f", learning from {self.learned_from:,} at a time" if self.learned_from else ""
-        return "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
+        means = "" if self.level == "spectrum" else f" on the mean of each {self.level}{subset}"
+        return f" by the SVM's least-squares form{means}" if self.by_ridge else means
 
 
 class Rival(Declared):

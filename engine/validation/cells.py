@@ -22,22 +22,25 @@ from .cross_validation import OutOfFold, Running, corrected_lesson, cross_valida
 from .splits import Fold
 from .study import Study
 
+# Shuffled folds and probes are only there for comparison, and learn from at most this many spectra.
+MOST_FOR_COMPARISON = 1000
+
 
 def start_cell(
-    pool: Executor, study: Study, model: str, correction: str, scheme: Scheme
+    pool: Executor, study: Study, model: str, correction: str, scheme: Scheme, progress: Progress
 ) -> tuple[Cell, Running | None]:
     """The cell without its scores, and its cross-validation unless it is declined."""
     descriptive = study.settings.as_published and correction in CORRECTIONS
     cell = Cell(model=model, correction=correction, scheme=scheme, descriptive=descriptive)
     try:
-        lesson, folds = _lesson_and_folds(study, scheme)
+        lesson, folds = _lesson_and_folds(study, scheme, progress)
         fit = _correction(study, correction)
     except UserError as error:
         return cell.model_copy(update={"declined": str(error)}), None
     if fit and descriptive:
         lesson, fit = corrected_lesson(lesson, fit)[0], None
     inspect = _weights if _keeps_weights(cell) else _importances
-    return cell, cross_validate(pool, MODELS[model], lesson, folds, fit, inspect)
+    return cell, cross_validate(pool, study.model(model), lesson, folds, fit, inspect)
 
 
 def scored(cell: Cell, outcome: OutOfFold) -> Cell:
@@ -65,15 +68,20 @@ def probe(study: Study, values: pd.Series, progress: Progress) -> float | None:
     rows = np.flatnonzero(values != "")
     true = pd.factorize(values.iloc[rows])[0]
     lesson = Lesson.ungrouped(study.spectra.intensity[rows], Classes(true))
+    lesson = replace(lesson, most=MOST_FOR_COMPARISON)
     folds = splits.batch_probe(study.class_of[rows], true) if len(rows) else []
     with threads() as pool:
         running = cross_validate(pool, MODELS[HEADLINE_MODEL], lesson, folds, one_seed=True)
         return running.wait(progress).score
 
 
-def _lesson_and_folds(study: Study, scheme: Scheme) -> tuple[Lesson, list[Fold]]:
+def _lesson_and_folds(
+    study: Study, scheme: Scheme, progress: Progress
+) -> tuple[Lesson, list[Fold]]:
     """A model is tuned on the same kind of split as it is tested on."""
-    lesson = study.lesson(Progress())
+    lesson = study.lesson(progress)
+    if scheme != "held_out":
+        lesson = replace(lesson, most=MOST_FOR_COMPARISON)
     if scheme == "shuffled":
         folds = splits.shuffled(study.class_of, lesson.seed)
         return replace(lesson, groups=Groups.none(len(study.spectra))), folds

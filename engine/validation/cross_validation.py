@@ -99,7 +99,7 @@ def fit(
     learner: Learner, lesson: Lesson, rows: np.ndarray, correction: Fit | None = None
 ) -> tuple[Any, Correction | None]:
     """The learner and the correction, fitted. Neither sees any but these rows, so none can leak."""
-    lesson = lesson.take(lesson.affordable(rows))
+    lesson = lesson.take(lesson.affordable(rows, learner.most_learned))
     lesson, fitted = corrected_lesson(lesson, correction) if correction else (lesson, None)
     return learner.fit(lesson), fitted
 

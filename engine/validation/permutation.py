@@ -12,7 +12,7 @@ import pandas as pd
 from ..base.parallel import reported, threads
 from ..data.spectra import rows_by_group
 from ..models.model import Learner, Lesson
-from ..models.svm import FoldKernels, Svm
+from ..models.svm import FoldKernels, RidgeKernels, Svm
 from ..models.target import Classes, Numbers
 from ..progress import Progress
 from .arrangements import Arrangements, smallest_p
@@ -27,6 +27,8 @@ _MOST_WORK = 3 * 667**2
 # That of 600 unit means in each of ten folds, which takes a few minutes.
 _MOST_UNIT_WORK = 10 * 600**2
 _FEWEST_A_CLASS = 5
+# The SVM has a contest for each pair of classes. With more, the test takes its least-squares form.
+_MOST_CLASSES = 24
 _AT_A_TIME = 25
 _TIED = 1e-9
 _TESTING = "Testing against chance"
@@ -38,9 +40,12 @@ class SvmScorer:
     The kernel of each fold is computed once, and reused for every permutation of the labels.
     """
 
-    def __init__(self, svm: Svm, intensity: np.ndarray, folds: list[Fold]) -> None:
+    def __init__(
+        self, svm: Svm, intensity: np.ndarray, folds: list[Fold], by_ridge: bool = False
+    ) -> None:
         self._cost, self._folds = svm.cost, folds
-        self._kernels = [FoldKernels(intensity[f.train], intensity[f.test]) for f in folds]
+        pairs = ((intensity[fold.train], intensity[fold.test]) for fold in folds)
+        self._kernels = [RidgeKernels(*p, svm.cost) if by_ridge else FoldKernels(*p) for p in pairs]
 
     def scores(self, labellings: list[np.ndarray], progress: Progress) -> list[float]:
         """The score of each labelling, which gives a class for each spectrum."""
@@ -82,14 +87,19 @@ def permutation_test(study: Study, learner: Learner, progress: Progress) -> Test
     """How often the target, moved among whole units, scores as well on held-out batches."""
     rows = _affordable(study, study.settings.seed)
     lesson = replace(study.lesson(Progress()).take(rows.firsts), intensity=rows.intensity)
+    by_ridge = type(learner) is Svm and len(study.classes) > _MOST_CLASSES
 
     def scores(labellings: list[np.ndarray]) -> Iterable[float]:
         if type(learner) is Svm:
-            return SvmScorer(learner, rows.intensity, rows.folds).scores(labellings, progress)
+            return SvmScorer(learner, rows.intensity, rows.folds, by_ridge).scores(
+                labellings, progress
+            )
         return _scores(learner, lesson, rows.folds, labellings, progress)
 
     test = among_arrangements(study, rows.firsts, scores)
-    return test.model_copy(update={"level": rows.level, "learned_from": rows.learned_from})
+    return test.model_copy(
+        update={"level": rows.level, "learned_from": rows.learned_from, "by_ridge": by_ridge}
+    )
 
 
 def among_arrangements(

@@ -38,10 +38,14 @@ def shuffled(classes: np.ndarray, seed: int) -> list[Fold]:
 
 
 def batch_probe(classes: np.ndarray, batches: np.ndarray) -> list[Fold]:
-    """One fold a class, among the ten largest batches, for a model that predicts the batch."""
+    """For a model that predicts the batch, among the ten largest: a fold for each class.
+
+    More than ten classes share ten folds.
+    """
     largest = np.argsort(-np.bincount(batches), kind="stable")[:MOST_BATCHES]
     rows = np.flatnonzero(np.isin(batches, largest))
-    folds = [Fold(rows[fold.train], rows[fold.test]) for fold in _leave_each_out(classes[rows])]
+    fold_of = np.unique(classes[rows], return_inverse=True)[1] % MOST_BATCHES
+    folds = [Fold(rows[fold.train], rows[fold.test]) for fold in _leave_each_out(fold_of)]
     # A batch that only this class has cannot be named by a model that never saw it.
     return [Fold(f.train, f.test[np.isin(batches[f.test], batches[f.train])]) for f in folds]
 

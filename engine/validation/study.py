@@ -1,6 +1,6 @@
 """The chosen, kept spectra with their target, batches and units. Every question starts here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -15,7 +15,8 @@ from ..correction.controls import Controls, control_levels
 from ..data.amounts import read_amounts
 from ..data.labels import column, distinct
 from ..data.spectra import Spectra
-from ..models.model import Lesson
+from ..models import MODELS
+from ..models.model import Lesson, Model
 from ..models.target import Classes, Numbers, Target
 from ..models.tuning import Groups
 from ..processing import Processed, process
@@ -101,6 +102,18 @@ class Study:
         """The user's decisions on these spectra that went against the rules."""
         decisions = self.processed.overruled(self.contents.decisions)
         return [made for key, made in decisions.items() if key in self.excluded]
+
+    def model(self, name: str) -> Model:
+        """The classifier of this name, in the form that suits a study of this size."""
+        return MODELS[name].suited(len(self.spectra), len(self.spectra.shift), len(self.classes))
+
+    def quicker_notes(self, names: Iterable[str]) -> list[str]:
+        """A sentence for each of these models that is run in a quicker form."""
+        return [
+            f"The study is large, so {MODELS[name].title} is {self.model(name).described}."
+            for name in names
+            if self.model(name) != MODELS[name]
+        ]
 
     def lesson(self, progress: Progress) -> Lesson:
         """All the spectra, for a model that is tuned on whole batches, as it is tested."""

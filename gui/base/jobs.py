@@ -15,7 +15,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ...engine.base.errors import UserError
-from ...engine.progress import Cancelled, Progress
+from ...engine.progress import Cancelled, Progress, Stopwatch
 from ...hardware.devices import DeviceError
 
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -32,12 +32,13 @@ class Job:
 
     def __init__(self, title: str, key: object, changed: Callable[[], None]) -> None:
         self.title, self.key, self.text, self.share = title, key, title, 0.0
-        self.progress = Progress(self._report)
+        self.progress, self.watch = Progress(self._report), Stopwatch()
         self.thread: threading.Thread
         self._changed, self._reported = changed, 0.0
 
     def _report(self, share: float, text: str) -> None:
         self.share, self.text = share, text
+        self.watch.note(share)
         if time.monotonic() > self._reported + _SECONDS_BETWEEN_REPORTS or not share:
             self._reported = time.monotonic()
             self._changed()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from ...engine.base.wording import count
@@ -40,6 +40,8 @@ class StatusBar(QStatusBar):
         self.addWidget(self._facts, 1)
         for widget in (self.activity, self._bar, self.cancel):
             self.addPermanentWidget(widget)
+        self._ticks = QTimer(self, interval=500)
+        self._ticks.timeout.connect(self._show_jobs)
         jobs.changed.connect(self._show_jobs)
         self._show_jobs()
 
@@ -63,8 +65,9 @@ class StatusBar(QStatusBar):
 
     def _show_jobs(self) -> None:
         shown = self._jobs.shown
+        self._ticks.start() if shown else self._ticks.stop()
         for widget in (self.activity, self._bar, self.cancel):
             widget.setVisible(bool(shown))
         if shown:
-            self.activity.setText(f"{shown[-1].text[:80]}…")
+            self.activity.setText(f"{shown[-1].text[:80]}…{shown[-1].watch.text()}")
             self._bar.setValue(round(1000 * shown[-1].share))

@@ -79,11 +79,10 @@ class Predictor(QObject):
         model, contents, jobs = self.model, self._document.contents, self._document.jobs
         if model is None or contents is self._predicted or jobs.is_running("predict"):
             return
-        self._predicted = contents
-
+        self._predicted, earlier = contents, self.predictions
         jobs.start(
             "",
-            lambda progress: predict(model, contents, progress),
+            lambda progress: predict(model, contents, progress, earlier),
             self._show,
             key="predict",
             failed=lambda error: self._show(None, str(error)),

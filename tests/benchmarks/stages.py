@@ -1,80 +1,137 @@
-"""One stage of the work in a process of its own: `stages.py NAME FOLDER` prints its seconds."""
+"""One command or action, with default options, in a process of its own.
 
+`stages.py NAME FOLDER` prints its seconds and, in the window, the longest pause in them.
+"""
+
+import os
+import shlex
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
 
-from ramanplate.engine.processing import process
-from ramanplate.engine.progress import Progress
-from ramanplate.engine.project.edits import Decide
-from ramanplate.engine.project.store import Project, read_project
-from ramanplate.engine.roles import Roles
-from ramanplate.engine.validation.analysis import Settings
-from ramanplate.engine.validation.audit import audit
 from ramanplate.main import main
 
-# Each stage gets ready, yields, and then does the work that is timed.
+# In this order, since `predict` needs the model, and `report` the results.
+COMMANDS = [
+    "import new.h5 files",
+    "info p.h5",
+    "export p.h5 out.csv",
+    "audit p.h5 --target strain",
+    "compare p.h5 --target strain --classes wt s1",
+    "screen p.h5 --target strain --against wt",
+    "quantify p.h5 --target dose",
+    "measure p.h5 out.csv --band phe=985:1020 --by strain",
+    "explore p.h5 out.csv",
+    "train p.h5 model.h5 --target strain",
+    "predict model.h5 p.h5 out.csv",
+    "report p.h5 out.pdf",
+    "rescue p.h5 rescued.h5",
+]
+
+# Each action gets ready, and yields. After that it yields whenever the window must finish its work.
 
 
-def importing(folder):
+def opening(window):
     yield
-    assert main(["import", f"{folder}/new.h5", f"{folder}/files"]) == 0
-
-
-def preprocessing(folder):
-    contents = read_project(folder / "p.h5")
+    window.open_project(Path("p.h5"))
     yield
-    process(contents, contents.recipe, Roles(), Progress())
 
 
-def review(folder):
-    from support.window import opened_window, settle
-
-    with opened_window(folder / "p.h5") as window:
-        space = window.workspace
+def review(space):
+    yield
+    space.go_to("Review")
+    for tab in ("Losses", "Explore", "Recipe", "Labels", "Quality"):
+        space.results.turn_to(tab)
         yield
-        space.go_to("Review")
-        for tab in ("Losses", "Explore", "Recipe", "Labels", "Quality"):
-            space.results.turn_to(tab)
-            settle(window)
-        for turn in range(10):
-            space.document.select(np.arange(25) + 700 * turn)
-            settle(window, lambda: True)
-            space.document.select([701 * turn])
-            space.review.reject.click()
-            settle(window, lambda: True)
+    for turn in range(5):
+        space.document.select(np.arange(25) + 40 * turn)
+        yield
+        space.document.select([41 * turn])
+        space.review.reject.click()
         yield
 
 
-def saving(folder):
-    project = Project(folder / "p.h5")
-    project.record(Decide.now(np.array([0]), None, blind=True))
+def asking(tab, button):
+    """The action of turning to a question, and pressing its button."""
+
+    def action(space):
+        from PySide6.QtWidgets import QPushButton
+
+        space.go_to("Analyse")
+        space.analyse.roles.store(target="dose" if tab == "Amounts" else "strain")
+        space.results.turn_to(tab)
+        yield
+        found = space.analyse.findChildren(QPushButton)
+        (pressed,) = (each for each in found if each.text() == button and each.isVisible())
+        assert pressed.isEnabled(), pressed.toolTip()
+        pressed.click()
+        yield
+
+    return action
+
+
+def measuring(space):
+    from ramanplate.engine.measures.definitions import Band, Measures
+    from ramanplate.gui.state.measurer import measurer_of
+
     yield
-    project.close()
+    band = Band(name="amide", low=1620, high=1700)
+    measurer_of(space.document).store("Add a band", Measures(items=(band,)))
+    yield from asking("Measures", "Compare")(space)
 
 
-def verdict(folder, unit=None):
+def predicting(space):
+    space.go_to("Predict")
     yield
-    settings = Settings(roles=Roles(target="strain", unit=unit))
-    growing = audit(read_project(folder / "p.h5"), settings, Progress())
-    print(next(each for each in growing if each.verdict).verdict.text, file=sys.stderr)
+    space.predictor.open(Path("model.h5"))
+    yield
 
 
-STAGES = {
-    "import": importing,
-    "preprocessing": preprocessing,
-    "saving": saving,
-    "verdict": verdict,
-    "verdict, each well a unit": lambda folder: verdict(folder, "well"),
-    "review": review,
+def previewing(space):
+    yield
+    space.go_to("Report")
+    yield
+
+
+ACTIONS = {
+    "Open and preprocess": opening,
+    "Review": review,
+    "Run audit": asking("Audit", "Run audit"),
+    "Which bands differ": asking("Bands", "Compare"),
+    "Find hits": asking("Hits", "Find hits"),
+    "Test the prediction": asking("Amounts", "Test the prediction"),
+    "Measure a band": measuring,
+    "Find clusters": asking("Clusters", "Find clusters"),
+    "Find components": asking("Components", "Find components"),
+    "Apply a model": predicting,
+    "Preview the report": previewing,
 }
 
+
+def in_window(action):
+    from support.window import opened_window, settle
+
+    failures = []
+    with opened_window(Path.cwd() / ("none" if action is opening else "p.h5")) as window:
+        window.jobs.failed.connect(failures.append)
+        steps = action(window if action is opening else window.workspace)
+        next(steps)
+        settle(window)
+        began = time.perf_counter()
+        pause = max([settle(window) for _ in steps])
+        print("took:", time.perf_counter() - began, pause)
+        if action is predicting:
+            window.workspace.predictor.use(None, None)
+    assert not failures, failures
+
+
 if __name__ == "__main__":
-    stage = STAGES[sys.argv[1]](Path(sys.argv[2]))
-    next(stage)
-    start = time.perf_counter()
-    next(stage, None)
-    print(time.perf_counter() - start)
-    next(stage, None)
+    os.chdir(sys.argv[2])
+    if sys.argv[1] in ACTIONS:
+        in_window(ACTIONS[sys.argv[1]])
+    else:
+        began = time.perf_counter()
+        assert main(shlex.split(sys.argv[1])) == 0
+        print("took:", time.perf_counter() - began, 0)

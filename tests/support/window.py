@@ -13,10 +13,15 @@ from ramanplate.gui.shell.main_window import MainWindow
 
 
 def settle(window, until=None):
-    """Run the event loop until something is so or, by default, until all work is done."""
-    quiet_since = time.monotonic()
+    """Run the event loop until something is so or, by default, until all work is done.
+
+    Gives its longest pause, in seconds.
+    """
+    quiet_since = turned = time.monotonic()
+    pause = 0
     while True:
         QApplication.processEvents()
+        pause, turned = max(pause, time.monotonic() - turned), time.monotonic()
         if window.jobs.busy or window.station.connecting:
             quiet_since = time.monotonic()
         if until() if until else time.monotonic() - quiet_since > 0.15:
@@ -24,6 +29,7 @@ def settle(window, until=None):
         time.sleep(0.001)
     for _ in range(3):  # Views update, and then they are painted.
         QApplication.processEvents()
+    return pause
 
 
 @contextmanager

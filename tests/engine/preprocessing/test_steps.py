@@ -205,3 +205,19 @@ def test_a_stage_that_was_not_kept_is_worked_out_to_the_same_values(name):
     for stage in recipe.stages:
         assert np.array_equal(lean.at(stage).intensity, kept.at(stage).intensity)
     assert not np.array_equal(lean.at("raw").intensity, lean.at(recipe.stages[-2]).intensity)
+
+
+@pytest.mark.parametrize("spectra", [3, 260])
+def test_baselines_of_many_spectra_at_once_are_those_of_pybaselines(spectra):
+    from pybaselines import Baseline
+
+    rows, fitter = cells(spectra, np.random.default_rng(1)), Baseline(SHIFT)
+    peers = {
+        "asls": lambda row: fitter.asls(row, 1e6, 0.01),
+        "arpls": lambda row: fitter.arpls(row, 1e5),
+        "snip": lambda row: fitter.snip(row, 30),
+    }
+    for name, peer in peers.items():
+        ours = BY_NAME[name]().piece(SHIFT, np.vstack([rows, 0 * SHIFT + 7]))
+        assert np.allclose(ours[:-1], [row - peer(row)[0] for row in rows], atol=0.01), name
+        assert np.allclose(ours[-1], 0), name
