@@ -47,6 +47,7 @@ def facts(analysis: Analysis) -> dict[str, str]:
         "p of a difference": f"{verdict.difference_p:.3g}"
         if verdict and verdict.difference_p
         else "none",
+        "exact models": "yes" if settings.exact else "no",
         "as published": "yes" if settings.as_published else "no",
         "permutations": str(settings.permutations),
         "inputs": analysis.fingerprint[:12],

@@ -2,10 +2,9 @@
 
 from ..correction import NONE, correction_described
 from ..data.spectra import spans
-from ..models.model import MOST_LEARNED
+from ..models.model import MOST_FOR_COMPARISON, MOST_LEARNED
 from ..presentation.methods import References, rotation_text, treatment
 from ..validation.audit_result import Analysis
-from ..validation.cells import MOST_FOR_COMPARISON
 
 
 def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
@@ -25,7 +24,7 @@ def methods_text(analysis: Analysis) -> tuple[str, list[str]]:
     said.append(f"We predicted {roles.target} with {' and '.join(models)}{cite('sklearn')}.")
     if len(analysis.ids) > MOST_LEARNED:
         said.append(f"Each fit took at most {MOST_LEARNED:,} spectra, at random, evenly by unit.")
-    if len(analysis.ids) > MOST_FOR_COMPARISON:
+    if len(analysis.ids) > MOST_FOR_COMPARISON and not analysis.settings.exact:
         said.append(f"Shuffled folds and the probe took at most {MOST_FOR_COMPARISON:,}.")
     splits = {
         "held_out": f"{{}} folds that held out each {roles.batch} whole",

@@ -87,11 +87,12 @@ def add_replicate_options(parser: ArgumentParser) -> None:
 
 
 def add_question_options(parser: ArgumentParser) -> None:
-    """Add --target, --controls and the replicate options."""
+    """Add --target, --controls, --exact and the replicate options."""
     parser.add_argument("--target", required=True, metavar="LABEL", help="what to predict")
     parser.add_argument(
         "--controls", type=assignment, metavar="LABEL=VALUE", help="the control wells"
     )
+    parser.add_argument("--exact", action="store_true", help="no quicker models in a large study")
     add_replicate_options(parser)
 
 
@@ -128,6 +129,7 @@ def settings(args: Namespace, contents: Contents, **more: object) -> Settings:
         roles=Roles(target=args.target, batch=args.batch, unit=args.unit),
         recipe=chosen_recipe(args, contents),
         controls=vars(args).get("controls"),
+        exact=vars(args).get("exact", False),
         seed=args.seed,
     )
     return changed(asked, **more)

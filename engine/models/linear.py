@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from ..progress import Progress
-from .bins import MOST_BINS, bin_width, binned, unbinned
 from .model import Fitted, Lesson, Model
 from .tuning import FOLDS, Tuning, probabilities_of, tune
 
@@ -35,7 +34,7 @@ class Linear(Fitted):
 class Lasso(Model):
     """Logistic regression with an L1 penalty, which is tuned by cross-validation.
 
-    quick: whether it works on bins and on a subset, with fewer folds.
+    quick: whether it learns from a subset, with fewer folds.
     """
 
     title: ClassVar[str] = "Lasso"
@@ -53,10 +52,7 @@ class Lasso(Model):
 
     @property
     def described(self) -> str:
-        how = (
-            f" on up to {MOST_BINS} bins of neighbouring points and {_QUICK_SPECTRA:,} spectra, "
-            f"tuned in up to {_QUICK_FOLDS} folds"
-        )
+        how = f" on up to {_QUICK_SPECTRA:,} spectra, tuned in up to {_QUICK_FOLDS} folds"
         return self._DESCRIBED + how if self.quick else self._DESCRIBED
 
     @property
@@ -69,13 +65,10 @@ class Lasso(Model):
 
     def fit(self, lesson: Lesson) -> Linear:
         names, codes = np.unique(lesson.classes, return_inverse=True)
-        points = lesson.intensity.shape[1]
-        width = bin_width(points) if self.quick else 1
         fold_of = lesson.groups.folds(codes, lesson.seed, _QUICK_FOLDS if self.quick else FOLDS)
-        tuning = self._tuned(binned(lesson.intensity, width), codes, fold_of, lesson.progress)
-        path = [(unbinned(weights, width, points), rest) for weights, rest in tuning.solutions]
-        tuning = replace(tuning, solutions=path)
-        return Linear(names, *path[tuning.chosen], tuning.variables[tuning.chosen], tuning)
+        tuning = self._tuned(lesson.intensity, codes, fold_of, lesson.progress)
+        chosen = tuning.chosen
+        return Linear(names, *tuning.solutions[chosen], tuning.variables[chosen], tuning)
 
     def _tuned(
         self, values: np.ndarray, codes: np.ndarray, fold_of: np.ndarray, progress: Progress

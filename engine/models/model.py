@@ -17,6 +17,8 @@ from .tuning import Groups
 
 # An SVM's kernel for this many takes 0.5 GB. More spectra of the same samples teach little more.
 MOST_LEARNED = 8000
+# Shuffled folds and probes are only there for comparison, and learn from at most this many.
+MOST_FOR_COMPARISON = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,4 +125,8 @@ class Model(Learner):
 
     def suited(self, spectra: int, points: int, classes: int) -> "Model":
         """Itself or, for a study of this size, a quicker kind of itself."""
+        return self
+
+    def for_comparison(self) -> "Model":
+        """Itself or a still quicker kind, for shuffled folds and the batch probe."""
         return self

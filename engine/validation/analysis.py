@@ -30,6 +30,8 @@ class Settings(Declared):
     models: tuple[str, ...] = AUDITED
     corrections: tuple[str, ...] = Field(default_factory=lambda: (NONE, *CORRECTIONS))
     as_published: bool = False
+    # Whether a large study gets the papers' own models too, however long they take.
+    exact: bool = False
     seed: int = 0
     permutations: int = 999
     # The label and value that mark controls, which correct the batches and are never scored.

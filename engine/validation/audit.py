@@ -13,7 +13,7 @@ from ..project.store import Project
 from .analysis import Settings
 from .arrangements import Arrangements
 from .audit_result import HEADLINE_MODEL, SCHEMES, Analysis, Scheme, Verdict
-from .cells import MOST_FOR_COMPARISON, probe, scored, start_cell
+from .cells import probe, scored, start_cell
 from .evidence import variance_shares
 from .nuisances import caveats, probe_values
 from .permutation import permutation_test
@@ -116,9 +116,12 @@ def _unscored(study: Study) -> Analysis:
     intensity, class_of = study.spectra.intensity, study.class_of
     variance = variance_shares(intensity, class_of, study.batch_of, study.unit_of)
     notes = study.quicker_notes(study.settings.models)
-    if len(intensity) > MOST_FOR_COMPARISON:
+    for model in map(study.model, study.settings.models):
+        if (lighter := model.for_comparison()) != model:
+            notes.append(f"Shuffled folds and the batch probe take {lighter.described}.")
+    if len(intensity) > (most := study.most_for_comparison):
         notes.append(
-            f"Shuffled folds and the batch probe learned from at most {MOST_FOR_COMPARISON:,} "
+            f"Shuffled folds and the batch probe learned from at most {most:,} "
             "spectra each. Every spectrum was tested."
         )
     return Analysis(

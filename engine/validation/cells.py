@@ -22,9 +22,6 @@ from .cross_validation import OutOfFold, Running, corrected_lesson, cross_valida
 from .splits import Fold
 from .study import Study
 
-# Shuffled folds and probes are only there for comparison, and learn from at most this many spectra.
-MOST_FOR_COMPARISON = 1000
-
 
 def start_cell(
     pool: Executor, study: Study, model: str, correction: str, scheme: Scheme, progress: Progress
@@ -40,7 +37,8 @@ def start_cell(
     if fit and descriptive:
         lesson, fit = corrected_lesson(lesson, fit)[0], None
     inspect = _weights if _keeps_weights(cell) else _importances
-    return cell, cross_validate(pool, study.model(model), lesson, folds, fit, inspect)
+    learner = study.model(model) if scheme == "held_out" else study.model(model).for_comparison()
+    return cell, cross_validate(pool, learner, lesson, folds, fit, inspect)
 
 
 def scored(cell: Cell, outcome: OutOfFold) -> Cell:
@@ -68,7 +66,7 @@ def probe(study: Study, values: pd.Series, progress: Progress) -> float | None:
     rows = np.flatnonzero(values != "")
     true = pd.factorize(values.iloc[rows])[0]
     lesson = Lesson.ungrouped(study.spectra.intensity[rows], Classes(true))
-    lesson = replace(lesson, most=MOST_FOR_COMPARISON)
+    lesson = replace(lesson, most=study.most_for_comparison)
     folds = splits.batch_probe(study.class_of[rows], true) if len(rows) else []
     with threads() as pool:
         running = cross_validate(pool, MODELS[HEADLINE_MODEL], lesson, folds, one_seed=True)
@@ -81,7 +79,7 @@ def _lesson_and_folds(
     """A model is tuned on the same kind of split as it is tested on."""
     lesson = study.lesson(progress)
     if scheme != "held_out":
-        lesson = replace(lesson, most=MOST_FOR_COMPARISON)
+        lesson = replace(lesson, most=study.most_for_comparison)
     if scheme == "shuffled":
         folds = splits.shuffled(study.class_of, lesson.seed)
         return replace(lesson, groups=Groups.none(len(study.spectra))), folds

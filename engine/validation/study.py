@@ -16,7 +16,7 @@ from ..data.amounts import read_amounts
 from ..data.labels import column, distinct
 from ..data.spectra import Spectra
 from ..models import MODELS
-from ..models.model import Lesson, Model
+from ..models.model import MOST_FOR_COMPARISON, MOST_LEARNED, Lesson, Model
 from ..models.target import Classes, Numbers, Target
 from ..models.tuning import Groups
 from ..processing import Processed, process
@@ -105,7 +105,14 @@ class Study:
 
     def model(self, name: str) -> Model:
         """The classifier of this name, in the form that suits a study of this size."""
+        if self.settings.exact:
+            return MODELS[name]
         return MODELS[name].suited(len(self.spectra), len(self.spectra.shift), len(self.classes))
+
+    @property
+    def most_for_comparison(self) -> int:
+        """How many spectra a shuffled fold or a probe learns from."""
+        return MOST_LEARNED if self.settings.exact else MOST_FOR_COMPARISON
 
     def quicker_notes(self, names: Iterable[str]) -> list[str]:
         """A sentence for each of these models that is run in a quicker form."""

@@ -40,6 +40,8 @@ class AuditQuestion(Question):
         self.as_published = configured(
             QCheckBox("Fit them to test spectra too"), toolTip=tip(TERMS["fitted to all"])
         )
+        about = "A large study gets a quicker forest and Lasso. The exact ones can take an hour."
+        self.exact = configured(QCheckBox("Exact models"), toolTip=tip(about))
         self.probe = Choice(lambda: None, "Also predict")
         self._restored = Settings(roles=Roles())
         self.run, self.hint = (
@@ -53,6 +55,7 @@ class AuditQuestion(Question):
         boxes = list(self.models.values())
         for at in range(0, len(boxes), 2):
             more.add(*boxes[at : at + 2])
+        more.add(self.exact)
         more.heading("Ways to even out batches")
         more.add(*self.corrections.values())
         more.add(self.as_published)
@@ -84,6 +87,7 @@ class AuditQuestion(Question):
         for name, box in self.corrections.items():
             box.setChecked(name in settings.corrections)
         self.as_published.setChecked(settings.as_published)
+        self.exact.setChecked(settings.exact)
         self._restored = settings
         self.document.set_subset(settings.subset)
         self.roles.take_controls(settings.controls)
@@ -101,6 +105,7 @@ class AuditQuestion(Question):
             models=(HEADLINE_MODEL, *_ticked(self.models)),
             corrections=(*corrections, CONTROLS) if controls else corrections,
             as_published=self.as_published.isChecked(),
+            exact=self.exact.isChecked(),
             controls=controls,
             probes=(self.probe.value,) if self.probe.value else (),
         )

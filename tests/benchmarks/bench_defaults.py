@@ -51,13 +51,13 @@ def rows():
     times = {"audit": taken(plates, "audit p.h5 --target strain")}
     times |= {"its verdict": seconds(first_verdict, 1)[0], "train": taken(plates, train)}
     for name, ours in times.items():
-        yield f"{name}: {ours:.3g} s; ramanspy's preprocessing: {peer:.3g} s; {ours / peer:.1f} times"
+        yield f"{name}: {ours:.3g} s, {ours / peer:.1f} times ramanspy's {peer:.3g} s"
     yield f"train on a tenth of the spectra: {taken(study(3, 80, 3, 2048), train):.3g} s"
 
     narrow = study(3, 93, 25, 1024)
     lassos = [taken(narrow, f"{train} --model {name}") for name in ("pca_lasso", "lasso")]
     yield compared("train pca_lasso, 7,000 x 1,024", lassos[0], "lasso", lassos[1])
-    ours, table = taken(narrow, "export p.h5 out.csv"), pd.read_csv("out.csv")
+    ours, table = taken(narrow, "export p.h5 out.csv"), pd.read_csv("out.csv", low_memory=False)
     yield compared("export", ours, "to_csv", seconds(lambda: table.to_csv("theirs.csv"), 1)[0])
 
     many, few = (taken(in_classes(n), "audit p.h5 --target strain --models svm") for n in (200, 4))

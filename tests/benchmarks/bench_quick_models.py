@@ -14,7 +14,7 @@ from support.spectra import DATA
 
 
 def cases():
-    yield "simulated, 1,440 x 1,024", study(3, 48, 10, 1024), Roles(target="strain")
+    yield "simulated", study(3, 96, 15, 1024), Roles(target="strain")
     # Smaller sets never get a quicker form.
     for title, contents, target, batch, _ in real_cases() if DATA.is_dir() else ():
         if len(contents.labels) > 400:

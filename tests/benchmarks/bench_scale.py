@@ -63,7 +63,7 @@ def leave_only_on_disk(folder):
 
 
 def cost(stage, folder):
-    """Seconds, the window's longest pause, and the most GiB that the process and its workers held."""
+    """Seconds, the window's longest pause, and the peak GiB of the process and its workers."""
     with tempfile.TemporaryFile() as said:
         command = [sys.executable, stages.__file__, stage, folder]
         child, most = psutil.Popen(command, stdout=said, stderr=said), 0

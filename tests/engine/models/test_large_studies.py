@@ -1,12 +1,13 @@
 """The quicker forms that models take in a large study."""
 
 import numpy as np
-import pytest
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
+from ramanplate.engine.bands.comparing import compare
+from ramanplate.engine.bands.contrast import Pair
 from ramanplate.engine.base.parallel import threads
 from ramanplate.engine.models import MODELS
 from ramanplate.engine.models.forest import Forest
@@ -16,8 +17,6 @@ from ramanplate.engine.models.svm import RidgeKernels, Svm
 from ramanplate.engine.models.target import Classes
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
-from ramanplate.engine.saved.model import load_model, save_model
-from ramanplate.engine.saved.predicting import predict
 from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
 from support.spectra import audited, contents_of, study
@@ -27,59 +26,47 @@ INTENSITY, LABELS = study(signal=0.06)
 CLASSES = np.array(LABELS["strain"])
 
 
-def summed(rows, width):
-    return np.column_stack(
-        [rows[:, at : at + width].sum(1) for at in range(0, rows.shape[1], width)]
-    )
-
-
 def test_studies_of_the_papers_sizes_get_the_papers_methods():
     assert MODELS["rf"].suited(248, 1400, 9) == Forest(trees=300)
     assert MODELS["lasso"].suited(248, 1400, 9) == MODELS["lasso"].suited(4500, 640, 2) == Lasso()
-    assert MODELS["rf"].suited(7200, 2048, 8).quick
+    assert MODELS["rf"].suited(7200, 2048, 8) == Forest(trees=300, draws=500)
     assert MODELS["pca_lasso"].suited(7200, 2048, 8) == PcaLasso(quick=True)
 
 
-def test_the_quick_forest_is_scikit_learns_extra_trees_on_bins():
-    ours = Forest(trees=30, quick=True).fit(Lesson.ungrouped(INTENSITY[::2], Classes(CLASSES[::2])))
-    bins = summed(INTENSITY, ours.width) * ours.scale
-    plain = ExtraTreesClassifier(30, class_weight="balanced", random_state=0)
-    plain.fit(bins[::2], CLASSES[::2])
-    assert ours.width > 1
-    assert np.allclose(ours.scores(INTENSITY), plain.predict_proba(bins))
-    assert (len(ours.importances), ours.importances.sum()) == (INTENSITY.shape[1], pytest.approx(1))
+def test_the_quick_forest_is_scikit_learns_with_fewer_draws():
+    lesson = Lesson.ungrouped(INTENSITY[::2], Classes(CLASSES[::2]))
+    ours = Forest(trees=30, draws=20).fit(lesson)
+    plain = RandomForestClassifier(30, class_weight="balanced", max_samples=20, random_state=0)
+    plain.fit(INTENSITY[::2], CLASSES[::2])
+    assert np.allclose(ours.scores(INTENSITY), plain.predict_proba(INTENSITY))
 
 
-@pytest.mark.parametrize("kind", [Lasso, PcaLasso])
-def test_a_quick_lasso_has_weights_on_points_that_give_its_answers_on_bins(kind, monkeypatch):
-    intensity, labels = study(signal=0.3)
-    target = Classes(np.array(labels["strain"]))
-    quick = kind(quick=True).fit(Lesson.ungrouped(intensity, target))
-    bins = summed(intensity, -(-intensity.shape[1] // 256))
-    monkeypatch.setattr("ramanplate.engine.models.linear.FOLDS", 5)
-    exact = kind().fit(Lesson.ungrouped(bins, target))
-    assert quick.variables > 0
-    assert np.allclose(quick.scores(intensity), exact.scores(bins), atol=1e-6)
-
-
-def test_results_say_that_they_took_a_quicker_model_and_a_saved_one_keeps_its_bins(
-    tmp_path, monkeypatch
-):
-    monkeypatch.setattr("ramanplate.engine.models.model.processes", threads)
+def test_results_say_that_they_took_a_quicker_model_unless_the_exact_one_is_asked_for(monkeypatch):
+    monkeypatch.setitem(MODELS, "rf", Forest(trees=50))
     contents = contents_of(*study(sites=60))
-    analysis = audited(contents, models=("svm", "rf"), permutations=9)
-    assert "extremely randomised" in analysis.model_texts["rf"]
-    assert any("The study is large, so Forest is" in note for note in analysis.notes)
-    assert not any("large" in note for note in audited(contents_of(*study())).notes)
+    quick, exact = (
+        audited(contents, models=("svm", "rf"), permutations=9, exact=each)
+        for each in (False, True)
+    )
+    assert "each from at most 500 spectra" in quick.model_texts["rf"]
+    assert "The study is large, so Forest is" in " ".join(quick.notes)
+    assert "Shuffled folds and the batch probe take a random forest (40" in " ".join(quick.notes)
+    assert exact.model_texts["rf"] == Forest(trees=50).described
+    assert "forest" not in " ".join(exact.notes)
 
     model = train(contents, Settings(roles=Roles(target="strain"), models=("rf",)), Progress())
-    save_model(model, tmp_path / "m.h5")
-    assert any("The study is large" in note for note in model.about.notes)
-    loaded, fresh = (
-        predict(m, contents, Progress()) for m in (load_model(tmp_path / "m.h5"), model)
-    )
-    assert loaded.scores.equals(fresh.scores)
-    assert (loaded.predicted == contents.labels["strain"]).mean() > 0.95
+    assert "The study is large" in " ".join(model.about.notes)
+    assert model.about.held_out.pooled_mcc == quick.cell("held_out", "rf").pooled_mcc
+
+
+def test_a_large_comparison_names_its_quicker_lassos(monkeypatch):
+    monkeypatch.setattr("ramanplate.engine.models.linear._MOST_WORK", 100)
+    monkeypatch.setattr("ramanplate.engine.bands.comparing.processes", threads)
+    settings, pair = Settings(roles=Roles(target="strain")), Pair(classes=("s0", "s1"))
+    found = compare(contents_of(*study()), settings, pair, Progress())
+    assert "on up to 2,000 spectra" in found.outcomes["lasso"].quicker
+    assert not found.outcomes["pca_lda"].quicker
+    assert "The study is large, so Lasso is" in " ".join(found.notes)
 
 
 def many_classes(signal, seed=0):

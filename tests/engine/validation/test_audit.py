@@ -267,9 +267,9 @@ def test_a_subset_is_even_over_units_keeps_rare_classes_and_is_named(monkeypatch
         monkeypatch.setattr(module, "MOST_LEARNED", 12)
     units = np.repeat([0, 1, 2], [50, 10, 2])
     lesson = model.Lesson(np.zeros((62, 1)), Classes(units), Groups(units * 0, units), units * 0)
-    assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
+    assert np.bincount(units[lesson.affordable(np.arange(62), 12)]).tolist() == [5, 5, 2]
     lesson = model.Lesson.ungrouped(np.zeros((62, 1)), Classes(units))
-    assert np.bincount(units[lesson.affordable(np.arange(62))]).tolist() == [5, 5, 2]
+    assert np.bincount(units[lesson.affordable(np.arange(62), 12)]).tolist() == [5, 5, 2]
 
     learned, fit = [], Svm.fit
     monkeypatch.setattr(Svm, "fit", lambda s, on: learned.append(len(on.classes)) or fit(s, on))
