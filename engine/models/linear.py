@@ -7,12 +7,12 @@ import numpy as np
 
 from ..progress import Progress
 from .model import Fitted, Lesson, Model
-from .tuning import FOLDS, Tuning, probabilities_of, tune
+from .tuning import Tuning, probabilities_of, tune
 
 _EXPLAINED = 0.9
 # Spectra × points × sets of weights. Both papers' studies stay under it, and get the exact Lasso.
 _MOST_WORK = 5_000_000
-_QUICK_SPECTRA, _QUICK_FOLDS = 2000, 5
+_QUICK_SPECTRA = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Linear(Fitted):
 class Lasso(Model):
     """Logistic regression with an L1 penalty, which is tuned by cross-validation.
 
-    quick: whether it learns from a subset, with fewer folds.
+    quick: whether it learns from a subset. Fewer folds or wider points would cost accuracy.
     """
 
     title: ClassVar[str] = "Lasso"
@@ -52,7 +52,7 @@ class Lasso(Model):
 
     @property
     def described(self) -> str:
-        how = f" on up to {_QUICK_SPECTRA:,} spectra, tuned in up to {_QUICK_FOLDS} folds"
+        how = f" on up to {_QUICK_SPECTRA:,} spectra"
         return self._DESCRIBED + how if self.quick else self._DESCRIBED
 
     @property
@@ -61,11 +61,11 @@ class Lasso(Model):
 
     def suited(self, spectra: int, points: int, classes: int) -> Model:
         is_large = spectra * points * (classes if classes > 2 else 1) > _MOST_WORK
-        return type(self)(quick=True) if is_large else self
+        return type(self)(quick=True) if is_large and spectra > _QUICK_SPECTRA else self
 
     def fit(self, lesson: Lesson) -> Linear:
         names, codes = np.unique(lesson.classes, return_inverse=True)
-        fold_of = lesson.groups.folds(codes, lesson.seed, _QUICK_FOLDS if self.quick else FOLDS)
+        fold_of = lesson.groups.folds(codes, lesson.seed)
         tuning = self._tuned(lesson.intensity, codes, fold_of, lesson.progress)
         chosen = tuning.chosen
         return Linear(names, *tuning.solutions[chosen], tuning.variables[chosen], tuning)

@@ -39,7 +39,7 @@ class Groups:
         """The groups of these spectra."""
         return Groups(self.batches[rows], self.units[rows], self.given)
 
-    def folds(self, classes: np.ndarray, seed: int, most: int = FOLDS) -> np.ndarray:
+    def folds(self, classes: np.ndarray, seed: int) -> np.ndarray:
         """Each spectrum's fold. Groups are dealt out class by class, so that folds are mixed."""
         if self.given:
             return self.batches
@@ -48,7 +48,7 @@ class Groups:
         _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
         order = np.random.default_rng(seed).permutation(len(firsts))
         order = order[np.argsort(classes[firsts][order], kind="stable")]
-        return (np.argsort(order) % most)[group_of]
+        return (np.argsort(order) % FOLDS)[group_of]
 
 
 @dataclass(frozen=True, eq=False)

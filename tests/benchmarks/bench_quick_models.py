@@ -26,10 +26,13 @@ def measure():
         found = make_study(contents, Settings(roles=roles), Progress())
         lesson, said = found.lesson(Progress()), []
         for name in ("rf", "lasso", "pca_lasso"):
+            quicker = MODELS[name].suited(len(lesson.classes), 10**4, len(found.classes))
+            if quicker == MODELS[name]:
+                continue
             with MODELS[name].pool() as pool:
                 exact, quick = (
                     cross_validate(pool, model, lesson, found.folds).wait(Progress()).score
-                    for model in (MODELS[name], MODELS[name].suited(10**4, 10**4, 2))
+                    for model in (MODELS[name], quicker)
                 )
             said.append(f"{name} {exact:.3f}, {quick:.3f}")
         yield f"{title}, {np.shape(lesson.intensity)}: {'; '.join(said)}"

@@ -12,7 +12,6 @@ from ramanplate.engine.demo import open_demo
 from ramanplate.engine.progress import Progress
 from ramanplate.hardware.instrument import Instrument
 from support.rigs import FAST
-from support.window import start_run
 from watching import launch, watch
 
 
@@ -40,7 +39,7 @@ def _script(window, folder):
             document.audit(AUDIT)
         return window.station.runner is None
 
-    start_run(window)
+    window.workspace.acquire.main.click()
     yield "run ended", has_ended
     yield "all shown", lambda: not window.jobs.busy
     print(f"beside {len(document.analyses) - 1} audits, at most {np.max(held) / 2**30:.2f} GiB")

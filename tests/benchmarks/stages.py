@@ -30,7 +30,7 @@ COMMANDS = [
     "rescue p.h5 rescued.h5",
 ]
 
-# Each action gets ready, and yields. After that it yields whenever the window must finish its work.
+# Each action gets ready, and yields. Then it yields what to wait for, or None for all the work.
 
 
 def opening(window):
@@ -92,7 +92,8 @@ def predicting(space):
 def previewing(space):
     yield
     space.go_to("Report")
-    yield
+    preview = space.results.pages["Preview"]
+    yield lambda: preview.view.status.text().startswith("The saved report")
 
 
 ACTIONS = {
@@ -111,7 +112,7 @@ ACTIONS = {
 
 
 def in_window(action):
-    from support.window import opened_window, settle
+    from support.window import QUIET_S, opened_window, settle
 
     failures = []
     with opened_window(Path.cwd() / ("none" if action is opening else "p.h5")) as window:
@@ -120,8 +121,9 @@ def in_window(action):
         next(steps)
         settle(window)
         began = time.perf_counter()
-        pause = max([settle(window) for _ in steps])
-        print("took:", time.perf_counter() - began, pause)
+        pauses = [(settle(window, until), until) for until in steps]
+        idle = QUIET_S * sum(until is None for _, until in pauses)
+        print("took:", time.perf_counter() - began - idle, max(pause for pause, _ in pauses))
         if action is predicting:
             window.workspace.predictor.use(None, None)
     assert not failures, failures

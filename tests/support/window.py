@@ -11,6 +11,9 @@ from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.gui.base.appearance import LIGHT, choose_theme
 from ramanplate.gui.shell.main_window import MainWindow
 
+# Work counts as done once there has been none for this long.
+QUIET_S = 0.15
+
 
 def settle(window, until=None):
     """Run the event loop until something is so or, by default, until all work is done.
@@ -24,7 +27,7 @@ def settle(window, until=None):
         pause, turned = max(pause, time.monotonic() - turned), time.monotonic()
         if window.jobs.busy or window.station.connecting:
             quiet_since = time.monotonic()
-        if until() if until else time.monotonic() - quiet_since > 0.15:
+        if until() if until else time.monotonic() - quiet_since > QUIET_S:
             break
         time.sleep(0.001)
     for _ in range(3):  # Views update, and then they are painted.

@@ -61,10 +61,11 @@ def test_results_say_that_they_took_a_quicker_model_unless_the_exact_one_is_aske
 
 def test_a_large_comparison_names_its_quicker_lassos(monkeypatch):
     monkeypatch.setattr("ramanplate.engine.models.linear._MOST_WORK", 100)
+    monkeypatch.setattr("ramanplate.engine.models.linear._QUICK_SPECTRA", 30)
     monkeypatch.setattr("ramanplate.engine.bands.comparing.processes", threads)
     settings, pair = Settings(roles=Roles(target="strain")), Pair(classes=("s0", "s1"))
     found = compare(contents_of(*study()), settings, pair, Progress())
-    assert "on up to 2,000 spectra" in found.outcomes["lasso"].quicker
+    assert "on up to 30 spectra" in found.outcomes["lasso"].quicker
     assert not found.outcomes["pca_lda"].quicker
     assert "The study is large, so Lasso is" in " ".join(found.notes)
 
