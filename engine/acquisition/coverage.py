@@ -42,14 +42,17 @@ def differing(planned: dict[str, str], measured: dict[str, str], names: list[str
 
 def relabelled(contents: Contents, plate: Layout) -> set[str]:
     """The wells that got other labels since they were measured, and so await a new measurement."""
-    latest, found = latest_labels(contents, plate.name), set()
+    changed = {}
     for name, number in _latest_runs(contents, plate.name).items():
         then, now = contents.runs[number].plate.wells[name], plate.wells.get(name)
-        if now and now != then and name in latest:
-            names = list(then.spectrum_labels | now.spectrum_labels)
-            if differing(now.spectrum_labels, latest[name], names):
-                found.add(name)
-    return found
+        if now and now != then:
+            changed[name] = now.spectrum_labels, list(then.spectrum_labels | now.spectrum_labels)
+    latest = latest_labels(contents, plate.name) if changed else {}
+    return {
+        name
+        for name, (labels, names) in changed.items()
+        if name in latest and differing(labels, latest[name], names)
+    }
 
 
 def visited(contents: Contents, plate: Layout) -> set[str]:
@@ -68,28 +71,25 @@ def wells_left(contents: Contents, plate: Layout) -> list[str]:
     return left if any(plate.wells[name].holds_cells for name in left) else []
 
 
-def qualities(contents: Contents, plate: Layout) -> dict[str, list[str]]:
-    """By well, the quality of each spectrum of its latest run. Relabelled wells have none yet."""
+def qualities(contents: Contents, plate: Layout) -> tuple[dict[str, list[str]], set[str]]:
+    """By well, the quality of each spectrum of its latest run. Relabelled wells have none yet.
+
+    With it come the wells that were ended early, since they had enough.
+    """
     rows = _latest_spectra(contents, plate.name)
     rows = rows[~rows["well"].isin(relabelled(contents, plate))]
     found: dict[str, list[str]] = {}
     for well, quality in zip(rows["well"].tolist(), rows["quality"].tolist(), strict=True):
         found.setdefault(well, []).append(quality)
-    return found
-
-
-def complete(contents: Contents, plate: str) -> set[str]:
-    """The wells whose latest measurement was ended early, since it had enough."""
-    rows = _latest_spectra(contents, plate)
-    return set(rows["well"][column(contents.origin, "why_sites")[rows.index].isin(ENDS_EARLY)])
+    ended_early = column(contents.origin, "why_sites")[rows.index].isin(ENDS_EARLY)
+    return found, set(rows["well"][ended_early])
 
 
 def _latest_spectra(contents: Contents, plate: str) -> pd.DataFrame:
     rows = run_spectra(contents, plate)
     rows = rows[rows["run"] == rows["well"].map(_latest_runs(contents, plate))]
-    return rows[
-        rows["source"] == rows.groupby("well")["source"].transform("last")
-    ]  # Its last round.
+    last_round = rows.groupby("well")["source"].transform("last")
+    return rows[rows["source"] == last_round]
 
 
 def _latest_runs(contents: Contents, plate: str) -> dict[str, int]:

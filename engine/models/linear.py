@@ -34,7 +34,8 @@ class Linear(Fitted):
 class Lasso(Model):
     """Logistic regression with an L1 penalty, which is tuned by cross-validation.
 
-    quick: whether it learns from a subset. Fewer folds or wider points would cost accuracy.
+    quick: whether it learns from a subset, and leaves its path soon after the best lambda.
+    Fewer folds or wider points would cost accuracy.
     """
 
     title: ClassVar[str] = "Lasso"
@@ -73,7 +74,7 @@ class Lasso(Model):
     def _tuned(
         self, values: np.ndarray, codes: np.ndarray, fold_of: np.ndarray, progress: Progress
     ) -> Tuning:
-        return tune(values, codes, fold_of, progress)
+        return tune(values, codes, fold_of, progress, hasty=self.quick)
 
 
 class PcaLda(Model):
@@ -119,7 +120,7 @@ class PcaLasso(Lasso):
         self, values: np.ndarray, codes: np.ndarray, fold_of: np.ndarray, progress: Progress
     ) -> Tuning:
         centre, components, _ = _components(values)
-        tuning = tune((values - centre) @ components, codes, fold_of, progress)
+        tuning = tune((values - centre) @ components, codes, fold_of, progress, hasty=self.quick)
         path = [(components @ w, b - centre @ components @ w) for w, b in tuning.solutions]
         return replace(tuning, solutions=path)
 

@@ -16,6 +16,8 @@ _FEWEST_GROUPS = 3
 _AT_A_TIME = 5
 # The path is left once the deviance is a standard error above a minimum this far back.
 _PAST_MINIMUM = 15
+# A hasty path is left sooner once it uses many points, since each step then is slow.
+_MANY_POINTS, _PAST_MINIMUM_IN_HASTE = 100, 5
 _LEAST_PROBABILITY = 1e-5
 
 Solution = tuple[np.ndarray, np.ndarray]
@@ -103,11 +105,12 @@ def tune(
     fold_of: np.ndarray,
     progress: Progress,
     whole_path: bool = False,
+    hasty: bool = False,
 ) -> Tuning:
     """The Lasso's path on (spectra, points) `values`, with each lambda's deviance in the folds.
 
     `classes` counts from 0 with none missing. The path stops well past the least deviance, unless
-    `whole_path` is set.
+    `whole_path` is set. If `hasty`, it may stop just past it.
     """
     path, solutions = Path(values, classes), list[Solution]()
     lambdas = path.lambdas()
@@ -130,6 +133,8 @@ def tune(
             error = np.sqrt(np.average((table - mean) ** 2, 0, sizes) / (len(folds) - 1))
             best = mean.argmin()
             past = len(mean) - best > _PAST_MINIMUM and mean[-1] > mean[best] + error[best]
+            if hasty and solutions[-1][0].any(axis=1).sum() > _MANY_POINTS:
+                past = len(mean) - best > _PAST_MINIMUM_IN_HASTE
             progress.check()
             if path.ended or (past and not whole_path):
                 break

@@ -111,7 +111,7 @@ class AcquirePanel(Panel):
         if number is None and not left:
             said += " It is finished."
             filled = [name for name, well in plate.wells.items() if well.holds_cells]
-            if nothing := distinct(set(filled) - set(coverage.qualities(contents, plate))):
+            if nothing := distinct(set(filled) - set(coverage.qualities(contents, plate)[0])):
                 said += f" Nothing came from {listing(nothing, len(nothing))}."
             return f"{said} To measure wells again, select them."
         if number is None:

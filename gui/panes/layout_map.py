@@ -47,6 +47,7 @@ class LayoutMap(QWidget):
         self._key = _QUALITIES
         self._predicted: dict[str, np.ndarray] = {}
         self._probe, self._visited, self._complete = "", set[str](), set[str]()
+        self._sites = 0
         self.plates = Tabs("Plate")
         self.plates.currentChanged.connect(
             lambda at: planner.turn_to(planner.design.plates[at].name)
@@ -140,9 +141,9 @@ class LayoutMap(QWidget):
         found = self._predictor.predictions
         self.predicted.setVisible(planner.measuring and self._predictor.model is not None)
         if planner.measuring:
-            self._qualities = coverage.qualities(planner.document.project.contents, plate)
-            self._visited = coverage.visited(planner.document.project.contents, plate)
-            self._complete = coverage.complete(planner.document.project.contents, plate.name)
+            contents, self._sites = planner.document.project.contents, planner.method.sites
+            self._qualities, self._complete = coverage.qualities(contents, plate)
+            self._visited = coverage.visited(contents, plate)
             self._key, self._predicted = _QUALITIES, {}
             if found and self.predicted.isChecked():
                 self._take_predictions(found)
@@ -196,7 +197,7 @@ class LayoutMap(QWidget):
         shown += ["to do"] * (len(done) - len(shown))
         rest = "no sample" if name in self._visited else "to do"
         if name not in self._complete:
-            shown += [rest] * (planner.method.sites - len(shown))
+            shown += [rest] * (self._sites - len(shown))
         return Fill(tuple(shown), tuple(self._key[quality] for quality in shown))
 
     def _look(self, name: str, well: Well, colours: dict[str, str]) -> Look:

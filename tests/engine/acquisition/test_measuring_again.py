@@ -38,7 +38,7 @@ def test_only_a_correction_changes_measured_spectra(connect, empty, how, label, 
     plate = change(empty, how)
     assert empty.contents.labels.equals(measured)
     assert coverage.wells_left(empty.contents, plate) == ["A2"]
-    assert list(coverage.qualities(empty.contents, plate)) == ["A1"]
+    assert list(coverage.qualities(empty.contents, plate)[0]) == ["A1"]
     assert correcting.disagreements(empty.contents, plate) == {label: ["A2"]}
     empty.edit("correct", correcting.correction(empty.contents, plate, label, ["A2"]))
     assert empty.contents.labels[label].tolist()[2:] == [corrected] * 2

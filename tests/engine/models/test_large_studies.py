@@ -15,10 +15,12 @@ from ramanplate.engine.models.linear import Lasso, PcaLasso
 from ramanplate.engine.models.model import Lesson
 from ramanplate.engine.models.svm import RidgeKernels, Svm
 from ramanplate.engine.models.target import Classes
+from ramanplate.engine.models.tuning import tune
 from ramanplate.engine.progress import Progress
 from ramanplate.engine.roles import Roles
 from ramanplate.engine.saved.training import train
 from ramanplate.engine.validation.analysis import Settings
+from support.glmnet import generated
 from support.spectra import audited, contents_of, study
 from support.studies import verdict_of
 
@@ -68,6 +70,14 @@ def test_a_large_comparison_names_its_quicker_lassos(monkeypatch):
     assert "on up to 30 spectra" in found.outcomes["lasso"].quicker
     assert not found.outcomes["pca_lda"].quicker
     assert "The study is large, so Lasso is" in " ".join(found.notes)
+
+
+def test_a_hasty_path_is_shorter_and_chooses_the_same_model():
+    case = generated(600, 400, 4)
+    full, hasty = (tune(*case, Progress(), hasty=each) for each in (False, True))
+    assert len(hasty.lambdas) < len(full.lambdas)
+    assert hasty.chosen == full.chosen > 0
+    assert np.allclose(hasty.solutions[hasty.chosen][0], full.solutions[full.chosen][0])
 
 
 def many_classes(signal, seed=0):
