@@ -52,10 +52,9 @@ class AuditQuestion(Question):
         more = self.add_more()
         always = label("Models besides the SVM", bold=True)
         more.add(configured(always, toolTip=tip(MODELS[HEADLINE_MODEL].about)))
-        boxes = list(self.models.values())
+        boxes = [*self.models.values(), self.exact]
         for at in range(0, len(boxes), 2):
             more.add(*boxes[at : at + 2])
-        more.add(self.exact)
         more.heading("Ways to even out batches")
         more.add(*self.corrections.values())
         more.add(self.as_published)
