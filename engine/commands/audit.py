@@ -85,17 +85,18 @@ class _Announcer:
             return
         if self._told is None:
             headline = sentences.headline(analysis)
-            say([headline]) if self._as_json else show(headline)
+            if self._as_json:
+                say([headline])
+            else:
+                show(headline)
         elif sys.stderr.isatty():
             say(_score_line(cell) for cell in analysis.cells[self._told :] if not cell.declined)
         self._told = len(analysis.cells)
 
 
 def _score_line(cell: Cell) -> str:
-    method, scheme = (
-        sentences.method_title(cell.model, cell.correction),
-        cell.scheme.replace("_", " "),
-    )
+    method = sentences.method_title(cell.model, cell.correction)
+    scheme = cell.scheme.replace("_", " ")
     return f"{method}, {scheme}: MCC {sentences.score_text(cell.pooled_mcc)}"
 
 

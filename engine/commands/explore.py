@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
 from pathlib import Path
 from typing import get_args
 
@@ -22,7 +21,6 @@ from ..exports.guard import check_output
 from ..measures.definitions import Measures
 from ..measures.values import cleaned, measure
 from ..processing import process
-from ..project.store import Project, read_project
 from ..unmixing import result as unmixing
 from ..unmixing import sentences as mixture_sentences
 from ..unmixing.components import find_components
@@ -54,15 +52,7 @@ def run(args: Namespace) -> int:
         raise UserError(f"--clusters takes 1 to {MOST_CLUSTERS}.")
     if args.components is not None and not 2 <= args.components <= MOST_COMPONENTS:
         raise UserError(f"--components takes 2 to {MOST_COMPONENTS}.")
-    with ExitStack() as stack:
-        progress = stack.enter_context(progress_bar())
-        project = stack.enter_context(Project(args.project)) if args.store else None
-        if project:
-            say(project.notes)
-            options.store_facts(args, project)
-        contents = options.with_facts(
-            args, project.contents if project else read_project(args.project, say)
-        )
+    with progress_bar() as progress, options.opened(args) as (project, contents):
         check_output(args.out, TABLE_TYPES, contents)
         roles, labels = options.untargeted_roles(args, contents), contents.sample_labels
         settings = options.settings(args, contents, roles=roles)

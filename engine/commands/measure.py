@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import ExitStack
 from pathlib import Path
 from typing import get_args
 
@@ -18,7 +17,6 @@ from ..measures.ready_made import ready_made, with_ready_made
 from ..measures.values import cleaned, measure
 from ..processing import process
 from ..project.contents import Contents
-from ..project.store import Project, read_project
 from ..responses import sentences
 from ..responses.comparing import compare_measures
 from ..responses.result import Asked, Fit, Response
@@ -54,15 +52,7 @@ def run(args: Namespace) -> int:
     """Write a row for each spectrum, and print any comparisons. Returns the exit status."""
     if not args.target and (args.against is not None or args.fit != "auto"):
         raise UserError("--against and --fit need --by, the label to compare by.")
-    with ExitStack() as stack:
-        progress = stack.enter_context(progress_bar())
-        project = stack.enter_context(Project(args.project)) if args.store else None
-        if project:
-            say(project.notes)
-            options.store_facts(args, project)
-        contents = options.with_facts(
-            args, project.contents if project else read_project(args.project, say)
-        )
+    with progress_bar() as progress, options.opened(args) as (project, contents):
         check_output(args.out, TABLE_TYPES, contents)
         measures, settings = _measures(args, contents), options.settings(args, contents)
         recipe, roles = settings.recipe or contents.recipe, options.untargeted_roles(args, contents)

@@ -2,6 +2,8 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..base.errors import UserError
 from ..data.labels import column, find_label
@@ -15,7 +17,7 @@ from ..preprocessing.recipe import PRESETS, Recipe, load_recipe
 from ..progress import Progress
 from ..project.contents import Contents
 from ..project.edits import Several
-from ..project.store import Project
+from ..project.store import Project, read_project
 from ..roles import Roles
 from ..validation.analysis import Settings
 from ..validation.inputs import checked
@@ -112,6 +114,18 @@ def store_facts(args: Namespace, project: Project) -> None:
         added = [name for name in labelled.labels if name not in project.contents.labels]
         project.record(edit)
         say(f'"{name}" is now a label of the project.' for name in added)
+
+
+@contextmanager
+def opened(args: Namespace) -> Iterator[tuple[Project | None, Contents]]:
+    """The project if there is --store, and its contents `with_facts`. Else it is only read."""
+    if not args.store:
+        yield None, with_facts(args, read_project(args.project, say))
+        return
+    with Project(args.project) as project:
+        say(project.notes)
+        store_facts(args, project)
+        yield project, with_facts(args, project.contents)
 
 
 def _named_facts(args: Namespace, contents: Contents) -> Several:
