@@ -19,7 +19,8 @@ UNSTEADY = "unsteady"
 # The label of a time course's rounds.
 TIME = "time"
 # An adaptive run's floors. Rays are rejected between frames, and outliers found among sites.
-FEWEST_FRAMES, FEWEST_SITES = 2, 10
+# On bright samples, these are as many as fit in an eighth of the fixed default's time.
+FEWEST_FRAMES, FEWEST_SITES = 2, 11
 # On real data, more spectra of one sample than this gained nothing.
 ENOUGH_SITES = 16
 BLANK_SITES = 3

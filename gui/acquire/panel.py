@@ -218,8 +218,8 @@ class AcquirePanel(Panel):
         def confirm(well: str) -> None:
             notifier.ask(
                 self,
-                f"Is the probe over the centre of well {well}? If it is not, answer No and "
-                "register the plate again before resuming.",
+                f"Is plate {plate.name} on the stage, with the probe over the centre of well "
+                f"{well}? If not, answer No and register the plate again before resuming.",
                 partial(self._run, number),
             )
 

@@ -7,7 +7,8 @@ from loky import get_reusable_executor
 
 from support.measured_studies import outcome
 
-STUDIES, WITHOUT_A_DIFFERENCE = 30, 60
+# By brightness. Thirty studies tell a loss only to within 0.02, which is too coarse at full light.
+STUDIES, WITHOUT_A_DIFFERENCE = {1: 120, 0.2: 30, 0.03: 30}, 60
 
 
 def both(studies, **case):
@@ -24,10 +25,10 @@ def both(studies, **case):
 
 
 def measure():
-    for brightness in (1, 0.2, 0.03):
-        fixed, adaptive = both(STUDIES, brightness=brightness)
+    for brightness, studies in STUDIES.items():
+        fixed, adaptive = both(studies, brightness=brightness)
         (hours, score, _), (less, other, _) = fixed.mean(axis=0), adaptive.mean(axis=0)
-        error = (fixed - adaptive)[:, 1].std(ddof=1) / np.sqrt(STUDIES)
+        error = (fixed - adaptive)[:, 1].std(ddof=1) / np.sqrt(studies)
         yield (
             f"brightness {brightness:.0%}: {hours:.2f} h fixed, {less:.2f} h adaptive, "
             f"1/{hours / less:.1f}; MCC by well {score:.3f} and {other:.3f}, ± {error:.3f}"

@@ -284,7 +284,8 @@ def test_a_real_run_resumes_only_after_a_well_is_confirmed_and_closing_switches_
     user.open(tmp_path / "p.h5")
     user.press("Connect")
     user.press("Resume run")
-    assert "centre of well A1" in user.showing(QMessageBox).text()
+    asked = user.showing(QMessageBox).text()
+    assert f"plate {plate.name} on the stage" in asked and "centre of well A1" in asked
     assert not wasatch.laser_on
     user.press("Yes")
     user.until(lambda: wasatch.laser_on and banner(user) == "● LASER ON")
