@@ -1,17 +1,22 @@
 """The random forest of the yeast paper."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isqrt
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from .model import Fitted, Lesson, Model
 
-# In a study of over twice the paper's size, a tree draws this many spectra, or so many a class.
-_DRAWS, _DRAWS_A_CLASS = 500, 50
+if TYPE_CHECKING:  # It is imported at the first fit, since numba is slow to load.
+    from .tree import Nodes
+
+# In a study of over four times the paper's size, a tree draws this many spectra, or so many a class.
+_DRAWS, _DRAWS_A_CLASS = 1000, 50
 _TREES_FOR_COMPARISON = 40
 _SCORED_AT_A_TIME = 500
 
@@ -50,7 +55,7 @@ class Trees(Fitted):
 
 
 class Forest(Model):
-    """scikit-learn's random forest with balanced classes. `draws` is its `max_samples`."""
+    """Breiman's random forest with balanced classes. `draws` is scikit-learn's `max_samples`."""
 
     title: ClassVar[str] = "Forest"
     about: ClassVar[str] = "A random forest. Slower, and shows which bands it used."
@@ -77,43 +82,44 @@ class Forest(Model):
         # The trees treat values within 1e-7 as equal. Scaling by a power of two loses no digit.
         scale = 2.0 ** -np.round(np.log2(values.std(axis=0).mean() or 1))
         names, codes = np.unique(lesson.classes, return_inverse=True)
-        trees = list(self._grown(np.asfortranarray(values * scale, np.float32), codes, lesson))
-        sizes = [tree.node_count for tree in trees]
+        trees = list(self._grown(values * scale, codes, lesson))
+        sizes = [len(tree.points) for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
-        children = np.vstack([np.column_stack([t.children_left, t.children_right]) for t in trees])
-        importances = np.sum([tree.compute_feature_importances() for tree in trees], axis=0)
+        children, points, thresholds, counts = map(np.concatenate, zip(*trees, strict=True))
+        children = np.where(children < 0, -1, children + np.repeat(roots, sizes)[:, None])
+        gains = _gains(children, counts)
+        # Each tree has the same say.
+        gains /= np.repeat(np.add.reduceat(gains, roots), sizes).clip(1e-12)
+        importances = np.bincount(points, gains, values.shape[1])
         return Trees(
             classes=names,
             scale=scale,
             roots=roots,
-            children=np.where(children < 0, -1, children + np.repeat(roots, sizes)[:, None]),
-            points=np.concatenate([tree.feature for tree in trees]),
-            thresholds=np.concatenate([tree.threshold for tree in trees]),
-            shares=np.vstack([tree.value[:, 0] for tree in trees]),
+            children=children,
+            points=points,
+            thresholds=thresholds,
+            shares=counts / counts.sum(axis=1, keepdims=True),
             importances=importances / (importances.sum() or 1),
         )
 
-    def _grown(self, values: np.ndarray, codes: np.ndarray, lesson: Lesson) -> Iterator[Any]:
-        """The very trees of `RandomForestClassifier`.
+    def _grown(self, values: np.ndarray, codes: np.ndarray, lesson: Lesson) -> Iterator[Nodes]:
+        """Spectra and seeds are drawn as `RandomForestClassifier` draws them."""
+        from .tree import grow, ranked
 
-        Its builder is called directly. The estimator spends a third of its time on checks, holds
-        the interpreter meanwhile, and cannot be cancelled.
-        """
-        from sklearn.tree._criterion import Gini
-        from sklearn.tree._splitter import BestSplitter
-        from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
-
-        (spectra, points), sizes, most = values.shape, np.bincount(codes), np.iinfo(np.int32).max
-        balanced, classes = (spectra / (len(sizes) * sizes))[codes], np.array([len(sizes)], np.intp)
-        truth, random = codes[:, None].astype(float), np.random.RandomState(lesson.seed)
+        data, (spectra, points), sizes = ranked(values, codes), values.shape, np.bincount(codes)
+        balanced, most = (spectra / (len(sizes) * sizes))[codes], np.iinfo(np.int32).max
+        random = np.random.RandomState(lesson.seed)
         draws, chances = min(self.draws or spectra, spectra), balanced / balanced.sum()
         for seed in random.randint(most, size=self.trees):
             lesson.progress.check()
             random.seed(seed)
-            drawn = random.choice(spectra, draws, p=chances)
-            weights = np.bincount(drawn, minlength=spectra).astype(float)
+            drawn = np.bincount(random.choice(spectra, draws, p=chances), minlength=spectra)
             random.seed(seed)
-            splitter = BestSplitter(Gini(1, classes), isqrt(points), 1, 0, random, None)
-            tree = Tree(points, classes, 1)
-            DepthFirstTreeBuilder(splitter, 2, 1, 0, most, 0).build(tree, values, truth, weights)
-            yield tree
+            yield grow(data, drawn, isqrt(points), int(random.randint(most)))
+
+
+def _gains(children: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """(nodes,): by how much each node's cut lowers the Gini impurity of its draws."""
+    draws = counts.sum(axis=1)
+    impurity = draws - (counts**2).sum(axis=1) / draws
+    return np.where(children[:, 0] < 0, 0, impurity - impurity[children].sum(axis=1)).clip(0)
