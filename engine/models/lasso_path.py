@@ -14,6 +14,7 @@ TOLERANCE = 1e-3
 # What single precision can tell of a gradient.
 _ROUNDING = 1e-8
 _MOST_STEPS = 200
+_DAMPINGS = np.geomspace(1e-8, 1, 9)
 # glmnet ends a path once this much deviance is explained, or a step explains less than that.
 _ENOUGH, _LEAST_GAIN = 0.999, 1e-5
 
@@ -25,14 +26,17 @@ class Path:
     row each. Column 0 is the intercept.
     """
 
-    def __init__(self, values: np.ndarray, classes: np.ndarray) -> None:
-        self._centre, self._x = values.mean(axis=0), np.ones((values.shape[1] + 1, len(values)))
-        centred = np.subtract(values.T, self._centre[:, None], out=self._x[1:])
-        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(values))
+    def __init__(
+        self, values: np.ndarray, classes: np.ndarray, tolerance: float = TOLERANCE
+    ) -> None:
+        self._centre, self._tolerance = values.mean(axis=0), tolerance
+        # Reading it takes most of the time, and no spectrum has more than seven true digits.
+        self._x = np.empty((values.shape[1] + 1, len(values)), np.float32)
+        self._x[0], centred = 1, self._x[1:]
+        np.subtract(values.T, self._centre[:, None], out=centred)
+        spread = np.sqrt(np.einsum("ij,ij->i", centred, centred, dtype=float) / len(values))
         self._scale = np.where(spread > 1e-12 * np.abs(self._centre), spread, np.inf)
-        centred /= self._scale[:, None]
-        # Half the memory to read, for the work that needs no more than seven digits.
-        self._single = self._x.astype(np.float32)
+        centred /= self._scale[:, None].astype(np.float32)
         truth = np.eye(classes.max() + 1)[:, classes]
         odds, self._binary = np.log(truth.mean(axis=1)), len(truth) == 2
         self._y = truth[1:] if self._binary else truth
@@ -42,7 +46,7 @@ class Path:
         self._penalised = np.ones(self._beta.shape, bool)
         self._penalised[:, 0] = False
         self._null, fitted = self._loss(_logits(self._beta, self._x))
-        self._largest = float(np.abs((fitted - self._y) @ centred.T).max()) / len(values)
+        self._largest = float(np.abs(self._gradient(fitted)[:, 1:]).max())
         self._explained: list[float] = []
         self._covered, self._hessian = np.zeros(self._beta.shape, bool), np.empty((0, 0))
 
@@ -64,6 +68,8 @@ class Path:
         if not self.ended:
             guess = 2 * self._beta - self._before
             guess[(guess * self._beta <= 0) & self._penalised] = 0
+            if not self._binary:  # A shift of all intercepts changes nothing, but costs digits.
+                guess[:, 0] -= guess[:, 0].mean()
             self._before, self._beta = self._beta, self._descend(guess, penalty)
         weights = self._beta[:, 1:] / self._scale
         intercepts = self._beta[:, 0] - weights @ self._centre
@@ -84,7 +90,7 @@ class Path:
             signs = np.where(entering, -np.sign(gradient), np.sign(beta)) * self._penalised
             slope = (gradient + penalty * signs)[free]
             off = np.abs(slope).max() / penalty
-            if off < max(TOLERANCE, _ROUNDING / penalty):
+            if off < max(self._tolerance, _ROUNDING / penalty):
                 break
             # The Hessian costs most, so an old one serves for as long as it converges fast.
             if off > 0.3 * last or not self._covered[free].all():
@@ -94,7 +100,7 @@ class Path:
             step = np.zeros_like(beta)
             hessian = self._hessian.take(inside, 0).take(inside, 1)
             step[free] = _newton(hessian, slope, beta[free], signs[free]) - beta[free]
-            moved, before = _logits(step, self._single), loss + penalty * np.abs(beta[:, 1:]).sum()
+            moved, before = _logits(step, self._x), loss + penalty * np.abs(beta[:, 1:]).sum()
             for length in 0.5 ** np.arange(30.0):
                 loss, fitted = self._loss(logits + length * moved)
                 if loss + penalty * np.abs(beta + length * step)[:, 1:].sum() <= before + 1e-14:
@@ -113,16 +119,16 @@ class Path:
 
     def _gradient(self, fitted: np.ndarray) -> np.ndarray:
         residual = (fitted - self._y).astype(np.float32)
-        return (residual @ self._single.T).astype(float) / residual.shape[1]
+        return (self._x @ residual.T).T.astype(float, order="C") / residual.shape[1]
 
     def _curvature(self, fitted: np.ndarray) -> np.ndarray:
         """Among the covered weights. It only steers, so single precision does no harm."""
         rows, points = np.nonzero(self._covered)
         if self._binary:
-            rooted = self._single[points]
+            rooted = self._x[points]
             rooted *= (np.sqrt(fitted[0] * (1 - fitted[0])) + 1e-6).astype(np.float32)
             return (rooted @ rooted.T).astype(float) / rooted.shape[1]
-        x = self._x[points]
+        x = self._x[points].astype(float)
         weighted = x * fitted[rows]
         hessian = -(weighted @ weighted.T)
         edges = np.searchsorted(rows, np.arange(len(fitted) + 1))
@@ -133,7 +139,7 @@ class Path:
 
 def _logits(beta: np.ndarray, x: np.ndarray) -> np.ndarray:
     used, beta = np.flatnonzero(beta.any(axis=0)), beta.astype(x.dtype)
-    return beta[:, used] @ x[used] if 3 * len(used) < len(x) else beta @ x
+    return (beta[:, used] @ x[used] if 3 * len(used) < len(x) else beta @ x).astype(float)
 
 
 def _largest(values: np.ndarray, most: int, least: float) -> np.ndarray:
@@ -169,7 +175,7 @@ def _newton(
 def _factor(hessian: np.ndarray) -> np.ndarray:
     """Upper Cholesky factor, with the least damping that copies among the points allow."""
     diagonal = hessian.diagonal().copy()
-    for damping in np.geomspace(1e-8, 1, 9) * diagonal.max():
+    for damping in _DAMPINGS * diagonal.max():
         np.fill_diagonal(hessian, diagonal + damping)
         with suppress(np.linalg.LinAlgError):
             return np.linalg.cholesky(hessian).T

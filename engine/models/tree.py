@@ -119,7 +119,7 @@ def _sort(
     for word in range(len(marks)):
         bits, marks[word] = marks[word], 0
         while bits:
-            into[done] = row_at[64 * word + np.int64(trailing_zeros(bits))]
+            into[done] = row_at[64 * word + np.int64(trailing_zeros(bits))]  # type: ignore[call-arg]
             bits &= bits - np.uint64(1)
             done += 1
 

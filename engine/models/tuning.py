@@ -19,6 +19,9 @@ _PAST_MINIMUM = 15
 # A hasty path is left sooner once it uses many points, since each step then is slow.
 _MANY_POINTS, _PAST_MINIMUM_IN_HASTE = 100, 5
 _LEAST_PROBABILITY = 1e-5
+# A fold gives only a deviance. This leaves that as near to its limit as glmnet's is, which is about
+# a tenth of its standard error.
+_FOLD_TOLERANCE = 1e-2
 
 Solution = tuple[np.ndarray, np.ndarray]
 
@@ -78,9 +81,13 @@ def cross_entropy(probabilities: np.ndarray, classes: np.ndarray) -> float:
 
 def probabilities_of(values: np.ndarray, solution: Solution) -> np.ndarray:
     """(spectra, classes), from (spectra, points) and a solution's weights and intercepts."""
+    return _softmax(values @ solution[0] + solution[1])
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
     from scipy.special import softmax
 
-    return softmax(values @ solution[0] + solution[1], axis=1)
+    return softmax(logits, axis=-1)
 
 
 class _Fold:
@@ -91,12 +98,14 @@ class _Fold:
         scored = tested & np.isin(classes, known)
         self.size = int(scored.sum()) if len(known) > 1 else 0
         self._values, self._classes = values[scored], known.searchsorted(classes[scored])
-        self._path = Path(values[~tested], codes) if self.size else None
+        self._path = Path(values[~tested], codes, _FOLD_TOLERANCE) if self.size else None
 
     def deviances(self, lambdas: np.ndarray) -> list[float]:
         assert self._path is not None
-        found = (probabilities_of(self._values, self._path.solve(each)) for each in lambdas)
-        return [2 * cross_entropy(each, self._classes) for each in found]
+        weights, intercepts = zip(*map(self._path.solve, lambdas), strict=True)
+        logits = self._values @ np.hstack(weights) + np.hstack(intercepts)
+        found = _softmax(logits.reshape(self.size, len(lambdas), -1))
+        return [2 * cross_entropy(each, self._classes) for each in found.swapaxes(0, 1)]
 
 
 def tune(

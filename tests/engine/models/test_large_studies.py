@@ -31,7 +31,7 @@ CLASSES = np.array(LABELS["strain"])
 def test_studies_of_the_papers_sizes_get_the_papers_methods():
     assert MODELS["rf"].suited(248, 1400, 9) == Forest(trees=300)
     assert MODELS["lasso"].suited(248, 1400, 9) == MODELS["lasso"].suited(4500, 640, 2) == Lasso()
-    assert MODELS["rf"].suited(7200, 2048, 8) == Forest(trees=300, draws=500)
+    assert MODELS["rf"].suited(7200, 2048, 8) == Forest(trees=300, draws=1000)
     assert MODELS["pca_lasso"].suited(7200, 2048, 8) == PcaLasso(quick=True)
 
 
@@ -45,12 +45,12 @@ def test_the_quick_forest_is_scikit_learns_with_fewer_draws():
 
 def test_results_say_that_they_took_a_quicker_model_unless_the_exact_one_is_asked_for(monkeypatch):
     monkeypatch.setitem(MODELS, "rf", Forest(trees=50))
-    contents = contents_of(*study(sites=60))
+    contents = contents_of(*study(sites=120))
     quick, exact = (
         audited(contents, models=("svm", "rf"), permutations=9, exact=each)
         for each in (False, True)
     )
-    assert "each from at most 500 spectra" in quick.model_texts["rf"]
+    assert "each from at most 1,000 spectra" in quick.model_texts["rf"]
     assert "The study is large, so Forest is" in " ".join(quick.notes)
     assert "Shuffled folds and the batch probe take a random forest (40" in " ".join(quick.notes)
     assert exact.model_texts["rf"] == Forest(trees=50).described
