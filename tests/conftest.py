@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from ramanplate.engine.base import written
 from ramanplate.engine.project.store import Project
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.main import main
@@ -22,6 +23,7 @@ def own_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
         monkeypatch.setenv(name, str(home))
+    written._folder.cache_clear()
     return home
 
 

@@ -17,12 +17,13 @@ from ..progress import Progress
 from ..readers import archives
 from ..readers.choices import Choices
 from ..readers.reading import Source
+from .alike import Example
 from .axis_files import with_axis_files
 from .one_file import ScannedFile, read_file
 
 # Fewer are read in the time that processes need to start.
 _MANY_FILES = 2000
-_FILES_A_TASK = 100
+_FILES_A_TASK, _EXAMPLE_EVERY = 200, 10
 
 # A file, how to open it, and how to open the file of its settings, if it has one.
 Opener = Callable[[], Source]
@@ -57,13 +58,21 @@ def _with_sidecars(found: dict[Path, Opener]) -> list[_Task]:
 def _read_all(tasks: list[_Task], progress: Progress, unpack: bool = True) -> list[ScannedFile]:
     scanned: list[ScannedFile] = []
     axes: dict[bytes, np.ndarray] = {}
+    example: Example | None = None
     spectra = 0
     for done, (path, opener, sidecar) in enumerate(tasks):
         within = progress.part(done, len(tasks), f"Reading {printable(path.name)}")
         try:
             source = replace(opener(), progress=within)
-            is_archive = unpack and archives.is_archive(source)
-            own = _read_archive(source) if is_archive else [read_file(source, sidecar, axes)]
+            if example and not sidecar and (alike := example.read(source)):
+                own = [alike]
+            elif unpack and archives.is_archive(source):
+                own = _read_archive(source)
+            else:
+                own = [read_file(source, sidecar, axes)]
+                # Where files differ, making an example of each would only add to their time.
+                if not sidecar and done % _EXAMPLE_EVERY == 0:
+                    example = Example.of(source, own[0])
         except UserError as error:
             own = [ScannedFile(path, problem=str(error))]
         scanned += own
