@@ -38,15 +38,16 @@ class Progress:
     def part(self, done: int, total: int, text: str) -> "Progress":
         """The progress of the next of `total` equal tasks, of which `done` are finished."""
         self.update(done / total, text)
-        task = Progress(lambda share, _: self._report((done + share) / total, text))
-        task._cancelled = self._cancelled
-        return task
+        return self._child(lambda share, _: self._report((done + share) / total, text))
 
     def between(self, start: float, end: float) -> "Progress":
         """The progress of a stage that takes the work from one share to another."""
-        stage = Progress(lambda share, text: self._report(start + share * (end - start), text))
-        stage._cancelled = self._cancelled
-        return stage
+        return self._child(lambda share, text: self._report(start + share * (end - start), text))
+
+    def _child(self, report: Callable[[float, str], None]) -> "Progress":
+        child = Progress(report)
+        child._cancelled = self._cancelled
+        return child
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         """Another process gets one that does nothing. Cancelling ends that process."""

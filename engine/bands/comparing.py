@@ -17,7 +17,7 @@ from ..progress import Progress
 from ..project.contents import Contents
 from ..project.store import Project
 from ..validation.analysis import Settings
-from ..validation.cross_validation import OutOfFold, corrected_lesson, cross_validate, fit
+from ..validation.cross_validation import OutOfFold, corrected_lesson, cross_validate, start_fit
 from ..validation.nuisances import cautions
 from ..validation.provenance import provenance
 from ..validation.rotation import rotation_p
@@ -94,7 +94,7 @@ def _fits(
     pool: Executor, model: Model, lesson: Lesson, folds: list[Fold]
 ) -> tuple[Linear, OutOfFold]:
     """The model fitted on everything, and its cross-validation with the fit of each fold."""
-    whole = pool.submit(fit, model, lesson, np.arange(len(lesson.classes)))
+    whole = start_fit(pool, model, lesson)
     running = cross_validate(pool, model, lesson, folds, inspect=_the_fit, one_seed=True)
     outcome = running.wait(lesson.progress, f"Fitting {model.title}")
     return results([whole], lesson.progress)[0][0], outcome

@@ -14,7 +14,7 @@ TOLERANCE = 1e-3
 # What single precision can tell of a gradient.
 _ROUNDING = 1e-8
 _MOST_STEPS = 200
-_DAMPINGS = np.geomspace(1e-8, 1, 9)
+_DAMPINGS = np.geomspace(1e-7, 1, 8)
 # glmnet ends a path once this much deviance is explained, or a step explains less than that.
 _ENOUGH, _LEAST_GAIN = 0.999, 1e-5
 
@@ -128,13 +128,13 @@ class Path:
             rooted = self._x[points]
             rooted *= (np.sqrt(fitted[0] * (1 - fitted[0])) + 1e-6).astype(np.float32)
             return (rooted @ rooted.T).astype(float) / rooted.shape[1]
-        x = self._x[points].astype(float)
-        weighted = x * fitted[rows]
+        x = self._x[points]
+        weighted = x * fitted.astype(np.float32)[rows]
         hessian = -(weighted @ weighted.T)
         edges = np.searchsorted(rows, np.arange(len(fitted) + 1))
         for own in map(slice, edges[:-1], edges[1:]):
             hessian[own, own] += weighted[own] @ x[own].T
-        return hessian / x.shape[1]
+        return hessian.astype(float) / x.shape[1]
 
 
 def _logits(beta: np.ndarray, x: np.ndarray) -> np.ndarray:

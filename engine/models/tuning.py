@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.parallel import results, threads
 from ..progress import Progress
-from .lasso_path import LAMBDAS, Path
+from .lasso_path import Path
 
 FOLDS = 10
 _FEWEST_GROUPS = 3
@@ -17,7 +17,7 @@ _AT_A_TIME = 5
 # The path is left once the deviance is a standard error above a minimum this far back.
 _PAST_MINIMUM = 15
 # A hasty path is left sooner once it uses many points, since each step then is slow.
-_MANY_POINTS, _PAST_MINIMUM_IN_HASTE = 100, 5
+_MANY_POINTS, _PAST_MINIMUM_IN_HASTE = 100, 3
 _LEAST_PROBABILITY = 1e-5
 # A fold gives only a deviance. This leaves that as near to its limit as glmnet's is, which is about
 # a tenth of its standard error.
@@ -133,7 +133,8 @@ def tune(
         if len(folds) < 2:
             return Tuning(lambdas[:1], advance(lambdas[:1]), [0], np.zeros(1), np.zeros(1))
         sizes, table = [fold.size for fold in folds], np.empty((len(folds), 0))
-        for some in np.split(lambdas, LAMBDAS // _AT_A_TIME):
+        in_haste = False
+        while len(some := lambdas[len(solutions) :][: 1 if in_haste else _AT_A_TIME]):
             whole = pool.submit(advance, some)
             found = results([pool.submit(fold.deviances, some) for fold in folds], progress)
             solutions += whole.result()
@@ -142,7 +143,7 @@ def tune(
             error = np.sqrt(np.average((table - mean) ** 2, 0, sizes) / (len(folds) - 1))
             best = mean.argmin()
             past = len(mean) - best > _PAST_MINIMUM and mean[-1] > mean[best] + error[best]
-            if hasty and solutions[-1][0].any(axis=1).sum() > _MANY_POINTS:
+            if in_haste := hasty and solutions[-1][0].any(axis=1).sum() > _MANY_POINTS:
                 past = len(mean) - best > _PAST_MINIMUM_IN_HASTE
             progress.check()
             if path.ended or (past and not whole_path):

@@ -13,7 +13,7 @@ from ..preparation import Preparation
 from ..progress import Progress
 from ..project.contents import Contents
 from ..validation.analysis import Settings
-from ..validation.cross_validation import OutOfFold, cross_validate, fit
+from ..validation.cross_validation import OutOfFold, cross_validate, start_fit
 from ..validation.nuisances import cautions
 from ..validation.provenance import idle_steps, study_notes, versions
 from ..validation.study import Study, make_study
@@ -37,7 +37,7 @@ def train(
     if tuning_label:
         final = replace(lesson, groups=given_groups(study, tuning_label))
     with model.pool() as pool:
-        whole = pool.submit(fit, model, final, np.arange(len(spectra)), correction)
+        whole = start_fit(pool, model, final, correction)
         folds = [] if study.untestable else study.folds
         running = cross_validate(pool, model, lesson, folds, correction, _class_scores)
         outcome = running.wait(progress, f"Fitting {model.title}")

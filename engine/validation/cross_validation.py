@@ -83,11 +83,17 @@ def cross_validate(
     """
     seeds = np.random.SeedSequence(lesson.seed).generate_state(len(folds)).tolist()
     lessons = [lesson if one_seed else replace(lesson, seed=seed) for seed in seeds]
-    futures = [
-        pool.submit(_run_fold, learner, own, fold, correction, inspect)
-        for own, fold in zip(lessons, folds, strict=True)
-    ]
+    tasks = (_FoldTask(learner, own, fold) for own, fold in zip(lessons, folds, strict=True))
+    futures = [pool.submit(_run_fold, task, correction, inspect) for task in tasks]
     return Running(lesson.target, folds, futures)
+
+
+def start_fit(
+    pool: Executor, learner: Learner, lesson: Lesson, correction: Fit | None = None
+) -> Future[tuple[Any, Correction | None]]:
+    """Start `fit` on the whole lesson. The pool is sent only the spectra that it learns from."""
+    rows = lesson.affordable(np.arange(len(lesson.intensity)), learner.most_learned)
+    return pool.submit(fit, learner, lesson.take(rows), np.arange(len(rows)), correction)
 
 
 def can_run(fold: Fold, target: Target) -> bool:
@@ -110,9 +116,24 @@ def corrected_lesson(lesson: Lesson, correction: Fit) -> tuple[Lesson, Correctio
     return replace(lesson, intensity=fitted.transform(lesson.intensity, lesson.batches)), fitted
 
 
+@dataclass(frozen=True, eq=False)
+class _FoldTask:
+    learner: Learner
+    lesson: Lesson
+    fold: Fold
+
+    def __reduce__(self) -> tuple[type, tuple[Learner, Lesson, Fold]]:
+        """Another process gets only the spectra that the fold learns from or tests."""
+        train = self.lesson.affordable(self.fold.train, self.learner.most_learned)
+        used = np.concatenate([train, self.fold.test])
+        fold = Fold(*np.split(np.arange(len(used)), [len(train)]))
+        return _FoldTask, (self.learner, self.lesson.take(used), fold)
+
+
 def _run_fold(
-    learner: Learner, lesson: Lesson, fold: Fold, correction: Fit | None, inspect: Inspect | None
+    task: _FoldTask, correction: Fit | None, inspect: Inspect | None
 ) -> tuple[np.ndarray | None, Any]:
+    learner, lesson, fold = task.learner, task.lesson, task.fold
     if not can_run(fold, lesson.target):
         return None, None
     model, corrector = fit(learner, lesson, fold.train, correction)

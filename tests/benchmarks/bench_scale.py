@@ -90,6 +90,7 @@ def measure():
                 print(stage, size, np.round(own[-1], 2), file=sys.stderr)
     for stage, (small, usual, large) in costs.items():
         name = stage if stage in stages.ACTIONS else f"`{stage.split()[0]}`"
+        name += " with components" * ("--components" in stage)
         sizes = " | ".join(f"{s:.3g} s, {gib:.1f} GiB" for s, _, gib in (usual, large))
         pauses = f"{usual[1]:.2f}, {large[1]:.2f} s" if usual[1] else ""
         growth = f"{large[0] / usual[0]:.1f}, {large[2] / usual[2]:.1f}"

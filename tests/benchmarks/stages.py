@@ -24,6 +24,7 @@ COMMANDS = [
     "quantify p.h5 --target dose",
     "measure p.h5 out.csv --band phe=985:1020 --by strain",
     "explore p.h5 out.csv",
+    "explore p.h5 out.csv --components 3",
     "train p.h5 model.h5 --target strain",
     "predict model.h5 p.h5 out.csv",
     "report p.h5 out.pdf",
@@ -96,9 +97,51 @@ def previewing(space):
     yield lambda: preview.view.status.text().startswith("The saved report")
 
 
+def importing(window):
+    from ramanplate.gui.importing.dialog import ImportDialog
+
+    yield
+    window.import_spectra([Path("files").absolute()])
+    (dialog,) = window.findChildren(ImportDialog)
+    yield lambda: dialog.confirm.isEnabled() and not dialog.jobs.busy
+    dialog.destination.path.setText(str(Path("imported.h5").absolute()))
+    dialog.confirm.click()
+    yield
+
+
+def identifying(space):
+    space.go_to("Review")
+    space.results.turn_to("Identify")
+    yield
+    space.document.select([41])
+    yield
+
+
+def embedding(space):
+    space.go_to("Review")
+    yield
+    space.results.turn_to("Explore")
+    yield
+    view = space.results.pages["Explore"].view.view
+    view.setCurrentText("t-SNE")
+    view.activated.emit(view.currentIndex())
+    yield
+
+
+def training(space):
+    space.analyse.roles.store(target="strain")
+    space.go_to("Predict")
+    yield
+    space.predictor.train(space.predict._settings(), Path("trained.h5"))
+    yield
+
+
 ACTIONS = {
+    "Import": importing,
     "Open and preprocess": opening,
     "Review": review,
+    "Identify": identifying,
+    "t-SNE": embedding,
     "Run audit": asking("Audit", "Run audit"),
     "Which bands differ": asking("Bands", "Compare"),
     "Find hits": asking("Hits", "Find hits"),
@@ -106,6 +149,7 @@ ACTIONS = {
     "Measure a band": measuring,
     "Find clusters": asking("Clusters", "Find clusters"),
     "Find components": asking("Components", "Find components"),
+    "Train, and apply it": training,
     "Apply a model": predicting,
     "Preview the report": previewing,
 }
@@ -115,16 +159,17 @@ def in_window(action):
     from support.window import QUIET_S, opened_window, settle
 
     failures = []
-    with opened_window(Path.cwd() / ("none" if action is opening else "p.h5")) as window:
+    is_first = action in (opening, importing)
+    with opened_window(Path.cwd() / ("none" if is_first else "p.h5")) as window:
         window.jobs.failed.connect(failures.append)
-        steps = action(window if action is opening else window.workspace)
+        steps = action(window if is_first else window.workspace)
         next(steps)
         settle(window)
         began = time.perf_counter()
         pauses = [(settle(window, until), until) for until in steps]
         idle = QUIET_S * sum(until is None for _, until in pauses)
         print("took:", time.perf_counter() - began - idle, max(pause for pause, _ in pauses))
-        if action is predicting:
+        if action in (predicting, training):
             window.workspace.predictor.use(None, None)
     assert not failures, failures
 
