@@ -12,6 +12,7 @@ from .adaptive import ENDS_EARLY
 from .route import sites_wanted
 
 _NUMBERS = ("visit", "site", "exposure_ms", "instrument_s", "noise", "visit_began_s")
+_NOTHING = "Nothing came from"
 
 
 def run_rows(contents: Contents, number: int) -> pd.DataFrame:
@@ -45,16 +46,22 @@ def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
 
 def sure_visits(contents: Contents, number: int) -> set[int]:
     """The indices of the visits that an adaptive run ended early, since it had enough."""
-    rows = run_rows(contents, number)
+    return _sure_visits(run_rows(contents, number))
+
+
+def _sure_visits(rows: pd.DataFrame) -> set[int]:
     return set(rows.loc[rows["why_sites"].isin(ENDS_EARLY), "visit"].tolist())
 
 
 def short_visits(contents: Contents, number: int) -> list[int]:
     """The indices of the visits made so far that gave too few spectra."""
-    run, stored = contents.runs[number], sites_by_visit(contents, number)
-    sure = sure_visits(contents, number)
+    return _short_visits(contents.runs[number], run_rows(contents, number))
+
+
+def _short_visits(run: Run, rows: pd.DataFrame) -> list[int]:
+    sure, stored = _sure_visits(rows), rows.groupby("visit")["site"].nunique().to_dict()
     made = [(at, visit) for at, visit in enumerate(run.visits[: run.visits_done]) if at not in sure]
-    return [at for at, visit in made if len(stored[at]) < sites_wanted(visit, run.method)]
+    return [at for at, visit in made if stored.get(at, 0) < sites_wanted(visit, run.method)]
 
 
 def planned_spectra(run: Run) -> int:
@@ -75,7 +82,7 @@ def describe(contents: Contents, number: int) -> str:
     ]
     if run.state != "finished":
         said.append(f"It got through {run.visits_done} of {count(len(run.visits), 'stop')}.")
-    said += [*shortfalls(contents, number), run.message, *drift(contents, number)]
+    said += [*_shortfalls(run, rows), run.message, *drift(contents, number)]
     said += [f"{name.title()}: {text.rstrip('.')}." for name, text in run.record if text]
     return " ".join(filter(None, said))
 
@@ -92,15 +99,16 @@ def log_table(contents: Contents) -> pd.DataFrame:
 
 def wells_with_nothing(contents: Contents, number: int) -> list[str]:
     """The wells that the run has visited without getting a spectrum."""
-    run = contents.runs[number]
-    visited = {visit.well for visit in run.visits[: run.visits_done]}
-    return distinct(visited - set(run_rows(contents, number)["well"]))
+    return _failures(contents.runs[number], run_rows(contents, number))[_NOTHING]
 
 
 def shortfalls(contents: Contents, number: int) -> list[str]:
     """Sentences that name every well which gave less than was planned."""
-    wells = _failures(contents, number)
-    return [f"{words} {', '.join(names)}." for words, names in wells.items() if names]
+    return _shortfalls(contents.runs[number], run_rows(contents, number))
+
+
+def _shortfalls(run: Run, rows: pd.DataFrame) -> list[str]:
+    return [f"{how} {', '.join(wells)}." for how, wells in _failures(run, rows).items() if wells]
 
 
 def failed_wells(contents: Contents, plate: str) -> list[str]:
@@ -110,17 +118,18 @@ def failed_wells(contents: Contents, plate: str) -> list[str]:
         if run.plate.name == plate:
             failed -= {visit.well for visit in run.visits}
             if run.state == "finished" and not run.every_s:  # A round's time has passed.
-                failed.update(*_failures(contents, number).values())
+                failed.update(*_failures(run, run_rows(contents, number)).values())
     return distinct(failed)
 
 
-def _failures(contents: Contents, number: int) -> dict[str, list[str]]:
-    run, rows = contents.runs[number], run_rows(contents, number)
-    nothing, samples = wells_with_nothing(contents, number), rows[rows["role"] == SAMPLE]
+def _failures(run: Run, rows: pd.DataFrame) -> dict[str, list[str]]:
+    """Every well that gave less than was planned, by the words that say how."""
+    visited = {visit.well for visit in run.visits[: run.visits_done]}
+    nothing, samples = distinct(visited - set(rows["well"])), rows[rows["role"] == SAMPLE]
     no_good = set(samples["well"]) - set(samples.loc[samples["quality"] == "good", "well"])
-    short = {run.visits[at].well for at in short_visits(contents, number)}
+    short = {run.visits[at].well for at in _short_visits(run, rows)}
     return {
-        "Nothing came from": nothing,
+        _NOTHING: nothing,
         "No good spectrum came from": distinct(no_good),
         "Too few sites were found in": distinct(short - no_good - set(nothing)),
         "The light was unsteady in": distinct(rows.loc[rows["quality"] == UNSTEADY, "well"]),
@@ -129,9 +138,10 @@ def _failures(contents: Contents, number: int) -> dict[str, list[str]]:
 
 def drift(contents: Contents, number: int) -> list[str]:
     """Sentences on how the standards and the darks changed between the run's start and end."""
-    said = []
-    for (role, _), rows in run_rows(contents, number).groupby(["role", "well"]):
-        if len(rows) < 2 or role not in (DARK, *STANDARD_BANDS):
+    said, measured = [], run_rows(contents, number)
+    checks = measured[measured["role"].isin((DARK, *STANDARD_BANDS))]
+    for (role, _), rows in checks.groupby(["role", "well"]):
+        if len(rows) < 2:
             continue
         before, after = (contents.raw(np.array([key]))[0] for key in rows.index[[0, -1]])
         if role == DARK:

@@ -15,7 +15,7 @@ from .model import Fitted, Lesson, Model
 if TYPE_CHECKING:  # It is imported at the first fit, since numba is slow to load.
     from .tree import Nodes
 
-# In a study of over four times the paper's size, a tree draws this many spectra, or so many a class.
+# In a study of more spectra than this, a tree draws only this many, or so many a class.
 _DRAWS, _DRAWS_A_CLASS = 1000, 50
 _TREES_FOR_COMPARISON = 40
 _SCORED_AT_A_TIME = 500

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,10 @@ class Predictions(ABC):
 
     def by_well(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
         """The call for each well, or else each sample, and the ids in each. New ones first."""
+        return self._wells
+
+    @cached_property
+    def _wells(self) -> tuple[pd.DataFrame, list[np.ndarray]]:
         roles = self.model.about.settings.roles
         has_wells = (column(self.labels, "well") != "").any()
         wanted = (roles.batch, "plate", "well" if has_wells else roles.unit, roles.target)

@@ -101,6 +101,7 @@ class ExploreTab(QWidget):
         self.export.setEnabled(False)
         self.scores.show_points(np.empty(0, int), np.empty((0, 2)), [])
         self.scores.ring(np.empty(0, int))
+        self._document.jobs.cancel(self.plot)
         self.plot.clear()
         self.scores.say(" ")
         self.plot.say(str(error))
@@ -118,6 +119,7 @@ class ExploreTab(QWidget):
         colours = document.colours(document.colour_label)
         self._draw_points(pca, values, colours)
 
+        document.jobs.cancel(self.plot)
         self.plot.clear()
         self.plot.say("")
         self.plot.set_titles(bottom=SHIFT_AXIS)
@@ -130,9 +132,16 @@ class ExploreTab(QWidget):
                 self.plot.curve(kept.shift, pca.loadings[number], colour)
         else:
             self.plot.set_titles(left="Mean ± SD")
-            for name, (mean, sd) in list(explore.mean_and_sd(kept, values).items())[:_MOST_MEANS]:
+            self._draw_means(kept, values, colours)
+
+    def _draw_means(self, kept: Spectra, values: pd.Series, colours: dict[str, str]) -> None:
+        def done(means: dict[str, tuple[np.ndarray, np.ndarray]]) -> None:
+            for name, (mean, sd) in list(means.items())[:_MOST_MEANS]:
                 self.plot.band(kept.shift, mean - sd, mean + sd, colours[name])
                 self.plot.curve(kept.shift, mean, colours[name])
+
+        jobs = self._document.jobs
+        jobs.start("", lambda _: explore.mean_and_sd(kept, values), done, key=self.plot)
 
     def _draw_points(
         self, pca: explore.Components, values: pd.Series, colours: dict[str, str]

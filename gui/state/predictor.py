@@ -80,9 +80,15 @@ class Predictor(QObject):
         if model is None or contents is self._predicted or jobs.is_running("predict"):
             return
         self._predicted, earlier = contents, self.predictions
+
+        def work(progress: Progress) -> Predictions:
+            found = predict(model, contents, progress, earlier)
+            found.by_well()  # It is kept, and would otherwise pause the window.
+            return found
+
         jobs.start(
             "",
-            lambda progress: predict(model, contents, progress, earlier),
+            work,
             self._show,
             key="predict",
             failed=lambda error: self._show(None, str(error)),
