@@ -7,6 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ramanplate.engine.base.errors import OUT_OF_MEMORY, UserError
+from ramanplate.engine.base.parallel import give_streams
+from ramanplate.engine.base.places import reachable
 from ramanplate.engine.commands import (
     acquire,
     audit,
@@ -47,10 +49,12 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
+    give_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Not every console can show cm⁻¹ or Δ.
     args = _parse(sys.argv[1:] if arguments is None else arguments)
+    vars(args).update({n: reachable(v) for n, v in vars(args).items() if isinstance(v, Path)})
     try:
         if args.command is None or (
             args.command == "demo" and not args.no_window and system.has_screen()

@@ -4,6 +4,7 @@ Requests and answers are lines of JSON on its standard streams. It switches the 
 that input closes or the heartbeat stops, whatever else it is doing.
 """
 
+import ctypes
 import dataclasses
 import json
 import logging
@@ -50,6 +51,8 @@ class Server:
     def serve(self) -> None:
         """Answer requests until the input closes. Then switch the laser off and end the process."""
         signal.signal(signal.SIGTERM, lambda *_: self._end())
+        if sys.platform == "win32":  # When Windows shuts down, it then ends this process last.
+            ctypes.windll.kernel32.SetProcessShutdownParameters(0x100, 0)
         threading.Thread(target=self._watch, daemon=True).start()
         try:
             for line in sys.stdin:

@@ -16,8 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from .child import DRIVERS
+from .detach import NO_CONSOLE
 from .devices import Check, Detector, Glitch, LaserState
 from .wiring import Setup
 
@@ -26,7 +28,7 @@ ANSWER_S = 4.0
 
 
 class RemoteDriver:
-    """Starts a driver in a child process, and passes the calls of `devices` on to it.
+    """Starts a driver in a process of its own, and passes the calls of `devices` on to it.
 
     It is safe to call from several threads.
     """
@@ -36,17 +38,24 @@ class RemoteDriver:
         self._remedy = DRIVERS[name].remedy
         # A file, because a driver that wrote to a full or broken pipe could not switch off.
         output, self._output_path = tempfile.mkstemp(".txt", f"ramanplate-{name}-")
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-m", "ramanplate.hardware.child", name],
+        starter = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-m", "ramanplate.hardware.detach", name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=output,
             encoding="utf-8",
             # Out of reach of the terminal's Ctrl+C, so that it lives to switch the laser off.
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_CONSOLE,
         )
         os.close(output)
+        assert starter.stdin is not None and starter.stdout is not None
+        self._requests, self._answers = starter.stdin, starter.stdout
+        self._process: psutil.Process | None = None
+        with suppress(ValueError, psutil.NoSuchProcess):  # The first call will say that it stopped.
+            self._process = psutil.Process(int(self._answers.readline()))
+        starter.wait()
+        self._ended = threading.Event()
         self._ids, self._exposed_at = count(), 0.0
         self._waiting: dict[int, Future[dict[str, Any]]] = {}
         # A pipe to a stopped process fills up, so only one thread ever waits on it.
@@ -58,7 +67,13 @@ class RemoteDriver:
 
     def connect(self, setup: Setup, check: Check) -> None:
         """Have the child connect to its devices and switch the laser off."""
-        self._call("connect", setup.model_dump(), seconds=CONNECT_S, check=check)
+
+        def keep_beating() -> None:
+            # On Windows, loading a library can wait for the child's read of its input to return.
+            self.heartbeat()
+            check()
+
+        self._call("connect", setup.model_dump(), seconds=CONNECT_S, check=keep_beating)
 
     def heartbeat(self) -> None:
         """Tell the child that the program is alive. Without this, it switches the laser off."""
@@ -67,11 +82,9 @@ class RemoteDriver:
     def close(self) -> None:
         """Close the child's input, so that it switches off and ends. Kill it if it does not."""
         self._outbox.put(None)
-        try:
-            self._process.wait(ANSWER_S)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        if not self._ended.wait(ANSWER_S) and self._process:
+            with suppress(psutil.NoSuchProcess):
+                self._process.kill()
         for thread in self._threads:
             thread.join(1)
 
@@ -137,7 +150,7 @@ class RemoteDriver:
                     answer = future.result(0.02)
                     break
                 check()
-                if self._process.poll() is not None:
+                if self._ended.is_set() and not future.done():
                     raise Glitch(
                         f"The {self._name} driver has stopped. {self._remedy}", self._driver
                     )
@@ -150,26 +163,24 @@ class RemoteDriver:
         return answer["result"]
 
     def _send(self) -> None:
-        assert self._process.stdin is not None
-        with suppress(OSError), self._process.stdin as pipe:
+        with suppress(OSError), self._requests as pipe:
             for line in iter(self._outbox.get, None):
                 print(line, file=pipe, flush=True)
 
     def _listen(self) -> None:
-        assert self._process.stdout is not None
-        with self._process.stdout as pipe:
+        with self._answers as pipe:
             for line in pipe:
                 with suppress(ValueError, KeyError):  # A cut-off line, or a late answer.
                     answer = json.loads(line)
                     self._waiting[answer["id"]].set_result(answer)
+        self._ended.set()
 
     def _log_output(self) -> None:
         """Copy what the driver prints to the program's log, until it has ended."""
         path, running = Path(self._output_path), True
         with path.open(encoding="utf-8", errors="replace") as output:
             while running:
-                with suppress(subprocess.TimeoutExpired):
-                    running = self._process.wait(0.2) is None
+                running = not self._ended.wait(0.2)
                 if text := output.read().strip():
                     logging.getLogger("ramanplate").info("%s driver: %s", self._name, text)
         with suppress(OSError):

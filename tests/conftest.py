@@ -1,4 +1,5 @@
 import os
+import tempfile
 import threading
 from contextlib import ExitStack, closing
 
@@ -6,12 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from ramanplate.engine.base import written
+from ramanplate.engine.base.places import HOME
 from ramanplate.engine.project.store import Project
 from ramanplate.hardware.instrument import Instrument
 from ramanplate.main import main
 from support.rigs import FAST, FakeBench
 
+# For fixtures that outlast one test, and so come before `own_folders`.
+_SHARED_HOME = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+os.environ[HOME] = _SHARED_HOME.name
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,9 +25,7 @@ settings.load_profile("seeded")
 def own_folders(tmp_path_factory, monkeypatch):
     """No test touches the user's own settings, data or documents."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_DOCUMENTS_DIR"):
-        monkeypatch.setenv(name, str(home))
-    written._folder.cache_clear()
+    monkeypatch.setenv(HOME, str(home))
     return home
 
 

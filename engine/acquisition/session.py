@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_config_path
 from pydantic import ValidationError
 
 from ...hardware.wiring import Setup
 from ..base.errors import UserError
 from ..base.files import replacing, with_folder
 from ..base.limits import check_spectra
+from ..base.places import own_folder
 from ..data.plan import Run
 from ..progress import Progress
 from ..project.contents import Contents
@@ -23,7 +23,7 @@ MAY_SLEEP = "This computer could not be kept awake. Switch off sleep in its powe
 
 
 def _setup_path() -> Path:
-    return user_config_path("RamanPlate", appauthor=False) / "instrument.json"
+    return own_folder("config") / "instrument.json"
 
 
 def remembered_setup() -> Setup:

@@ -10,9 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from platformdirs import user_data_path
-
 from .errors import UserError
+from .places import own_folder
 
 _NO_ROOM = "Free some space, or use another disk."
 _REMEDIES = {
@@ -43,7 +42,7 @@ def with_folder(path: Path) -> Path:
 
 def data_file(name: str) -> Path:
     """The path of a file in the user's RamanPlate data folder, which is made if need be."""
-    return with_folder(user_data_path("RamanPlate", appauthor=False) / name)
+    return with_folder(own_folder("data") / name)
 
 
 def sync_folder(folder: Path) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -63,6 +64,8 @@ def _serve(parent: int) -> None:
     """Lower a worker's priority, and end it with its parent, or it would wait for ever."""
     import psutil
 
+    give_streams()
+
     def end_with_parent() -> None:
         with suppress(psutil.NoSuchProcess):
             psutil.Process(parent).wait()
@@ -71,6 +74,13 @@ def _serve(parent: int) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     with suppress(psutil.AccessDenied):  # It was even lower already.
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+
+
+def give_streams() -> None:
+    """A process with no console has None for its output, on which libraries fail."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
 
 
 def results(futures: Sequence[Future[Outcome]], progress: Progress) -> list[Outcome]:

@@ -8,15 +8,13 @@ second file, named after the table's path, shows that it was edited.
 import hashlib
 import os
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
-from platformdirs import user_data_path
+from .places import own_folder
 
 
-@cache
 def _folder() -> Path:
-    return user_data_path("RamanPlate", appauthor=False) / "exports"
+    return own_folder("data") / "exports"
 
 
 def remember(path: Path, note: str = "") -> None:

@@ -12,6 +12,7 @@ from natsort import natsorted
 from ..base.errors import UserError
 from ..base.limits import MOST_FILE_BYTES, check_spectra
 from ..base.parallel import processes, results
+from ..base.places import in_long_form
 from ..base.text import printable
 from ..progress import Progress
 from ..readers import archives
@@ -115,11 +116,12 @@ def absolute(path: Path) -> Path:
 def open_source(path: Path, choices: Choices | None = None) -> Source:
     """A file, or a member of an archive. Raises UserError if it cannot be read."""
     try:
-        if path.stat().st_size > MOST_FILE_BYTES:
+        file = in_long_form(path)
+        if file.stat().st_size > MOST_FILE_BYTES:
             raise UserError(f"it is larger than {MOST_FILE_BYTES >> 30} GiB. Split it into parts.")
-        if not path.is_file():
+        if not file.is_file():
             raise UserError("it holds no files that can be read.")
-        return Source(path, path.read_bytes(), choices or Choices())
+        return Source(path, file.read_bytes(), choices or Choices())
     except OSError as error:
         for packed in filter(os.path.isfile, path.parents):
             archive = open_source(packed)
@@ -139,9 +141,11 @@ def _files_in(folder: Path, progress: Progress) -> Iterator[Path]:
         return natsorted(name for name in names if not archives.is_clutter(name))
 
     locked: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=locked.append):
+    top = in_long_form(folder)
+    for inner, folders, names in os.walk(top, onerror=locked.append):
         progress.check()
+        parent = folder / Path(inner).relative_to(top)
         folders[:] = wanted(folders)
         data = (name for name in wanted(names) if not _is_project(name))
-        yield from (Path(parent, name) for name in data)
-    yield from (Path(error.filename) for error in locked)
+        yield from (parent / name for name in data)
+    yield from (folder / Path(error.filename).relative_to(top) for error in locked)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from platformdirs import user_documents_path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
+from ...engine.base.places import documents
 from ...engine.project.store import Project
 from ..widgets.controls import NO_MARGINS, button, configured, label, line
 from ..widgets.sharing import choose_to_write
@@ -58,7 +58,7 @@ class Destination(QWidget):
         if self.path.isModified():
             return
         name = paths[0].stem if len(paths) == 1 else paths[0].parent.name
-        folder = user_documents_path() if user_documents_path().is_dir() else Path.home()
+        folder = documents()
         path, number = folder / f"{name}.h5", 1
         while path.exists():
             number += 1

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.presentation.fonts import CJK_FILE
 from ..base.appearance import apply_theme
+from ..base.settings import place_settings
 from ..widgets import notifier
 from ..widgets.controls import configured
 from .launcher import icon
@@ -22,6 +23,7 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     app = configured(
         QApplication(["RamanPlate"]), organizationName="RamanPlate", applicationName="RamanPlate"
     )
+    place_settings()
     app.setWindowIcon(icon())
     QFontDatabase.addApplicationFont(CJK_FILE)  # For a computer that has no such font.
     app.setStyle("Fusion")  # It takes its colours from the palette on every system.
@@ -35,6 +37,8 @@ def run(begin: Callable[[MainWindow], object]) -> int:
     window = MainWindow()
     sys.excepthook = lambda kind, error, trace: notifier.report(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.stop_and_close())
+    # When Windows shuts down, no window is asked to close, and the laser must still go off.
+    app.aboutToQuit.connect(window.station.shut_down)
     window.show()
     begin(window)
     status = app.exec()

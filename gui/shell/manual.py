@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from ..widgets.controls import button, configured, line, stack
-from ..widgets.notifier import log_path
+from ..widgets.notifier import log_path, logged
 
 _ROOT = Path(str(files("ramanplate")))
 
@@ -61,10 +61,8 @@ class LogDialog(QDialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        path = log_path()
-        self.setWindowTitle(str(path))
+        self.setWindowTitle(str(log_path()))
         self.resize(900, 500)
         self.page = configured(QTextBrowser(), accessibleName="Log")
-        text = path.read_text("utf-8", "replace") if path.is_file() else ""
-        self.page.setPlainText(text or "No error has been logged.")
+        self.page.setPlainText(logged())
         stack(self.page, on=self)

@@ -14,6 +14,7 @@ from ..widgets.controls import caption, present
 from ..widgets.notifier import tell
 from .launcher import create_launcher
 from .manual import LogDialog, ManualDialog
+from .problem_report import report_a_problem
 from .project_window import ProjectWindow
 from .workspace import Workspace
 
@@ -72,6 +73,7 @@ class Menus:
         stop.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         _add(about, "&Manual", lambda: present(ManualDialog(window)), "F1")
         _add(about, "Show the &log", lambda: present(LogDialog(window)))
+        _add(about, "&Report a problem…", lambda: report_a_problem(window, window.station.setup))
         _add(about, "Create a &desktop launcher", self._create_launcher)
         text = _ABOUT.format(version=version("ramanplate"))
         _add(about, "&About", lambda: tell(window, text, QMessageBox.Icon.NoIcon))

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from platformdirs import user_log_path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ...engine.base.errors import OUT_OF_MEMORY, UserError
 from ...engine.base.files import with_folder
+from ...engine.base.places import own_folder
 from ...hardware.devices import DeviceError
 from .controls import present
 
@@ -18,7 +18,14 @@ _log = logging.getLogger("ramanplate")
 
 
 def log_path() -> Path:
-    return user_log_path("RamanPlate", appauthor=False) / "ramanplate.log"
+    return own_folder("log") / "ramanplate.log"
+
+
+def logged() -> str:
+    """The whole log, oldest first."""
+    paths = (path for path in (log_path().with_suffix(".log.1"), log_path()) if path.is_file())
+    text = "".join(path.read_text("utf-8", "replace") for path in paths)
+    return text or "No error has been logged."
 
 
 def start_log() -> None:
@@ -44,7 +51,8 @@ def report(parent: QWidget, error: BaseException) -> None:
     tell(
         parent,
         f"Something went wrong that RamanPlate did not expect ({type(error).__name__}: {error}). "
-        f"Your project is safe. The details are in {log_path()}.",
+        f"Your project is safe. The details are in {log_path()}, and Help > Report a problem "
+        "saves them for the developers.",
     )
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from ...engine.base.errors import UserError
 from ...engine.base.files import check_writable
+from ...engine.base.places import reachable
 from ...engine.exports.guard import check_output
 from ...engine.project.contents import Contents
 from .controls import present
@@ -41,7 +42,7 @@ def choose(
 
     def accepted(names: list[str]) -> None:
         QSettings().setValue("folder", str(Path(names[0]).parent))
-        chosen([Path(each) for each in names])
+        chosen([reachable(Path(each)) for each in names])
 
     dialog.filesSelected.connect(accepted)
     present(dialog)

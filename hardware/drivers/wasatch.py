@@ -39,7 +39,8 @@ class WasatchDriver:
             found = list(usb.core.find(find_all=True, idVendor=_VENDOR, backend=backend))
         except usb.core.NoBackendError as error:
             raise DeviceError(
-                "libusb is missing. Install libusb-0.1-4 on Linux, or ENLIGHTEN on Windows."
+                "The USB driver is missing. On Windows install ENLIGHTEN, Wasatch's free program, "
+                "which brings it. On Linux install libusb-0.1-4."
             ) from error
         if len(found) != 1:
             raise DeviceError(

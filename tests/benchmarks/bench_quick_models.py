@@ -17,7 +17,7 @@ def cases():
     yield "simulated", study(3, 96, 15, 1024), Roles(target="strain")
     # Smaller sets never get a quicker form.
     for title, contents, target, batch, _ in real_cases() if DATA.is_dir() else ():
-        if len(contents.labels) > 400:
+        if len(contents.labels) > 1000:
             yield f"{title}, {target}", contents, Roles(target=target, batch=batch)
 
 

@@ -1,6 +1,5 @@
 """A hundred kills during a run, and how soon the fake laser is off after a kill."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,9 @@ def measure():
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         bench, delays = FakeBench(Path(folder) / "bench", patch), []
         for _ in range(5):
-            with subprocess.Popen([sys.executable, "-c", EXPOSING], env=os.environ) as program:
+            with subprocess.Popen(
+                [sys.executable, "-c", EXPOSING], stdout=subprocess.DEVNULL
+            ) as program:
                 eventually(lambda: bench.laser_on)
                 time.sleep(0.3)
                 program.kill()

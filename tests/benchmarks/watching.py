@@ -8,7 +8,7 @@ import time
 
 def launch(script, folder):
     """Run a file that calls `watch`, with settings of its own. Gives what it printed."""
-    environment = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder}
+    environment = os.environ | {"RAMANPLATE_HOME": folder}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installation is compiled.
     command = [sys.executable, script, folder, str(time.time())]
     return subprocess.check_output(command, env=environment, text=True).strip()

@@ -4,18 +4,21 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from ramanplate.gui.base.appearance import apply_theme
+from ramanplate.gui.base.settings import place_settings
 from ramanplate.gui.shell.main_window import MainWindow
 from support.driver import Driver
 from support.spectra import project_of, study
+
+
+@pytest.fixture(autouse=True)
+def own_settings(own_folders):
+    place_settings()
 
 
 @pytest.fixture
 def user(qtbot, qapp, own_folders):
     """The real window, and the hands to work it."""
     qapp.setOrganizationName("RamanPlate tests")
-    for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
-        QSettings.setPath(kind, QSettings.Scope.UserScope, str(own_folders))
-    QSettings().clear()
     QSettings().setValue("folder", str(own_folders))
     if not qapp.styleSheet():
         apply_theme()

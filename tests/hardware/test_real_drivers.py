@@ -1,10 +1,10 @@
 """The unmodified drivers, in their child processes, on demo adapters and a fake USB device."""
 
-import signal
 import socket
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import numpy as np
 import psutil
@@ -37,9 +37,8 @@ def carry(*_):
     pass
 
 
-def driver_process(name):
-    children = psutil.Process().children(recursive=True)
-    return next(each for each in children if each.is_running() and each.cmdline()[-1:] == [name])
+def driver_process(instrument, name):
+    return instrument._remotes[name]._process
 
 
 def test_connecting_switches_off_first_and_power_is_set_before_enabling(wasatch, connect):
@@ -91,17 +90,22 @@ def test_stop_switches_off_in_the_middle_of_an_exposure(wasatch, connect):
         instrument.laser.on(30)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGSTOP"])
+@pytest.mark.parametrize("how", ["kill", "suspend", "kill with its children"])
 def test_the_laser_goes_off_when_the_program_dies_or_hangs_during_an_exposure(wasatch, how):
-    with subprocess.Popen([sys.executable, "-c", EXPOSING]) as program:
+    with psutil.Popen([sys.executable, "-c", EXPOSING], stdout=subprocess.PIPE) as program:
+        family = [program]
         try:
+            driver = psutil.Process(int(program.stdout.readline()))
             eventually(lambda: wasatch.laser_on and "0xad 0" in wasatch.log)
-            driver = driver_process("wasatch")
-            program.send_signal(getattr(signal, how))
+            if how != "kill":
+                family = [*program.children(recursive=True), program]
+            for each in family:
+                each.suspend() if how == "suspend" else each.kill()
             eventually(lambda: not wasatch.laser_on)
         finally:
-            program.kill()
+            for each in family:
+                with suppress(psutil.Error):
+                    each.kill()
     eventually(lambda: not driver.is_running() or driver.status() == psutil.STATUS_ZOMBIE)
 
 
@@ -120,7 +124,7 @@ def test_a_fault_ends_the_run_safely_and_it_resumes(
     def strike(*_):
         if fault in ("dead", "hung"):
             monkeypatch.setattr(remote, "ANSWER_S", 0.5)
-            process = driver_process("micro-manager")
+            process = driver_process(instrument, "micro-manager")
             process.kill() if fault == "dead" else process.suspend()
         else:
             wasatch.fault(fault)
@@ -206,11 +210,11 @@ def test_what_a_driver_prints_reaches_the_log(wasatch, connect, caplog):
 def test_a_run_goes_on_after_a_usb_error_with_a_fresh_driver(wasatch, connect, empty):
     instrument = connect(real_setup())
     begin(empty, instrument, small_plate("A1:A2", "micro-manager"), **BRIEF)
-    before = driver_process("wasatch").pid
+    before = driver_process(instrument, "wasatch").pid
     ending, _ = carry_on(empty, instrument, after={3: lambda *_: wasatch.fault("usb error")})
     assert (ending.state, stored_sites(empty.path)) == ("finished", EVERY_SITE)
     assert "Pipe error" in empty.contents.runs[0].log[1].text
-    assert (driver_process("wasatch").pid != before, wasatch.laser_on) == (True, False)
+    assert (driver_process(instrument, "wasatch").pid != before, wasatch.laser_on) == (True, False)
 
 
 def test_nothing_is_asked_of_a_wasatch_during_an_exposure(wasatch, connect):

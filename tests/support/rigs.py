@@ -20,6 +20,7 @@ BRIEF = {"grid_rows": 2, "grid_columns": 2, "exposure_ms": 10, "averages": 2, "s
 EXPOSING = (
     "from ramanplate.hardware.instrument import Instrument, Setup\n"
     "instrument = Instrument(Setup(spectrometer='wasatch', laser='wasatch'))\n"
+    "print(instrument._remotes['wasatch']._process.pid, flush=True)\n"
     "instrument.laser.on(30); instrument.frame(60_000, lambda: None)"
 )
 

@@ -4,11 +4,12 @@ import os
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from ramanplate.engine.base.places import HOME
 from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.gui.base.appearance import LIGHT, choose_theme
+from ramanplate.gui.base.settings import place_settings
 from ramanplate.gui.shell.main_window import MainWindow
 
 # Work counts as done once there has been none for this long.
@@ -39,10 +40,10 @@ def settle(window, until=None):
 def opened_window(path, theme=LIGHT):
     """With the project at `path` open, if there is one."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ["XDG_CONFIG_HOME"] = str(path.parent)
+    os.environ[HOME] = str(path.parent)
     if QApplication.instance() is None:
         QApplication(["RamanPlate", "-style", "Fusion"])
-    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(path.parent))
+    place_settings()
     choose_theme(theme)
     window = MainWindow()
     window.resize(1366, 738)
