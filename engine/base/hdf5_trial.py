@@ -52,20 +52,34 @@ def try_reading(path: Path, *, thorough: bool = False, mended: bool = False) -> 
     fatal: list[str] = []
     while True:
         patience = _LATER_PATIENCE_S if fatal else _PATIENCE_S
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps([str(path), mended, fatal, patience]).encode(),
-            capture_output=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        events = [json.loads(line) for line in done.stdout.splitlines()]
-        if not events:
-            raise ChildProcessError(done.stderr.decode(errors="replace").strip()[-200:])
-        if done.returncode:
+        events, crashed = _read_once([str(path), mended, fatal, patience])
+        if crashed:
             fatal.append(events[-1][1])
-        if not (done.returncode and thorough and len(fatal) < _MOST_CRASHES):
+        if not (crashed and thorough and len(fatal) < _MOST_CRASHES):
             readable = frozenset(name for event, name in events if event == "read")
             return Trial(readable, bool(fatal))
+
+
+def _read_once(task: list[object]) -> tuple[list[list[str]], bool]:
+    """What the process reported, and whether it hung or crashed."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, json.dumps(task)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
+        assert process.stdout is not None
+        events, line = [], b""
+        for line in process.stdout:
+            if line.startswith(b'["'):
+                events.append(json.loads(line))
+            elif line.startswith(b"Timeout ("):  # From faulthandler.
+                process.kill()
+                break
+    if not events:
+        raise ChildProcessError(line.decode(errors="replace").strip()[-200:])
+    return events, bool(process.returncode)
 
 
 class _Mended(io.FileIO):
@@ -116,7 +130,8 @@ class _Reader:
         if name in self._fatal:
             return None
         print(json.dumps(["trying", name]), flush=True)
-        faulthandler.dump_traceback_later(self._seconds, exit=True)
+        # On Windows, a process that exits waits for HDF5 to finish. So there it must be killed.
+        faulthandler.dump_traceback_later(self._seconds, exit=sys.platform != "win32")
         with suppress(Exception):
             value = read()
             print(json.dumps(["read", name]), flush=True)
@@ -146,7 +161,7 @@ class _Reader:
 
 
 def _main() -> None:
-    name, mended, fatal, patience = json.load(sys.stdin)
+    name, mended, fatal, patience = json.loads(sys.argv[1])
     path = Path(name)
     print(json.dumps(["trying", "the disk"]), flush=True)
     with path.open("rb") as stream:  # So that a slow disk is not taken for a hang.

@@ -159,6 +159,6 @@ class InstrumentDialog(QDialog):
         return {
             "spectrometer": f"✓ {instrument.detector.name}, {span(shift.min(), shift.max())}",
             "laser": f"✓ {light}, interlock {laser.interlock}",
-            "stage": f"✓ At {at.x_um:,.0f}, {at.y_um:,.0f} µm",
-            "focus": f"✓ At {at.z_um or 0:,.1f} µm",
+            "stage": f"✓ At {at.x_um:z,.0f}, {at.y_um:z,.0f} µm",
+            "focus": f"✓ At {at.z_um or 0:z,.1f} µm",
         }[part]

@@ -73,8 +73,8 @@ class StageTab(QWidget):
         enable(self.sweep, no_z or unlit, f"Sweeps {station.setup.sweep_um:g} µm each way")
         place = ""
         if at and station.instrument:
-            z = "" if at.z_um is None else f"   Z {at.z_um:,.1f}"
-            place = f"X {at.x_um:,.0f}   Y {at.y_um:,.0f}{z} µm"
+            z = "" if at.z_um is None else f"   Z {at.z_um:z,.1f}"
+            place = f"X {at.x_um:z,.0f}   Y {at.y_um:z,.0f}{z} µm"
         self.where.setText(place)
 
         one = planner.selected[0] if len(planner.selected) == 1 else ""

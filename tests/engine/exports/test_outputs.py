@@ -15,6 +15,7 @@ from ramanplate.engine.project.store import Project
 from ramanplate.engine.report.writing import write_report
 from ramanplate.main import main
 from support.spectra import SHIFT, study, write_columns, write_wide
+from support.systems import makes_links
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +52,7 @@ def assert_refused(run, path):
         assert (status, path.name in said) == (1, True)
 
 
+@makes_links
 def test_a_source_is_kept_under_any_name_and_when_moved_or_edited(run, here):
     source = here / "data" / "table.csv"
     (here / "soft.csv").symlink_to(source)

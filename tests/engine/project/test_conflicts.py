@@ -14,6 +14,7 @@ from ramanplate.engine.project.store import Project, read_project
 from support.projects import crash, one_more, state
 from support.rigs import BRIEF, begin, carry_on, small_plate, stored_sites
 from support.spectra import labelled, project_of, study, write_wide
+from support.systems import ON_WINDOWS, removes_open_files
 
 
 @pytest.fixture
@@ -145,13 +146,15 @@ def test_a_touch_or_a_true_copy_is_no_conflict(path, put):
         put(path, unmarked)
         (segment,) = journal.segments(path)
         put(segment, segment.read_bytes())
-        delete_lock(path)
+        if not ON_WINDOWS:
+            delete_lock(path)
         note(project, "two", key=1)
         with pytest.raises(UserError, match="already open"):
             Project(path)
     assert (project.path, versions(path)) == (path, ["one two"])
 
 
+@removes_open_files
 def test_a_tool_that_holds_the_file_for_writing_is_no_conflict_until_it_writes(path):
     with h5py.File(path, "r+"), Project(path) as project:
         note(project, "one")
@@ -170,6 +173,7 @@ def test_a_tool_that_holds_the_file_for_writing_is_no_conflict_until_it_writes(p
 @pytest.mark.parametrize(
     "turns", ["AB12", "BA21", "B2A1", "BbAaBA12", "AaBbAB21", "BA1B2", "ABAB", "BaB", "B1", "A2A"]
 )
+@removes_open_files
 def test_two_writers_each_keep_all_their_edits_even_if_they_crash(path, turns):
     first = Project(path)
     note(first, "shared")
@@ -192,6 +196,7 @@ def test_two_writers_each_keep_all_their_edits_even_if_they_crash(path, turns):
         assert notes_in(writer.path) == " ".join(made)
 
 
+@removes_open_files
 def test_a_second_writer_that_came_and_crashed_keeps_its_journal(path):
     first = Project(path)
     note(first, "shared")

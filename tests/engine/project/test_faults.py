@@ -4,6 +4,7 @@ import errno
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import h5py
@@ -24,6 +25,7 @@ from ramanplate.engine.roles import Roles
 from support.projects import crash, one_more, state
 from support.rigs import BRIEF, begin, carry_on, eventually, small_plate
 from support.spectra import imported, labelled, project_of, study, write_columns, write_wide
+from support.systems import ON_WINDOWS, removes_open_files
 
 
 @pytest.fixture
@@ -177,6 +179,7 @@ def test_a_recipe_from_a_newer_release_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("edited", [False, True])
+@removes_open_files
 def test_when_the_folder_vanishes_closing_rescues_the_project(path, own_folders, edited):
     project = Project(path)
     if edited:
@@ -208,8 +211,12 @@ def test_a_program_that_only_reads_the_project_is_not_in_the_way(path):
     command = [sys.executable, "-c", script, path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as viewer:
         viewer.stdout.readline()
-        with Project(path) as project:
+        # Windows cannot replace the file meanwhile, so the change waits in the journal.
+        saving = pytest.raises(UserError, match="in the journal") if ON_WINDOWS else nullcontext()
+        with saving, Project(path) as project:
             project.record(one_more(project))
+    if ON_WINDOWS:
+        Project(path).close()
     with h5py.File(path) as file:
         assert len(file["labels/id"]) == 73
 

@@ -26,6 +26,7 @@ from ramanplate.engine.roles import Roles
 from ramanplate.engine.validation.audit_result import Analysis
 from support.projects import crash, one_more, state
 from support.spectra import SHIFT, addition, audited, labelled, project_of, study
+from support.systems import makes_links
 
 
 @pytest.fixture
@@ -247,6 +248,7 @@ def test_edits_and_reads_during_saves_lose_nothing(path):
             saver.join()
 
 
+@makes_links
 def test_a_second_writer_is_refused_under_any_name_but_a_reader_is_not(path, tmp_path):
     (tmp_path / "link.h5").symlink_to(path)
     with Project(path):

@@ -79,9 +79,10 @@ class FakeWasatch:
         if request == 0xB2:
             self.exposure_ms = value | index << 16
         elif request == 0xBE and not self.has("deaf laser"):
-            new = self.folder / f"laser {os.getpid()} {time.monotonic_ns()}"
-            new.write_text(str(value))
-            new.replace(self.folder / "laser")
+            # In place, so that a reader never finds it empty or in the way.
+            (self.folder / "laser").touch()
+            with (self.folder / "laser").open("r+") as laser:
+                laser.write(str(value))
         elif request == 0xAD:
             self.ready_at, self.counts = time.monotonic() + self.exposure_ms / 1000, self._frame()
         return 0
