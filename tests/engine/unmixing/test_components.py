@@ -76,7 +76,7 @@ def test_the_command_stores_amounts_that_can_be_compared_and_reported(run, tmp_p
     raised = table.corrwith(pd.Series(amounts[:, 0])).idxmax()
     assert {each["measure"]: each["significant"] for each in compared["comparisons"]}[raised]
     run("report", path, tmp_path / "r.html")
-    assert "3 components explain" in (tmp_path / "r.html").read_text()
+    assert "3 components explain" in (tmp_path / "r.html").read_text("utf-8")
 
 
 @needs_data
