@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .errors import UserError
-from .places import own_folder
+from .places import own_folder, resolved
 
 _NO_ROOM = "Free some space, or use another disk."
 _REMEDIES = {
@@ -67,7 +67,7 @@ def file_type(path: Path, types: Sequence[str]) -> str:
 
 def check_writable(path: Path) -> None:
     """Refuses a name that no file of any kind can be saved under."""
-    if any(_JOURNAL_OR_LOCK.fullmatch(Path(each).name) for each in (path, os.path.realpath(path))):
+    if any(_JOURNAL_OR_LOCK.fullmatch(each.name) for each in (path, resolved(path))):
         raise UserError(
             f"{path} is the name of a project's journal or lock, and was left as it is. "
             "Choose another name."

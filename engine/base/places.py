@@ -45,3 +45,11 @@ def reachable(path: Path) -> Path:
     """The path, in the long form only if it may need that, since messages show it."""
     is_long = len(os.path.abspath(path)) > _LONGEST_PLAIN  # noqa: PTH100
     return in_long_form(path) if is_long else path
+
+
+def resolved(path: Path) -> Path:
+    """The full path, with its links followed where the system can tell where they lead."""
+    try:
+        return reachable(path).resolve()
+    except (OSError, RuntimeError):  # A loop of links, or a long path under Wine.
+        return reachable(path).absolute()

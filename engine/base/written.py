@@ -10,7 +10,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from .places import own_folder
+from .places import own_folder, resolved
 
 
 def _folder() -> Path:
@@ -36,7 +36,7 @@ def was_written_at(path: Path) -> bool:
 
 
 def _record_of_path(path: Path) -> Path:
-    return _folder() / f"at-{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()}"
+    return _folder() / f"at-{hashlib.sha256(os.fsencode(resolved(path))).hexdigest()}"
 
 
 def recall(digest: str) -> str | None:

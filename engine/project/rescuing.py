@@ -6,6 +6,7 @@ from pathlib import Path
 from ..base.errors import UserError
 from ..base.hdf5_files import DAMAGE_ERRORS, Damaged, OtherKind
 from ..base.hdf5_seal import find_seal
+from ..base.places import resolved
 from ..base.wording import count, listing
 from ..data.labels import column, distinct
 from ..data.plan import Run
@@ -25,7 +26,7 @@ def rescue(path: Path, new: Path) -> list[str]:
     """
     salvaged = _salvaged(path)
     damaged = salvaged.damaged
-    written = read_segments(path.resolve())
+    written = read_segments(resolved(path))
     state, unread = replayed(salvaged.state, written, after_loss=not salvaged.is_checked)
     before = state.contents
     lost = sorted(damaged.intersection(before.origin.index))

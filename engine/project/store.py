@@ -15,7 +15,7 @@ from typing import Self
 from ..base.errors import UserError
 from ..base.files import data_file
 from ..base.limits import check_points, check_spectra
-from ..base.places import reachable
+from ..base.places import resolved
 from ..base.wording import listing, timestamp
 from . import hdf5, journal
 from .contents import Contents
@@ -47,7 +47,7 @@ class Change:
 
 def read_project(path: Path, warn: Callable[[list[str]], object] = lambda notes: None) -> Contents:
     """What the project holds now. Takes no lock and writes nothing. `warn` hears of any loss."""
-    loaded = load(reachable(path).resolve())
+    loaded = load(resolved(path))
     warn(loaded.notes(path))
     return loaded.state.contents
 
@@ -76,7 +76,7 @@ class Project:
     """
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
-        path = reachable(path).resolve()
+        path = resolved(path)
         if not create or os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
             hdf5.FORMAT.check(path)  # No lock is left beside what is not a project.
         self.done: list[Change] = []

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from ...engine.base.errors import UserError
 from ...engine.base.files import data_file
+from ...engine.base.places import resolved
 from ...engine.identifying.known import known_in_library, known_in_project, library_entries
 from ...engine.identifying.matching import Match, References, matches, usual_for
 from ...engine.progress import Progress
@@ -50,7 +51,7 @@ class Identifier(QObject):
             if remembered and remembered[0].origin_table is contents.origin_table:
                 known = remembered[1]
             else:
-                is_other = path.exists() and path.resolve() != document.project.path
+                is_other = path.exists() and resolved(path) != document.project.path
                 library = known_in_library(read_project(path)) if is_other else []
                 known = References.of([*known_in_project(contents), *library])
             usual, over = (

@@ -14,6 +14,7 @@ from ...engine.acquisition.protocols import Protocol, load_protocol
 from ...engine.acquisition.summary import unfinished
 from ...engine.base.errors import UserError
 from ...engine.base.hdf5_files import Damaged
+from ...engine.base.places import resolved
 from ...engine.imports.plan import Plan
 from ...engine.progress import Cancelled, Progress
 from ...engine.project.contents import Contents
@@ -173,7 +174,7 @@ class ProjectWindow(QMainWindow):
 
     def open_project(self, path: Path) -> None:
         self.jobs.finish_turns()  # A double click asks for the same project twice.
-        if self.workspace is None or self.workspace.document.project.path != path.resolve():
+        if self.workspace is None or self.workspace.document.project.path != resolved(path):
             self._open(f"Opening {path.name}", partial(self._open_or_offer_rescue, path))
 
     def _open_or_offer_rescue(self, path: Path, progress: Progress) -> Project:
