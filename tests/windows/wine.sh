@@ -23,8 +23,6 @@ make_prefix() {
     # Without a home of its own, Wine would link Documents to the developer's.
     HOME=$bed windows wineboot --init
     windows winecfg -v win10
-    # Qt would not find Wine's font, and take the first in the alphabet.
-    cp /usr/share/wine/fonts/tahoma*.ttf "$WINEPREFIX/drive_c/windows/Fonts"
     local system=$WINEPREFIX/drive_c/windows/system32
     x86_64-w64-mingw32-gcc -shared -x c -o "$system/bcryptprimitives.dll" - -ladvapi32 <<'C'
 unsigned char SystemFunction036(void *buffer, unsigned long length);
