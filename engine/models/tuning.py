@@ -19,8 +19,8 @@ _PAST_MINIMUM = 15
 # A hasty path is left sooner once it uses many points, since each step then is slow.
 _MANY_POINTS, _PAST_MINIMUM_IN_HASTE = 100, 3
 _LEAST_PROBABILITY = 1e-5
-# A fold gives only a deviance. This leaves that as near to its limit as glmnet's is, which is about
-# a tenth of its standard error.
+# A fold gives only a deviance. This leaves that within a quarter of a standard error of its limit.
+# glmnet's is about a tenth away.
 _FOLD_TOLERANCE = 1e-2
 
 Solution = tuple[np.ndarray, np.ndarray]
