@@ -9,9 +9,10 @@ from functools import partial
 import numpy as np
 
 from ...hardware.devices import Detector
+from ...hardware.instrument import Instrument
 from ..base.errors import UserError
 from ..base.wording import timestamp
-from ..data.plan import CONTROL, SAMPLE, Run, Visit
+from ..data.plan import CONTROL, DARK, SAMPLE, Method, Run, Visit
 from ..preprocessing.response import RESPONSE, response_text
 from ..project.contents import Block
 from ..project.edits import AddSpectra, AdvanceRun
@@ -38,6 +39,16 @@ def new_spectrum(
         origin={name: ["" if value is None else str(value)] for name, value in origin.items()},
         labels={name: [value] for name, value in labels.items()},
     )
+
+
+def conditions(instrument: Instrument, method: Method, visit: Visit) -> dict[str, object]:
+    """What is recorded of the instrument with each spectrum."""
+    return {
+        "power_percent": 0 if visit.role == DARK else instrument.laser.power_percent,
+        "measured_mw": method.measured_mw or None,
+        "temperature_c": instrument.temperature_c(),
+        "prescan": "yes" if method.prescan else "no",
+    }
 
 
 class Recorder:

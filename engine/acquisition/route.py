@@ -8,7 +8,19 @@ from ..base.errors import UserError
 from ..base.limits import check_spectra
 from ..base.wording import duration, timestamp
 from ..data.labels import find_label
-from ..data.plan import BLANK, BLANK_SITES, CONTROL, DARK, SAMPLE, TIME, Layout, Method, Run, Visit
+from ..data.plan import (
+    BLANK,
+    BLANK_SITES,
+    CONTROL,
+    DARK,
+    FEWEST_SITES,
+    SAMPLE,
+    TIME,
+    Layout,
+    Method,
+    Run,
+    Visit,
+)
 from ..data.plate import PlateType
 from ..declared import Declared, setting
 
@@ -83,6 +95,8 @@ def site_offsets_um(kind: PlateType, method: Method) -> np.ndarray:
     grid = (places - (counts - 1) / 2) * step
     if method.adaptive:
         grid = grid[_spread_out(places)]
+        # Every well gets the first ones, so their order is free to save travel.
+        grid[:FEWEST_SITES] = _nearest_first(grid[:FEWEST_SITES])
     # Towards the centre, so that no spare lies outside the grid's own square.
     inwards = np.where(grid > 0, -1, 1) * step
     return np.concatenate([grid, grid + inwards * (0.45, 0.45), grid + inwards * (0.45, 0)])
@@ -96,6 +110,14 @@ def _spread_out(places: np.ndarray) -> list[int]:
         apart = np.minimum(apart, ((places - places[order[-1]]) ** 2).sum(axis=1))
         order.append(int(apart.argmax()))
     return order
+
+
+def _nearest_first(places: np.ndarray) -> np.ndarray:
+    """(places, 2) in an order that starts at the first, and always goes on to the nearest."""
+    path, left = [places[0]], list(places[1:])
+    while left:
+        path.append(left.pop(int(np.linalg.norm(left - path[-1], axis=1).argmin())))
+    return np.array(path)
 
 
 def sites_wanted(visit: Visit, method: Method) -> int:
@@ -120,7 +142,8 @@ def visit_seconds(visit: Visit, method: Method, at_least: bool = False) -> float
     if visit.role not in (SAMPLE, CONTROL):
         return _MOVE_TO_WELL_S + site
     if method.prescan:
-        move = (move + method.prescan_ms / 1000) / _TYPICAL_YIELD
+        look_ms = method.glance_ms if at_least else method.prescan_ms
+        move = (move + look_ms / 1000) / _TYPICAL_YIELD
     method = method.fewest if at_least else method
     return _MOVE_TO_WELL_S + method.sites * (move + method.site_ms / 1000)
 

@@ -16,17 +16,16 @@ from ..progress import Cancelled, Progress
 from ..project.store import Project
 from . import positioning, route
 from .bad_wells import BadWells
+from .bright_site import latest_bright
 from .navigator import Navigator
 from .pace import Pace
-from .recorder import Recorder, StalledDisk
+from .recorder import Recorder, StalledDisk, conditions
 from .recovery import Recovery
 from .rounds import Rounds
 from .sites import Finding, Measured, SiteReader
 from .steering import Steering
 from .summary import describe, run_rows, short_visits, sites_by_visit
 
-# How many of the latest spectra are searched for a bright site, to test the beam on.
-_LATEST = 50
 # Between rounds, the laser is switched off if it would idle this much longer than it warms up.
 _IDLE_S = 5
 _NO_LIGHT = "No light comes back from the plate. Look for something in the way of the beam."
@@ -203,16 +202,18 @@ class Runner:
         last = self._navigator.last_site if prescan else wanted
         doing = f"Trying well {visit.well} again" if again else f"Measuring well {visit.well}"
         found: list[Finding] = []
+        glows = False
         for site in (site for site in range(first, last + 1) if site not in stored):
             if len(stored) >= wanted or at in self._steering.sure:
                 break
             self._say(doing)
             place = self._go(visit, site)
-            if prescan and (finding := self._reader.prescan()) != "sample":
+            if prescan and (finding := self._reader.prescan(glows)) != "sample":
                 found.append(finding)
                 continue
             measured = self._reader.measure(visit.role, self._steering.enough_frames(at))
             found.append(measured.finding)
+            glows = measured.glows
             if measured.finding == "unlit":
                 if prescan or not again:
                     continue
@@ -243,30 +244,16 @@ class Runner:
 
     def _pause_if_beam_is_blocked(self) -> None:
         """Go back to a site that was bright: if that is dark now, the beam is blocked."""
-        contents = self._project.contents
-        for row in run_rows(contents, self.number)[::-1].head(_LATEST).itertuples():
-            was_bright = self._reader.darks.is_bright(contents.counts(row.Index), row.exposure_ms)
-            if was_bright and row.role != DARK:
-                self._go(self._run.visits[row.visit], row.site)
-                if self._reader.is_unlit(row.exposure_ms):
-                    raise _Paused(_NO_LIGHT)
-                return
+        if bright := latest_bright(self._project.contents, self.number, self._reader.darks):
+            self._go(self._run.visits[bright.visit], bright.site)
+            if self._reader.is_unlit(bright.exposure_ms):
+                raise _Paused(_NO_LIGHT)
 
     def _store(self, at: int, site: int, place: Mark, measured: Measured) -> None:
         instrument, method, visit = self._instrument, self._method, self._run.visits[at]
-        facts = place.model_dump() | {
-            "visit": at,
-            "site": site,
-            "exposure_ms": measured.exposure_ms,
-            "averages": len(measured.frames),
-            "visit_began_s": self._began_s,
-            "power_percent": 0 if visit.role == DARK else instrument.laser.power_percent,
-            "measured_mw": method.measured_mw or None,
-            "temperature_c": instrument.temperature_c(),
-            "prescan": "yes" if method.prescan else "no",
-            "quality": measured.quality,
-            "instrument_s": self._pace.elapsed(),
-        }
+        facts = place.model_dump() | measured.facts | conditions(instrument, method, visit)
+        facts |= {"visit": at, "site": site, "visit_began_s": self._began_s}
+        facts["instrument_s"] = self._pace.elapsed()
         facts |= self._steering.take(at, measured, len(self._stored[at]) + 1)
         self._recorder.spectrum(self._run, visit, measured.counts, facts, self._time_label)
         self._recovery.note_success()

@@ -11,6 +11,8 @@ from .light import Darks
 _FAINT_BANDS = 1.5
 _GLOW = 2.0
 _GLOW_SDS = 6
+# A site whose light is within this share of the blank's is as bare as the blank.
+_BARE = 0.25
 # In multiples of the least light that can be seen.
 _FAINT_LIGHT = 10
 
@@ -38,13 +40,30 @@ class SampleFinder:
         """The summary of `counts` (pixels,), and whether the site holds sample."""
         blank = 0.0 if self._blank_per_ms is None else self._blank_per_ms * exposure_ms
         seen = summarise_frame(counts, self._detector, blank)
-        light = seen.level - self._darks.at(exposure_ms).mean()
-        glows = light > _GLOW * self._empty_light(exposure_ms) + _GLOW_SDS * seen.noise
+        glows = self.glows(seen, exposure_ms)
         if self._darks.is_unlit(counts, exposure_ms):
             self._saw_no_light = True
         elif self._blank_per_ms is None:
-            self._empty_per_ms = min(self._empty_per_ms, light / exposure_ms)
-        return seen, bool(glows or not seen.score < _FAINT_BANDS)
+            self._empty_per_ms = min(
+                self._empty_per_ms, self._light(seen, exposure_ms) / exposure_ms
+            )
+        return seen, glows or not seen.score < _FAINT_BANDS
+
+    def glows(self, seen: FrameSummary, exposure_ms: float) -> bool:
+        """Whether the site's light alone shows sample, whatever its bands."""
+        least = _GLOW * self._empty_light(exposure_ms) + _GLOW_SDS * seen.noise
+        return bool(self._light(seen, exposure_ms) > least)
+
+    def is_bare(self, seen: FrameSummary, exposure_ms: float) -> bool:
+        """Whether the site gives just the blank's light. False if no blank is known."""
+        if self._blank_per_ms is None:
+            return False
+        blank = self._empty_light(exposure_ms)
+        return bool(abs(self._light(seen, exposure_ms) - blank) + seen.noise < _BARE * blank)
+
+    def _light(self, seen: FrameSummary, exposure_ms: float) -> float:
+        """The mean counts above the dark."""
+        return seen.level - self._darks.at(exposure_ms).mean()
 
     def _empty_light(self, exposure_ms: float) -> float:
         """The counts above the dark that an empty site gives in this exposure.

@@ -9,7 +9,7 @@ import numpy as np
 from ...hardware.devices import Check
 from ...hardware.instrument import Instrument
 from ..data.plan import BLANK, CONTROL, SAMPLE, UNSTEADY, Method
-from .frames import average, suggested_ms, summarise_frame
+from .frames import FrameSummary, average, suggested_ms, summarise_frame
 from .light import Darks
 from .sample_finder import SampleFinder
 
@@ -23,7 +23,7 @@ _TRIES = 3
 class Measured:
     """One site's `frames`, and their average `counts` (pixels,).
 
-    `quality` is good, dim, saturated or unsteady.
+    `quality` is good, dim, saturated or unsteady. `glows`: its light alone shows sample.
     """
 
     frames: np.ndarray
@@ -31,6 +31,13 @@ class Measured:
     exposure_ms: float
     quality: str
     finding: Finding
+    glows: bool = False
+
+    @property
+    def facts(self) -> dict[str, object]:
+        """What is recorded of it, beside its counts."""
+        frames = len(self.frames)
+        return {"exposure_ms": self.exposure_ms, "averages": frames, "quality": self.quality}
 
 
 class SiteReader:
@@ -39,18 +46,37 @@ class SiteReader:
     def __init__(self, instrument: Instrument, method: Method, check: Check) -> None:
         self._instrument, self._method, self._check = instrument, method, check
         self._detector = instrument.detector
-        exposures = sorted({method.prescan_ms, method.exposure_ms})
+        self._glance_ms = max(method.glance_ms, min(self._detector.shortest_ms, method.prescan_ms))
+        exposures = sorted({self._glance_ms, method.exposure_ms})
         self.darks = Darks({ms: instrument.frame(ms, check) for ms in exposures})
         self.sample_finder = SampleFinder(self._detector, self.darks)
 
-    def prescan(self) -> Finding:
-        """Predict, from one brief frame, what a full measurement of this site would find."""
-        brief_ms, full_ms = self._method.prescan_ms, self._method.exposure_ms
+    def prescan(self, well_glows: bool) -> Finding:
+        """Predict, from a brief frame, what a full measurement of this site would find.
+
+        In a well whose sample glows, a glance settles most sites. The rest get the whole look.
+        """
+        brief_ms = self._method.prescan_ms
+        if well_glows and self._glance_ms < brief_ms and (finding := self._glance()):
+            return finding
         counts = self._frames(brief_ms, 1)[0]
         seen, has_sample = self.sample_finder.look(counts, brief_ms)
-        highest = seen.highest_at(full_ms / brief_ms, self.darks.at(brief_ms).mean())
-        saturates = seen.saturated or highest >= self._detector.full_scale
-        return self._finding(counts, brief_ms, saturates, has_sample)
+        return self._finding(counts, brief_ms, self._will_saturate(seen, brief_ms), has_sample)
+
+    def _glance(self) -> Finding | None:
+        """None unless the site plainly glows or is plainly bare. A glance shows no faint bands."""
+        brief_ms, finder = self._glance_ms, self.sample_finder
+        counts = self._frames(brief_ms, 1)[0]
+        seen = summarise_frame(counts, self._detector)
+        if self._will_saturate(seen, brief_ms):
+            return None
+        if finder.glows(seen, brief_ms):
+            return "sample"
+        return "empty" if finder.is_bare(seen, brief_ms) else None
+
+    def _will_saturate(self, seen: FrameSummary, brief_ms: float) -> bool:
+        times, dark_level = self._method.exposure_ms / brief_ms, self.darks.at(brief_ms).mean()
+        return seen.saturated or seen.highest_at(times, dark_level) >= self._detector.full_scale
 
     def is_unlit(self, exposure_ms: float) -> bool:
         """Take one frame, and say whether it is no brighter than a dark."""
@@ -100,9 +126,9 @@ class SiteReader:
             seen, has_sample = summarise_frame(counts, self._detector), False
         finding = self._finding(counts, exposure_ms, seen.saturated, has_sample)
         quality = seen.quality if steady else UNSTEADY
-        return Measured(
-            frames, counts, exposure_ms, "dim" if finding == "unlit" else quality, finding
-        )
+        quality = "dim" if finding == "unlit" else quality
+        glows = self.sample_finder.glows(seen, exposure_ms)
+        return Measured(frames, counts, exposure_ms, quality, finding, glows)
 
     def _is_steady(self, frames: np.ndarray, exposure_ms: float) -> bool:
         steady = self.darks.is_steady(frames, exposure_ms)

@@ -20,7 +20,7 @@ UNSTEADY = "unsteady"
 TIME = "time"
 # An adaptive run's floors. Rays are rejected between frames, and outliers found among sites.
 # On bright samples, these are as many as fit in an eighth of the fixed default's time.
-FEWEST_FRAMES, FEWEST_SITES = 2, 11
+FEWEST_FRAMES, FEWEST_SITES = 2, 13
 # On real data, more spectra of one sample than this gained nothing.
 ENOUGH_SITES = 16
 BLANK_SITES = 3
@@ -112,7 +112,7 @@ class Method(Declared):
     @property
     def blank_frames(self) -> int:
         """At each of the blank's sites. In an adaptive run they share the frames of one site."""
-        shared = max(-(-self.averages // BLANK_SITES), FEWEST_FRAMES)
+        shared = max(self.averages // BLANK_SITES, FEWEST_FRAMES)
         return min(shared, self.averages) if self.adaptive else self.averages
 
     @property
@@ -144,6 +144,11 @@ class Method(Declared):
         shows little.
         """
         return min(self.exposure_ms, max(1000, self.exposure_ms * self.averages / 50))
+
+    @property
+    def glance_ms(self) -> float:
+        """The shortest look at a site, in ms. An adaptive run tries a tenth of the pre-scan."""
+        return self.prescan_ms // 10 if self.adaptive and self.prescan_ms >= 10 else self.prescan_ms
 
 
 Shuffling = Literal["wells", "rows", "columns"]

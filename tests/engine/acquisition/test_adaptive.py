@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,7 +34,7 @@ def test_the_noise_of_a_mean_is_estimated_in_spite_of_a_ray(rng):
 def test_bright_wells_stop_early_above_the_floors_and_faint_ones_do_not():
     bright, faint = (measured(0, True, light, plates=1) for light in (1, 0.03))
     got, sites = samples(bright), bright.sample_labels["well"].value_counts()
-    assert sites.min() >= 10 and got["averages"].astype(int).min() == 2
+    assert sites.min() >= 13 and got["averages"].astype(int).min() == 2
     assert (got["why_sites"] == "mean is sure").sum() == 9
     assert set(got["why_averages"]) == {"noise is small"}
     assert summary.shortfalls(bright, 0) == []
@@ -81,7 +83,49 @@ def test_the_first_sites_of_an_adaptive_run_cover_the_well():
     grids = (route.site_offsets_um(plate_type(96), Method(adaptive=a))[:25] for a in (True, False))
     spread, in_rows = grids
     assert sorted(spread.tolist()) == sorted(in_rows.tolist())
-    assert np.abs(spread[:9].mean(axis=0)).max() < 200
+    assert np.abs(spread[:13].mean(axis=0)).max() < 200
+    assert np.ptp(spread[:13], axis=0).tolist() == np.ptp(in_rows, axis=0).tolist()
+
+
+def looks_and_sites(instrument, project, light_at=None, **blank):
+    """An adaptive run of three wells: the exposures of its frames, and where it measured."""
+    bench, exposures = instrument.bench, Counter()
+    real = bench.frame
+
+    def frame(exposure_ms, check):
+        exposures[exposure_ms] += 1
+        return real(exposure_ms, check)
+
+    bench.frame, bench._light_at = frame, light_at or bench._light_at
+    number = begin(project, instrument, small_plate(**blank), adaptive=True)
+    carry_on(project, instrument, number)
+    rows = summary.run_rows(project.contents, number).query("role == 'sample'")
+    return exposures, sorted(zip(rows["well"], rows["site"], strict=True))
+
+
+@pytest.mark.parametrize("blank", [{"H12": "blank"}, {}])
+def test_a_glance_finds_the_sites_that_the_whole_look_finds(connect, empty, monkeypatch, blank):
+    glancing, sites = looks_and_sites(connect(), empty, **blank)
+    monkeypatch.setattr(Method, "glance_ms", Method.prescan_ms)
+    looking, same = looks_and_sites(connect(), empty, **blank)
+    assert sites == same and not looking[100]
+    assert glancing[1000] < (0.25 if blank else 0.6) * looking[1000]
+
+
+@pytest.mark.parametrize("glowing_share", [0, 0.5])
+def test_a_glance_does_not_pass_over_sites_with_bands_and_no_glow(connect, empty, glowing_share):
+    instrument, rng = connect(), np.random.default_rng(0)
+    bench = instrument.bench
+
+    def light_at(place):
+        well = bench._wells[((bench._centres - place) ** 2).sum(axis=1).argmin()]
+        steel, bands = bench._plate.steel, 70 * bench._plate._molecules.sum(axis=0)
+        return steel + bool(well.kind) * (bands + 10 * steel * (rng.random() < glowing_share))
+
+    _, sites = looks_and_sites(instrument, empty, light_at, H12="blank")
+    for well in ("A1", "A2", "A3"):
+        own = [site for name, site in sites if name == well]
+        assert own == list(range(1, len(own) + 1)) and len(own) >= 13
 
 
 @pytest.mark.parametrize("hours", [0.5, 3, 8, 100])
