@@ -16,6 +16,7 @@ from ..presentation.fitting import LETTER, add_legend, font_size, inches, wrappe
 from ..presentation.units import draw_units, unit_means, unit_regions
 from ..validation.sentences import p_text
 from .result import Response
+from .sentences import means_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,8 +41,7 @@ def response_charts(
 def _dots_caption(response: Response) -> str:
     return (
         f"{response.measures.described} Each faint dot is one of {count(len(response.ids))}. Bold "
-        f"dots are the means of {count(len(set(response.unit_of)), 'independent sample')} from "
-        f"{count(len(set(response.batch_of)), 'batch')}."
+        f"dots are {means_text(response)} from {count(len(set(response.batch_of)), 'batch')}."
     )
 
 
@@ -119,8 +119,7 @@ def _differences_chart(response: Response) -> Chart:
         rows = [each.model_dump() for each in differences]
         return [list(rows[0]), *(list(row.values()) for row in rows)]
 
-    samples = count(len(set(response.unit_of)), "independent sample")
-    caption = f"Differences in {measure.name}, from the means of {samples}. "
+    caption = f"Differences in {measure.name}, from {means_text(response)}. "
     if response.comparisons:
         caption += "Lines are 95% intervals, and blue marks a p of 0.05 or less."
     else:

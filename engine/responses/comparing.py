@@ -22,7 +22,7 @@ from ..validation.provenance import provenance
 from ..validation.study import Study, make_study
 from .cautions import design_cautions, measure_cautions, replicate_cautions, scale_cautions
 from .curves import course_of
-from .effect import effect_of
+from .effect import effect_of, mean_slope
 from .result import Asked, Difference, Effect, Response
 
 # With more groups than this and no control, each is compared with the first.
@@ -72,7 +72,9 @@ def _response(
         why = " ".join(measured.notes.get(each, "") for each in measures.names).strip()
         raise UserError(f"{name} has values for fewer than two kinds of {roles.target}. {why}")
     lacking = dict.fromkeys(study.spectra.ids[~known].tolist(), f"with no value of {name}")
-    spectra = pd.DataFrame({"y": values, "group": study.class_of, "block": _blocks(study)})
+    samples = _followed_samples(study)
+    blocks = study.batch_of if samples is None else samples
+    spectra = pd.DataFrame({"y": values, "group": study.class_of, "block": blocks})
     units = spectra[known].groupby(study.unit_of[known])
     means = units.agg({"y": "mean", "group": "first", "block": "first"})
     response = Response(
@@ -88,6 +90,7 @@ def _response(
         batches=tuple(study.batches),
         batch_of=study.batch_of[known].tolist(),
         unit_of=study.unit_of[known].tolist(),
+        followed=0 if samples is None else len(set(samples[known])),
         cautions=(
             *cautions,
             *measure_cautions(study, measures, measured),
@@ -104,18 +107,29 @@ def _response(
         return response.model_copy(update={"differences": differences, "cautions": tuple(cautions)})
     amounts = np.unique(study.target.values)
     means["x"] = amounts[means["group"]]
-    fitted = {"slope": effect_of(means), "curve": course_of(means, asked.fit)}
+    slope = mean_slope(means) if response.followed else effect_of(means)
+    fitted = {"slope": slope, "curve": course_of(means, asked.fit, bool(response.followed))}
     return response.model_copy(
         update=fitted | {"amounts": tuple(amounts.tolist()), "unit": study.target.unit}
     )
 
 
-def _blocks(study: Study) -> np.ndarray:
-    """The batch or, where every sample was measured under several conditions, the sample."""
-    named = column(study.spectra.labels, study.settings.roles.unit)
-    samples = group_codes(pd.Series(study.batch_of, named.index), named)
-    is_paired = pd.Series(study.class_of).groupby(samples).nunique().min() > 1
-    return samples if is_paired else study.batch_of
+def _followed_samples(study: Study) -> np.ndarray | None:
+    """Each spectrum's sample, if most samples were measured under several conditions.
+
+    The unit's label shows that. Without one the wells do, and a batch is then one sample.
+    """
+    labels = study.spectra.labels
+    batches, named = (
+        pd.Series(study.batch_of, labels.index),
+        column(labels, study.settings.roles.unit),
+    )
+    samples = repeated = group_codes(batches, named)
+    if (named == "").all():
+        if ((wells := column(labels, "well")) == "").any():
+            return None
+        repeated = group_codes(batches, column(labels, "plate"), wells)
+    return samples if pd.Series(study.class_of).groupby(repeated).nunique().median() > 1 else None
 
 
 def _differences(means: pd.DataFrame, study: Study, asked: Asked) -> tuple[Difference, ...]:

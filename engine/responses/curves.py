@@ -33,15 +33,16 @@ class _Fitted:
         return Curve(x=x, y=y, low=low, high=high, parameters=parameters, halfway=halfway)
 
 
-def course_of(units: pd.DataFrame, fit: Fit) -> Curve | None:
+def course_of(units: pd.DataFrame, fit: Fit, followed: bool = False) -> Curve | None:
     """The line or the curve through `units`, a table as in `effect.py`. None if they are too few.
 
+    followed: each block is one sample, which was measured again and again.
     Raises UserError if a curve is asked for and the data do not show one.
     """
     rows = max(split_blocks(units), key=lambda rows: len(rows) * (rows["x"].nunique() > 1))
     x, rise = rows["x"].to_numpy(), np.ptp(rows["y"]) or 1
-    line = _fitted(lambda p, x: p[0] * x, [rise / np.ptp(x)], (-np.inf, np.inf), rows)
-    bent = _logistic_fit(rows, rise) if fit != "line" else None
+    line = _fitted(lambda p, x: p[0] * x, [rise / np.ptp(x)], (-np.inf, np.inf), rows, followed)
+    bent = _logistic_fit(rows, rise, followed) if fit != "line" else None
     if bent and (fit == "curve" or not line or bent.aicc < line.aicc - _CLEARLY):
         (change, middle, hill), reach = bent.parameters, min(bent.reaches[1], 20)
         named = {"start": bent.level, "end": bent.level + change, "hill": hill}
@@ -63,20 +64,20 @@ def _logistic(parameters: np.ndarray, x: np.ndarray) -> np.ndarray:
     return np.where(x > 0, change * expit(hill * (np.log(np.where(x > 0, x, 1)) - middle)), 0)
 
 
-def _logistic_fit(rows: pd.DataFrame, rise: float) -> _Fitted | None:
+def _logistic_fit(rows: pd.DataFrame, rise: float, followed: bool) -> _Fitted | None:
     x = rows["x"].to_numpy()
     if len(set(x)) < _FEWEST_AMOUNTS or x.min() < 0:
         return None
     logs = np.log(np.unique(x[x > 0]))
     limits = [-np.inf, logs[0] - 3, 0.1], [np.inf, logs[-1] + 3, _STEEPEST]
     starts = ([rise, middle, 1.5] for middle in np.quantile(logs, [0.2, 0.5, 0.8]))
-    fits = filter(None, (_fitted(_logistic, start, limits, rows) for start in starts))
+    fits = filter(None, (_fitted(_logistic, start, limits, rows, followed) for start in starts))
     best = min(fits, key=lambda fit: fit.aicc, default=None)
     return best if best and logs[0] <= best.parameters[1] <= logs[-1] else None
 
 
 def _fitted(
-    shape: Shape, start: Sequence[float], limits: tuple, rows: pd.DataFrame
+    shape: Shape, start: Sequence[float], limits: tuple, rows: pd.DataFrame, followed: bool
 ) -> _Fitted | None:
     """Least squares with a level for each block. The intervals are by the delta method."""
     from scipy.optimize import approx_fprime, least_squares
@@ -95,7 +96,14 @@ def _fitted(
     units = np.array([start[0], 1, 1][: len(start)])
     best = least_squares(misfit, start / units, bounds=limits)
     parameters, squares = best.x * units, max(2 * best.cost, 1e-30)
-    spread = np.linalg.pinv(best.jac.T @ best.jac) * squares / degrees
+    inverse = np.linalg.pinv(best.jac.T @ best.jac)
+    spread, times = inverse * squares / degrees, t.ppf(0.975, degrees)
+    if followed and (others := blocks.max()):
+        # Only how whole samples differ shows the error: a sandwich estimate, clustered by sample.
+        pulls = (
+            pd.DataFrame(best.jac * best.fun[:, None]).groupby(blocks).sum().to_numpy() @ inverse
+        )
+        spread, times = pulls.T @ pulls * (others + 1) / others, t.ppf(0.975, others)
     drawn = np.union1d(np.linspace(x.min(), x.max(), 60), x if len(set(x)) < 60 else [])
     if x.min() >= 0:  # For an axis that is logarithmic.
         drawn = np.union1d(drawn, np.geomspace(x[x > 0].min(), x.max(), 60))
@@ -105,7 +113,7 @@ def _fitted(
 
     slopes = approx_fprime(best.x, about_mean, 1e-7).reshape(len(drawn), -1)
     variance = ((slopes @ spread) * slopes).sum(axis=1) + scale**2 * squares / degrees / len(x)
-    middle, times = y.mean() + about_mean(best.x), t.ppf(0.975, degrees)
+    middle = y.mean() + about_mean(best.x)
     reach = times * np.sqrt(variance.clip(0))
     return _Fitted(
         parameters=parameters,

@@ -53,6 +53,28 @@ def effect_of(units: pd.DataFrame) -> Effect:
     )
 
 
+def mean_slope(units: pd.DataFrame) -> Effect:
+    """The mean of the blocks' own slopes, with a t test, where each block is one sample.
+
+    A sample wanders by itself, so its points are not independent, and it counts only once.
+    """
+    from scipy.stats import ttest_1samp
+
+    within = split_blocks(units)[0]
+    if within.empty:
+        return effect_of(units)
+    x = within["x"] - within.groupby("block")["x"].transform("mean")
+    slopes = (x * within["y"]).groupby(within["block"]).sum() / (x**2).groupby(
+        within["block"]
+    ).sum()
+    effect = Effect(size=slopes.mean(), replicates=len(slopes))
+    if np.ptp(slopes) * np.ptp(x) <= 1e-12 * within["y"].abs().max():
+        return effect
+    test = ttest_1samp(slopes, 0)
+    low, high = test.confidence_interval()
+    return Effect(**dict(effect) | {"low": low, "high": high, "degrees": test.df, "p": test.pvalue})
+
+
 def split_blocks(units: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The units of the blocks in which `x` varies, and the other blocks' means as one block."""
     varies = units.groupby("block")["x"].transform("nunique") > 1

@@ -70,6 +70,7 @@ class Response(Result):
     """`ids`, `values` and the fields that end in `_of` have an entry for each spectrum.
 
     measures: the one that was compared, last, and its parts. amounts: of each group, if fitted.
+    followed: how many samples there are, if each was measured under several conditions. Else 0.
     comparisons: how many tests the correction allowed for.
     """
 
@@ -86,6 +87,7 @@ class Response(Result):
     batches: tuple[str, ...]
     batch_of: tuple[int, ...]
     unit_of: tuple[int, ...]
+    followed: int = 0
     amounts: tuple[float, ...] = ()
     unit: str = ""
     differences: tuple[Difference, ...] = ()

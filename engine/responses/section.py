@@ -46,26 +46,40 @@ def response_section(contents: Contents, response: Response) -> list[Part]:
     ]
 
 
+def _test_sentences(response: Response, cite: References) -> tuple[str, str]:
+    """How the effect was estimated, and how it was tested."""
+    roles = response.settings.roles
+    if response.slope and response.followed:
+        estimate = f"Each sample was given its own least-squares slope on {roles.target}."
+        test = "Their mean was tested by a two-sided t test."
+    else:
+        effect = f"The slope on {roles.target}" if response.slope else "Each difference"
+        block = "sample" if response.followed else roles.batch or "batch"
+        estimate = (
+            f"{effect} was estimated by least squares{cite('statsmodels')} with a level for each "
+            f"{block}. Those with a single value entered by their means."
+        )
+        test = (
+            "The t tests were two-sided and allowed for unequal variances (HC2), with "
+            "Satterthwaite's degrees of freedom for two groups."
+        )
+    too_few = "There were too few replicates for a test."
+    return estimate, test if sentences.is_tested(response) else too_few
+
+
 def methods_text(response: Response) -> tuple[str, list[str]]:
     """The methods paragraph, and the references that it cites by number."""
     cite, roles, recipe = References(), response.settings.roles, response.recipe
     kinds = Despike | WhitakerHayes | Calibrate | Align | Intensity
     steps = (step for step in recipe.steps if isinstance(step, kinds))
     cleaned = response.model_copy(update={"recipe": recipe.with_steps(steps)})
-    effect = f"The slope on {roles.target}" if response.slope else "Each difference"
     said = [
         treatment(cleaned, response.spectra, cite),
         f"Quality was judged by the recipe {recipe.name}, and {len(response.ids):,} were used.",
         response.measures.described,
         *[_LOCAL_BASELINE] * any(isinstance(each, Band) for each in response.measures.items),
         f"Spectra were averaged in each unit ({roles.unit or 'one group in one batch'}).",
-        f"{effect} was estimated by least squares{cite('statsmodels')} with a level for each "
-        f"{roles.batch or 'batch'}, or for each unit where all were measured repeatedly. Batches "
-        "with a single value entered by their means.",
-        "The t tests were two-sided and allowed for unequal variances (HC2), with Satterthwaite's "
-        "degrees of freedom for two groups."
-        if sentences.is_tested(response)
-        else "There were too few replicates for a test.",
+        *_test_sentences(response, cite),
     ]
     if response.comparisons > 1:
         tests = count(response.comparisons, "comparison")

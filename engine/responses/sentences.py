@@ -61,11 +61,15 @@ def headline(response: Response) -> str:
 def basis(response: Response) -> str:
     """What it was measured on."""
     used = f"{len(response.ids):,} of {count(response.spectra)}"
-    units, batches = len(set(response.unit_of)), len(set(response.batch_of))
-    return (
-        f"It used {used}, as the means of "
-        f"{count(units, 'independent sample')} in {count(batches, 'batch')}."
-    )
+    batches = count(len(set(response.batch_of)), "batch")
+    return f"It used {used}, as {means_text(response)} in {batches}."
+
+
+def means_text(response: Response) -> str:
+    """Such as "the means of 9 independent samples", or "12 means of 3 independent samples"."""
+    units = len(set(response.unit_of))
+    samples = count(response.followed or units, "independent sample")
+    return f"{units:,} means of {samples}" if response.followed else f"the means of {samples}"
 
 
 def how_tested(response: Response) -> str:
@@ -76,6 +80,11 @@ def how_tested(response: Response) -> str:
         f"Samples are compared within their {batch}, and any {batch} that holds only one kind "
         "counts once."
     )
+    if response.followed and response.slope:
+        said = (
+            f"A sample was measured at each {response.settings.roles.target}, and its values are "
+            "not independent. So each sample counts once, by its own slope."
+        )
     if not is_tested(response):
         return (
             f"{said} Next: measure every kind in a further {batch}. Or, if there are separate "

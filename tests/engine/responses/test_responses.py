@@ -9,7 +9,7 @@ from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.responses import sentences
 from ramanplate.engine.responses.charts import response_charts
 from ramanplate.engine.responses.curves import course_of
-from ramanplate.engine.responses.effect import effect_of
+from ramanplate.engine.responses.effect import effect_of, mean_slope
 from ramanplate.engine.responses.section import methods_text
 from ramanplate.engine.roles import Roles
 from support.doses import DESIGNS, compared, series, simulated
@@ -68,6 +68,40 @@ def test_samples_that_were_measured_at_every_time_are_their_own_blocks():
     means = unit_means(found).groupby("group")["value"].agg(list)
     assert found.differences[0].p == pytest.approx(stats.ttest_rel(means["1"], means["0"]).pvalue)
     assert "of one batch" in sentences.headline(found)
+
+
+def time_course(plates, **roles):
+    """Three wells a plate, each measured at four times."""
+    intensity, labels = simulated(series((0, 1, 2, 3), plates, cultures=3), 0, 30)
+    labels["well"] = [f"A{int(name[1:]) % 3 + 1}" for name in labels.pop("culture")]
+    return compared(intensity, labels, Roles(target="dose", **roles), fit="line")
+
+
+def test_a_well_that_is_followed_over_time_counts_once():
+    found = time_course(1, unit="well")
+    means = unit_means(found).astype({"group": float}).sort_values("group", kind="stable")
+    slopes = np.polyfit(range(4), means["value"].to_numpy().reshape(4, 3), 1)[0]
+    test = stats.ttest_1samp(slopes, 0)
+    assert (found.slope.p, found.slope.low, found.slope.high) == pytest.approx(
+        (test.pvalue, *test.confidence_interval())
+    )
+    assert "as 12 means of 3 independent samples in 1 batch" in sentences.basis(found)
+    assert "its own least-squares slope" in methods_text(found)[0]
+
+
+def test_with_no_unit_the_followed_wells_of_a_plate_are_one_sample():
+    assert "too few replicates" in sentences.lead(time_course(1))
+    assert time_course(3).slope.degrees == 2
+
+
+def test_samples_that_only_wander_show_a_trend_no_more_often_than_chance():
+    rng, x, block = np.random.default_rng(0), np.tile(range(12), 3), np.repeat(range(3), 12)
+    walks = rng.normal(size=(200, 3, 12)).cumsum(axis=2).reshape(200, -1)
+    tables = [pd.DataFrame({"x": x, "y": y, "block": block}) for y in walks]
+    assert np.mean([mean_slope(each).p < 0.05 for each in tables]) < 0.09
+    slope, line = mean_slope(tables[0]), course_of(tables[0], "line", followed=True)
+    # Far from the middle, the band is as wide as the slope's interval makes it.
+    assert line.high[-1] - line.low[-1] == pytest.approx(5.5 * (slope.high - slope.low), rel=0.05)
 
 
 def test_a_four_parameter_curve_equals_scipys_and_is_chosen_only_where_it_bends():
