@@ -1,5 +1,6 @@
 """Arguments in; opens the window or runs one headless command."""
 
+import gc
 import io
 import sys
 from argparse import ArgumentParser, Namespace
@@ -60,7 +61,7 @@ def main(arguments: list[str] | None = None) -> int:
             args.command == "demo" and not args.no_window and system.has_screen()
         ):
             return _open_window(args)
-        return COMMANDS[args.command].run(args)
+        return _run_command(args)
     except (UserError, DeviceError) as error:
         project = getattr(args, "project", None)
         named = f"{project}: " if project and project.name not in str(error) else ""
@@ -89,6 +90,14 @@ def _parse(arguments: list[str]) -> Namespace:
     if len(arguments) == 1 and arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
         return Namespace(command=None, project=Path(arguments[0]))
     return parser.parse_args(arguments, Namespace(project=None))
+
+
+def _run_command(args: Namespace) -> int:
+    gc.freeze()  # Imported objects are never garbage, and each search among them takes 0.1 s.
+    try:
+        return COMMANDS[args.command].run(args)
+    finally:
+        gc.unfreeze()
 
 
 def _open_window(args: Namespace) -> int:

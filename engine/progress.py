@@ -1,6 +1,5 @@
 """The progress-and-cancel argument that every long call takes."""
 
-import threading
 import time
 from collections.abc import Callable
 
@@ -9,21 +8,27 @@ class Cancelled(Exception):
     """The caller asked for the work to stop."""
 
 
+class _State:
+    """What a progress shares with its parts."""
+
+    cancelled = False
+
+
 class Progress:
     """Passes on how far the work is, and raises `Cancelled` inside it once that is asked for."""
 
     def __init__(self, report: Callable[[float, str], None] = lambda share, text: None) -> None:
         self._report = report
-        self._cancelled = threading.Event()
+        self._state = _State()
 
     def cancel(self) -> None:
         """Ask the work to stop. Safe to call from any thread."""
-        self._cancelled.set()
+        self._state.cancelled = True
 
     @property
     def cancelled(self) -> bool:
         """Whether the work has been asked to stop."""
-        return self._cancelled.is_set()
+        return self._state.cancelled
 
     def check(self) -> None:
         """Raise `Cancelled` if the work has been asked to stop."""
@@ -44,9 +49,13 @@ class Progress:
         """The progress of a stage that takes the work from one share to another."""
         return self._child(lambda share, text: self._report(start + share * (end - start), text))
 
+    def silent(self) -> "Progress":
+        """One that reports nothing, and is cancelled with this one."""
+        return self._child(lambda share, text: None)
+
     def _child(self, report: Callable[[float, str], None]) -> "Progress":
         child = Progress(report)
-        child._cancelled = self._cancelled
+        child._state = self._state
         return child
 
     def __reduce__(self) -> tuple[type, tuple[()]]:

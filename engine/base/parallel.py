@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -48,16 +49,40 @@ def one_openmp_thread() -> Iterator[None]:
 
 
 @contextmanager
-def processes() -> Iterator[Executor]:
+def processes(number: int = THREADS) -> Iterator[Executor]:
     """A process pool for pure Python, which would freeze the window. Leaving the block kills it."""
     from loky import ProcessPoolExecutor
 
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(THREADS, env=one_thread, initializer=_serve, initargs=(os.getpid(),))
+    pool = ProcessPoolExecutor(number, env=one_thread, initializer=_serve, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def shared_out(
+    work: Callable[[Task], Outcome],
+    tasks: Sequence[Task],
+    progress: Progress,
+    on_done: Callable[[Outcome], object],
+) -> list[Outcome]:
+    """The result of each short task, in order. `on_done` is told of each, and may raise.
+
+    Processes take tasks from the start, and this thread from the end, so none waits for them.
+    """
+    found: dict[int, Outcome] = {}
+    with processes(max(THREADS - 1, 1)) as pool:
+        left = deque((at, pool.submit(work, task)) for at, task in enumerate(tasks))
+        while left:
+            if not left[0][1].done() and left[-1][1].cancel():
+                at, _ = left.pop()
+                found[at] = work(tasks[at])
+            else:
+                at, future = left.popleft()
+                (found[at],) = results([future], progress)
+            on_done(found[at])
+    return [found[at] for at in range(len(tasks))]
 
 
 def _serve(parent: int) -> None:

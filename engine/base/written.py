@@ -12,9 +12,11 @@ from pathlib import Path
 
 from .places import own_folder, resolved
 
+_EXPORTS = "exports"
+
 
 def _folder() -> Path:
-    return own_folder("data") / "exports"
+    return own_folder("data") / _EXPORTS
 
 
 def remember(path: Path, note: str = "") -> None:
@@ -42,6 +44,8 @@ def _record_of_path(path: Path) -> Path:
 def recall(digest: str) -> str | None:
     """The note on the file with this SHA-256, or None if there is no record of it."""
     try:
-        return (_folder() / digest).read_text("ascii", errors="replace")
+        # An import asks for each file, and making a Path takes longer than the question.
+        with open(f"{own_folder('data')}/{_EXPORTS}/{digest}", "rb") as file:  # noqa: PTH123
+            return file.read().decode("ascii", "replace")
     except OSError:
         return None

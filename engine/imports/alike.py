@@ -1,4 +1,4 @@
-"""Files that differ from the one before them only in their intensities, as an instrument's do.
+"""Files that differ from the one before them only in their intensities and settings.
 
 Working out a table's layout takes five times as long as reading its numbers, so such a file keeps
 the layout that was found. Any other difference, or any doubt, sends it to the readers.
@@ -7,72 +7,85 @@ the layout that was found. Any other difference, or any doubt, sends it to the r
 from dataclasses import dataclass, replace
 
 import numpy as np
-from fastnumbers import try_array
 
-from ..base import written
-from ..readers.axis import is_regular
+from ..readers.axis import counts_up, is_regular
+from ..readers.numbers import are_whole, decimal_mark, unsplit_numbers
+from ..readers.own_files import is_known_as_own
 from ..readers.reading import Source
+from .alike_headings import Heading
 from .one_file import ScannedFile
 
-_IN_NUMBERS = b"0123456789.eE+-"
-_COMMAS_TO_SPACES = bytes.maketrans(b",", b" ")
-# The readers look harder at an axis that starts near zero, since it may only number the rows.
+# The readers look harder at a first column that starts near zero, since its top may be a heading.
 _LEAST_START = 10
+# Intensities rise in at least this share of their steps, and fall in as many. An axis does not.
+_EACH_WAY = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """A file of two plain columns, and what the readers made of it.
+    """A table of plain numbers with one spectrum in its last column, and how it was read.
 
-    heading: all above its numbers. gaps: all between them. shifts: the cells of its axis.
+    others: (points, columns - 1), which hold its axis.
+    start: the first row of those, as it is written. It turns most other files away quickly.
     """
 
     file: ScannedFile
-    heading: bytes
-    gaps: bytes
-    shifts: list[bytes]
+    heading: Heading
+    separator: str
+    others: np.ndarray
+    start: bytes
 
     @classmethod
     def of(cls, source: Source, file: ScannedFile) -> "Example | None":
-        """None unless its spectrum is simply its last lines, with the axis first."""
-        if file.spectra != 1 or not file.is_table or file.own:
+        """None unless it is such a table, and its numbers are its last lines."""
+        if file.spectra != 1 or not file.is_table or file.own or source.is_workbook:
             return None
-        (reading,) = file.readings
-        body = b"".join(source.data.splitlines(keepends=True)[-len(reading.axis) :])
-        heading, shifts = source.data.removesuffix(body), _cells(body)[::2]
-        example = cls(file, heading, body.translate(None, _IN_NUMBERS), shifts)
+        (reading,), separator = file.readings, source.tables[0].separator
+        above = source.data.rstrip().count(b"\n") + 1 - len(reading.axis)
+        *lines, body = source.data.split(b"\n", max(above, 0))
+        numbers = _numbers(body, separator)
+        if numbers is None or not np.array_equal(numbers[:, -1:].T, reading.intensity):
+            return None
+        first, others = numbers[:, 0], numbers[:, :-1]
+        start = body.partition(b"\n")[0].rpartition(separator.encode())[0]
         is_plain = (
-            np.array_equal(try_array(shifts, on_fail=np.nan), reading.axis)
-            and abs(reading.axis[0]) >= _LEAST_START
-            and is_regular(reading.axis)
+            (reading.axis == others.T).all(axis=1).any()
+            and is_regular(first)
+            and (abs(first[0]) >= _LEAST_START or counts_up(first))
+            # Several columns of whole numbers may be numbers that fell in two at their commas.
+            and not (others.shape[1] > 1 and are_whole(others))
+            and _is_no_axis(numbers[:, -1])
         )
-        values = example._intensity(source) if is_plain else None
-        return example if values is not None and (values == reading.intensity).all() else None
+        return (
+            cls(file, Heading.of(source, reading, lines), separator, others, start)
+            if is_plain
+            else None
+        )
 
     def read(self, source: Source) -> ScannedFile | None:
         """What the readers would make of this file, or None if it is not like the example."""
-        path, own = source.path, self.file.path
-        if path.suffix != own.suffix or path.parts[:-1] != own.parts[:-1]:
+        *lines, body = source.data.split(b"\n", len(self.heading.lines))
+        if source.path.suffix != self.file.path.suffix or len(lines) < len(self.heading.lines):
             return None
-        if (values := self._intensity(source)) is None or written.recall(source.digest) is not None:
+        if not (body.startswith(self.start) and (reading := self.heading.reading_under(lines))):
             return None
-        reading = replace(self.file.readings[0], intensity=values[None])
-        return replace(self.file, path=path, digest=source.digest, readings=[reading])
-
-    def _intensity(self, source: Source) -> np.ndarray | None:
-        body = source.data[len(self.heading) :]
-        if not source.data.startswith(self.heading):
+        numbers = _numbers(body, self.separator)
+        if numbers is None or not np.array_equal(numbers[:, :-1], self.others):
             return None
-        if body.translate(None, _IN_NUMBERS) != self.gaps:
+        if not _is_no_axis(intensity := numbers[:, -1].copy()) or is_known_as_own(source):
             return None
-        cells = _cells(body)
-        if len(cells) != 2 * len(self.shifts) or cells[::2] != self.shifts:
-            return None
-        values = try_array(cells[1::2], on_fail=np.nan)
-        # A column that mostly runs one way could be taken for the axis.
-        rising = np.count_nonzero(values[1:] > values[:-1]) / len(values)
-        return values if 0.2 < rising < 0.8 and np.isfinite(values).all() else None
+        reading = replace(reading, intensity=intensity[None])
+        return replace(self.file, path=source.path, digest=source.digest, readings=[reading])
 
 
-def _cells(lines: bytes) -> list[bytes]:
-    return lines.translate(_COMMAS_TO_SPACES).split()
+def _numbers(lines: bytes, separator: str) -> np.ndarray | None:
+    """None unless they are plain, and the first line leaves no doubt of their decimal mark."""
+    lines = lines.rstrip(b"\r\n")
+    first = lines[: lines.find(b"\n")].decode("ascii", "replace").split(separator)
+    mark = decimal_mark([first], separator, hint="doubt" if separator == ";" else ".")
+    return unsplit_numbers(lines, separator, mark) if mark in (".", ",") else None
+
+
+def _is_no_axis(values: np.ndarray) -> bool:
+    rises, falls = values[1:] > values[:-1], values[1:] < values[:-1]
+    return bool(min(map(np.count_nonzero, (rises, falls))) > _EACH_WAY * len(values))

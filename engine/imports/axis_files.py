@@ -52,7 +52,7 @@ def _read_with(source: Source, file: ScannedFile, axis_file: ScannedFile) -> Sca
     assert axis_file.axis is not None
     (axis, heading), note = axis_file.axis, f"its axis is from {printable(axis_file.path.name)}"
     if not file.readings:
-        file = read_file(replace(source, axis=axis), None, {})
+        file = read_file(replace(source, axis=axis), {})
     elif all(len(each.axis) == len(axis) for each in file.readings):
         file = replace(file, readings=[replace(each, axis=axis) for each in file.readings])
     else:

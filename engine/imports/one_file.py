@@ -66,17 +66,14 @@ class ScannedFile:
         return sum(len(reading.intensity) for reading in self.readings)
 
 
-def read_file(
-    source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
-) -> ScannedFile:
+def read_file(source: Source, axes: dict[bytes, np.ndarray]) -> ScannedFile:
     """Read one file. A bad one gets a `problem`, and raises nothing.
 
-    sidecar: opens the JSON file with its settings, if it has one.
     axes: the axes seen so far, by their bytes. Files share them, since a copy for each would take
         as much memory as the spectra.
     """
     try:
-        return _read(source, sidecar, axes)
+        return _read(source, axes)
     except UserError as error:
         refused = ScannedFile(source.path, problem=str(error), is_table=readers.is_table(source))
         return replace(refused, lacks_axis=isinstance(error, NoSpectra))
@@ -88,9 +85,16 @@ def read_file(
         return ScannedFile(source.path, problem=f"it could not be read ({cause}).")
 
 
-def _read(
-    source: Source, sidecar: Callable[[], Source] | None, axes: dict[bytes, np.ndarray]
-) -> ScannedFile:
+def with_sidecar(file: ScannedFile, sidecar: Callable[[], Source]) -> ScannedFile:
+    """The file with the settings in the JSON file that `sidecar` opens."""
+    with suppress(UserError, ValueError, TypeError, RecursionError):  # It is good without them.
+        settings = dict(json.loads(sidecar().text))
+        readings = [with_settings(each, [settings] * len(each.intensity)) for each in file.readings]
+        return replace(file, readings=readings) if readings else file
+    return file
+
+
+def _read(source: Source, axes: dict[bytes, np.ndarray]) -> ScannedFile:
     if source.path.suffix.lower() == ".pos":
         return ScannedFile(source.path, positions=read_positions(source))
     if source.path.suffix.lower() == ".h5":
@@ -108,10 +112,6 @@ def _read(
             if len(source.data) < _MOST_MAP_BYTES and (other := _without_spectra(source)):
                 return other
         raise
-    if sidecar:
-        with suppress(UserError, ValueError, TypeError):  # The spectrum is good without it.
-            settings = dict(json.loads(sidecar().text))
-            readings = [with_settings(each, [settings] * len(each.intensity)) for each in readings]
     words = (each for reading in readings for n, v in reading.labels.items() for each in (n, *v))
     encoding = "" if all(map(str.isascii, words)) else doubtful_encoding(source)
     is_table = any(reading.from_table for reading in readings)

@@ -1,6 +1,8 @@
 """Reading files and folders."""
 
 import os
+import stat
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +13,7 @@ from natsort import natsorted
 
 from ..base.errors import UserError
 from ..base.limits import MOST_FILE_BYTES, check_spectra
-from ..base.parallel import processes, results
+from ..base.parallel import shared_out
 from ..base.places import in_long_form
 from ..base.text import printable
 from ..progress import Progress
@@ -20,11 +22,11 @@ from ..readers.choices import Choices
 from ..readers.reading import Source
 from .alike import Example
 from .axis_files import with_axis_files
-from .one_file import ScannedFile, read_file
+from .one_file import ScannedFile, read_file, with_sidecar
 
-# Fewer are read in the time that processes need to start.
-_MANY_FILES = 2000
-_FILES_A_TASK, _EXAMPLE_EVERY = 200, 10
+# Processes take half a second to start, so they pay only for more work than this.
+_WORTH_PROCESSES_S = 2
+_FILES_A_TASK, _EXAMPLE_EVERY = 100, 10
 
 # A file, how to open it, and how to open the file of its settings, if it has one.
 Opener = Callable[[], Source]
@@ -40,8 +42,13 @@ def scan(
         for each in list(_files_in(path, progress)) or [path]:
             found[each] = partial(open_source, each, choices)
     check_spectra(len(tasks := _with_sidecars(found)))
-    read = _read_all if len(tasks) < _MANY_FILES else _read_in_processes
-    return with_axis_files(read(tasks, progress), found, progress)
+    first, rest = tasks[:_FILES_A_TASK], tasks[_FILES_A_TASK:]
+    share, began = len(first) / max(len(tasks), 1), time.monotonic()
+    scanned = _read_all(first, progress.between(0, share))
+    is_slow = (time.monotonic() - began) * len(rest) > _WORTH_PROCESSES_S * len(first)
+    scanned += (_read_on_all_cores if is_slow else _read_all)(rest, progress.between(share, 1))
+    check_spectra(sum(file.spectra for file in scanned))
+    return with_axis_files(scanned, found, progress)
 
 
 def _with_sidecars(found: dict[Path, Opener]) -> list[_Task]:
@@ -64,19 +71,20 @@ def _read_all(tasks: list[_Task], progress: Progress, unpack: bool = True) -> li
     for done, (path, opener, sidecar) in enumerate(tasks):
         within = progress.part(done, len(tasks), f"Reading {printable(path.name)}")
         try:
-            source = replace(opener(), progress=within)
-            if example and not sidecar and (alike := example.read(source)):
+            source = opener()
+            if example and (alike := example.read(source)):
                 own = [alike]
             elif unpack and archives.is_archive(source):
-                own = _read_archive(source)
+                own = _read_archive(replace(source, progress=within))
             else:
-                own = [read_file(source, sidecar, axes)]
+                source = replace(source, progress=within)
+                own = [read_file(source, axes)]
                 # Where files differ, making an example of each would only add to their time.
-                if not sidecar and done % _EXAMPLE_EVERY == 0:
+                if done % _EXAMPLE_EVERY == 0:
                     example = Example.of(source, own[0])
         except UserError as error:
             own = [ScannedFile(path, problem=str(error))]
-        scanned += own
+        scanned += [with_sidecar(file, sidecar) for file in own] if sidecar else own
         spectra += sum(file.spectra for file in own)
         check_spectra(spectra)
     return scanned
@@ -93,18 +101,17 @@ def _read_archive(archive: Source) -> list[ScannedFile]:
     return with_axis_files(scanned, found, archive.progress)
 
 
-def _read_in_processes(tasks: list[_Task], progress: Progress) -> list[ScannedFile]:
-    scanned: list[ScannedFile] = []
-    starts, spectra = range(0, len(tasks), _FILES_A_TASK), 0
-    with processes() as pool:
-        shares = [pool.submit(_read_all, tasks[at : at + _FILES_A_TASK], progress) for at in starts]
-        for at, share in zip(starts, shares, strict=True):
-            progress.update(at / len(tasks), f"Reading {printable(tasks[at][0].name)}")
-            (own,) = results([share], progress)
-            scanned += own
-            spectra += sum(file.spectra for file in own)
-            check_spectra(spectra)
-    return scanned
+def _read_on_all_cores(tasks: list[_Task], progress: Progress) -> list[ScannedFile]:
+    shares = [tasks[at : at + _FILES_A_TASK] for at in range(0, len(tasks), _FILES_A_TASK)]
+    spectra: list[int] = []
+
+    def note(share: list[ScannedFile]) -> None:
+        spectra.append(sum(file.spectra for file in share))
+        check_spectra(sum(spectra))
+        progress.update(len(spectra) / len(shares), "Reading files")
+
+    read = partial(_read_all, progress=progress.silent())
+    return [file for share in shared_out(read, shares, progress, note) for file in share]
 
 
 def absolute(path: Path) -> Path:
@@ -117,11 +124,12 @@ def open_source(path: Path, choices: Choices | None = None) -> Source:
     """A file, or a member of an archive. Raises UserError if it cannot be read."""
     try:
         file = in_long_form(path)
-        if file.stat().st_size > MOST_FILE_BYTES:
+        if (status := file.stat()).st_size > MOST_FILE_BYTES:
             raise UserError(f"it is larger than {MOST_FILE_BYTES >> 30} GiB. Split it into parts.")
-        if not file.is_file():
+        if not stat.S_ISREG(status.st_mode):
             raise UserError("it holds no files that can be read.")
-        return Source(path, file.read_bytes(), choices or Choices())
+        with file.open("rb", buffering=0) as stream:
+            return Source(path, stream.readall(), choices or Choices())
     except OSError as error:
         for packed in filter(os.path.isfile, path.parents):
             archive = open_source(packed)

@@ -5,7 +5,6 @@ import io
 from _csv import Reader
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import datetime, time
 from functools import cached_property
 from itertools import islice
@@ -16,6 +15,7 @@ import numpy as np
 from ..base.errors import UserError
 from .choices import Shape
 from .numbers import is_number
+from .pieces import Piece, PlainPiece
 
 _SEPARATORS = "\t;|, "
 # A heading is looked for in this many rows. Vendors' headers run to about a hundred.
@@ -23,30 +23,8 @@ _TOP_ROWS = 400
 _LAST_LINES = 200
 # A large file is read in pieces of this many characters, so that it is never in memory as cells.
 _PIECE = 1 << 21
-_BYTES = bytes(range(256))
 
 Row = tuple[int, list[str]]
-
-
-@dataclass(frozen=True, eq=False)
-class Piece:
-    """Some rows of a table. `cells` has them all, row after row, each padded to `width`.
-
-    lines, lengths: (rows,), each row's line number and how many cells it had.
-    """
-
-    cells: list[str]
-    width: int
-    lines: np.ndarray
-    lengths: np.ndarray
-
-    def row(self, at: int) -> list[str]:
-        """The `width` cells of one row, counted from 0 within this piece."""
-        return self.cells[at * self.width : (at + 1) * self.width]
-
-    def column(self, at: int) -> list[str]:
-        """One column's cell in each row. A column past `width` is all ""."""
-        return self.cells[at :: self.width] if at < self.width else [""] * len(self.lines)
 
 
 class Cells:
@@ -158,20 +136,8 @@ class Cells:
                 return
             wanted, start = lines[max(first - start, 0) : last + 1 - start], max(first, start)
             if wanted:
-                yield self._plain_piece(start, wanted) or self._any_piece(start, wanted)
-
-    def _plain_piece(self, first: int, lines: list[str]) -> Piece | None:
-        """Split all lines at once, ten times faster. None for uneven widths or quoted cells."""
-        separator, body = self.separator, "\n".join(lines)
-        width = lines[0].count(separator) + 1
-        others = _BYTES.translate(None, f'{separator}\n"'.encode())
-        skeleton = body.encode().translate(None, others) + b"\n"
-        if skeleton != (separator * (width - 1) + "\n").encode() * len(lines):
-            return None
-        cells = body.replace("\n", separator).split(separator)
-        if separator == " " and ("" in cells or "\t" in body):
-            return None
-        return Piece(cells, width, first + np.arange(len(lines)), np.full(len(lines), width))
+                plain = PlainPiece(start, wanted, self.separator)
+                yield plain if plain.is_plain else self._any_piece(start, wanted)
 
     def _any_piece(self, first: int, lines: list[str]) -> Piece:
         rows = list(self._rows(first, lines))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from .cells import Row
 from .reading import Reading
@@ -76,6 +77,12 @@ class Header:
         return [each[column] for column in columns]
 
 
+def setting_name(line: str) -> str:
+    """The name in a line such as "Laser: 785", or "" if it is no setting."""
+    match = _SETTING.fullmatch(line.strip())
+    return match[1] if match else ""
+
+
 def header_of(lines: list[Row], separator: str) -> Header:
     """Recognise the vendor and the axis's unit in the lines above and below the numbers."""
     text = "\n".join(separator.join(cells[:20])[:200] for _, cells in lines).lower()
@@ -102,11 +109,21 @@ def known_facts(settings: Mapping[str, object]) -> dict[str, str]:
     texts = {key: str(value) for key, value in settings.items() if value not in (None, "")}
     facts = {"settings": json.dumps(texts, ensure_ascii=False)} if texts else {}
     for key, value in texts.items():
-        for name, spellings in _NUMBERS.items():
-            for spelling, factor in spellings.items():
-                if re.fullmatch(spelling, key, re.I) and (number := _LEADING_NUMBER.match(value)):
-                    facts[name] = f"{float(number[0].replace(',', '.')) * factor:.12g}"
-        facts |= {
-            name: value for name, spelling in _TEXTS.items() if re.fullmatch(spelling, key, re.I)
-        }
+        name, factor = _known_as(key)
+        if name and factor is None:
+            facts[name] = value
+        elif factor and (number := _LEADING_NUMBER.match(value)):
+            facts[name] = f"{float(number[0].replace(',', '.')) * factor:.12g}"
     return facts
+
+
+@lru_cache(maxsize=1024)
+def _known_as(key: str) -> tuple[str, float | None]:
+    """Our name for a vendor's setting, or "", and the factor to our unit if it is a number."""
+    for name, spellings in _NUMBERS.items():
+        for spelling, factor in spellings.items():
+            if re.fullmatch(spelling, key, re.I):
+                return name, factor
+    return next(
+        (n for n, spelling in _TEXTS.items() if re.fullmatch(spelling, key, re.I)), ""
+    ), None

@@ -1,9 +1,11 @@
 """Numbers as spreadsheets write them, with a decimal point or a decimal comma."""
 
 import re
+import struct
 from collections.abc import Iterable
 
 import numpy as np
+import orjson
 from fastnumbers import try_array
 
 from ..base.errors import UserError
@@ -70,6 +72,31 @@ def plain_numbers(cells: list[str], mark: str | None) -> np.ndarray:
     if mark == ",":
         cells = "\0".join(cells).replace(".", "x").replace(",", ".").split("\0")
     return try_array(cells, on_fail=np.nan)
+
+
+def unsplit_numbers(lines: bytes, separator: str, mark: str) -> np.ndarray | None:
+    """(rows, columns) from lines of one width with only plain numbers. None for anything else.
+
+    With commas between them they are JSON, which is read three times as fast as cells are made.
+    """
+    if mark == separator:
+        return None
+    in_numbers = f"0123456789eE+-{mark} ".replace(separator, "").encode()
+    skeleton, between = lines.translate(None, in_numbers), separator.encode()
+    first, ending = (
+        skeleton.partition(b"\n")[0].rstrip(b"\r"),
+        b"\r\n" if b"\r" in skeleton else b"\n",
+    )
+    if first.strip(between) or skeleton != (first + ending) * skeleton.count(b"\n") + first:
+        return None
+    as_json = lines.translate(bytes.maketrans(f"{mark}{separator}\n".encode(), b".,,"))
+    try:
+        values = orjson.loads(b"[%b]" % as_json)
+    except orjson.JSONDecodeError:
+        return None
+    # struct converts a list twice as fast as numpy does.
+    packed = struct.pack(f"{len(values)}d", *values)
+    return np.frombuffer(packed).reshape(-1, len(first) + 1).copy() if values else None
 
 
 def numbers_in(cells: list[str], separator: str) -> np.ndarray:

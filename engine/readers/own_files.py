@@ -71,9 +71,7 @@ class OwnFile:
 
 def recognise(source: Source) -> OwnFile | None:
     """What is known of a table, figure, report or recipe that RamanPlate wrote. Else None."""
-    in_tables = source.path.parent.name == TABLES_FOLDER
-    is_report_table = in_tables and _REPORT_TABLE.fullmatch(source.path.name)
-    if is_report_table or source.data.startswith(TEXT_MARK.encode()):
+    if _is_report_table(source) or source.data.startswith(TEXT_MARK.encode()):
         return OwnFile(of_report=True)
     for start, mark in _DOCUMENTS.items():
         if source.data.startswith(start):
@@ -89,6 +87,16 @@ def recognise(source: Source) -> OwnFile | None:
     has_more_columns = has_shifts and not re.search(r",-?[\d.]+,*$", heading)
     has_additions = has_more_columns or (source.is_workbook and len(source.tables) > 1)
     return OwnFile(note, holds_spectra or heading.startswith(_BENCH_SHEET), has_additions)
+
+
+def is_known_as_own(source: Source) -> bool:
+    """Whether its name or its digest shows that RamanPlate wrote it, whatever its heading."""
+    return _is_report_table(source) or written.recall(source.digest) is not None
+
+
+def _is_report_table(source: Source) -> bool:
+    path = source.path
+    return bool(_REPORT_TABLE.fullmatch(path.name)) and path.parent.name == TABLES_FOLDER
 
 
 def _heading(source: Source) -> str:

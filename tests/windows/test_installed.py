@@ -57,8 +57,9 @@ def test_two_thousand_files_are_imported_from_a_folder_in_other_scripts(tmp_path
     (folder := tmp_path / "Спектры 酵母").mkdir()
     values = cells(2000, rng).round(1)
     for number, own in enumerate(values):
+        title = f"Sample {number}\n"  # So that each is read in full, and processes share them.
         text = "".join(f"{x},{y}\n" for x, y in zip(SHIFT, own, strict=True))
-        (folder / f"株{number % 4}_{number:04}.csv").write_text(text)
+        (folder / f"株{number % 4}_{number:04}.csv").write_text(title + text)
     project = Path(played("importing", tmp_path)["project"])
     assert project.name == "Спектры 酵母.h5"
     (block,) = read_project(project).blocks

@@ -170,12 +170,17 @@ def axis_groups(frame: Frame, main: int, in_pairs: bool) -> list[list[int]]:
 def _repeats(frame: Frame, group: list[int], column: int) -> bool:
     """Whether another axis begins here, rather than another form of the one before."""
     heading = frame.heading(column).casefold()
-    ends = np.quantile(first_values(frame, column), [0, 1])
+    low, high = _ends(frame, column)
     return any(
         (heading and heading == frame.heading(at).casefold())
-        or np.allclose(np.quantile(first_values(frame, at), [0, 1]), ends, atol=0.1 * np.ptp(ends))
+        or np.abs(_ends(frame, at) - (low, high)).max() <= 0.1 * (high - low)
         for at in group
     )
+
+
+def _ends(frame: Frame, column: int) -> np.ndarray:
+    values = first_values(frame, column)
+    return np.array([values.min(), values.max()])
 
 
 def axis_of_each(frame: Frame, axes: list[int], spectra: list[int]) -> dict[int, int]:

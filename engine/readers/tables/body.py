@@ -10,8 +10,9 @@ import numpy as np
 from ...base.errors import UserError
 from ...data.spectra import FEWEST_POINTS
 from ...progress import Progress
-from ..cells import Cells, Piece
-from ..numbers import decimal_mark, no_number, number_in, plain_numbers
+from ..cells import Cells
+from ..numbers import decimal_mark, no_number, number_in
+from ..pieces import Piece
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class BodyCache:
             if not len(piece.lines):
                 continue
             self._progress.update(piece.lines[0] / self.table.length, "")
-            columns = map(piece.column, wanted.numbers)
+            columns = piece.cells_in(wanted.numbers)
             mark = mark or decimal_mark(columns, self.table.separator, wanted.mark)
             values, is_data = _parsed(piece, wanted, mark)
             for row in np.flatnonzero(~is_data).tolist():
@@ -125,7 +126,7 @@ def _serves(known: Selection, wanted: Selection) -> bool:
 def _parsed(piece: Piece, wanted: Selection, mark: str | None) -> tuple[np.ndarray, np.ndarray]:
     """A piece's numbers, (rows, columns), and a mask of its rows of data. UserError if faulty."""
     columns = np.array(wanted.numbers, int)
-    values = plain_numbers(piece.cells, mark).reshape(-1, piece.width)
+    values = piece.numbers(mark)
     if len(columns) == piece.width == columns[-1] + 1 and np.isfinite(values).all():
         return values, np.ones(len(values), bool)
     present = columns[columns < piece.width]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.errors import UserError
 from ...data.spectra import FEWEST_POINTS
-from ..axis import counts_up, declared_by, other_quantity
+from ..axis import counts_up, declared_by, is_regular, other_quantity
 from ..cells import Cells, Row
 from ..numbers import are_classes, is_like, is_missing, is_number, numbers_in, plain_numbers
 from . import halved, spaces
@@ -172,7 +172,14 @@ def _headings_of_numbers(rows: list[list[str]], places: tuple[int, ...], separat
         return 0 if is_like(first[1:], second[1:]) else below
     if counts_up(first) and len(places) > 1:
         return int(not is_like(first[1:], second[1:]) and second[0] != 1)
-    return int(second[0] != 0 and are_classes(first[1:], second[1:]))
+    has_classes = second[0] != 0 and are_classes(first[1:], second[1:])
+    return int(has_classes and not _is_second_axis(rows, places[1], separator))
+
+
+def _is_second_axis(rows: list[list[str]], column: int, separator: str) -> bool:
+    """Whether a column is even from its very first row, as shifts are beside their pixels."""
+    values = numbers_in([cells[column] for cells in rows if column < len(cells)], separator)
+    return is_regular(values) and is_regular(values[:FEWEST_POINTS])
 
 
 def _starts_in_step(firsts: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """A file that keeps the layout of the one before it is read just as it would be alone."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,8 +17,10 @@ HEADINGS = ["", "Wavenumber,Intensity\n", "#Wave,#Intensity\n", "Cells\n\nshift,
 ODD_CELLS = ["", "nan", "1,5", "1.234", "1e3", "-0", "1e999", "1-2", "7 7", "7\n7", '"7"', "2"]
 
 
-def lines_of(shifts, values):
-    return [f"{shift},{value}\n" for shift, value in zip(shifts, values, strict=True)]
+def lines_of(shifts, values, before=""):
+    """`before` comes before each shift, with the line's number in place of {}."""
+    pairs = enumerate(zip(shifts, values, strict=True))
+    return [f"{before.format(at)}{shift},{value}\n" for at, (shift, value) in pairs]
 
 
 def told(file):
@@ -27,33 +31,129 @@ def told(file):
     return vars(file) | {"readings": readings, "axis": str(file.axis), "plate_map": None}
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=400, deadline=None)
 @given(
     heading=st.sampled_from(HEADINGS),
     separator=st.sampled_from(",\t ;"),
+    mark=st.sampled_from("..,"),
+    before=st.sampled_from(["", "", "{},", "7,", "1{}.5,"]),
     ending=st.sampled_from(["\n", "\r\n"]),
     shifts=st.sampled_from([SHIFTS, SHIFTS[::-1], np.arange(60), np.arange(400, 460)]),
-    change=st.sampled_from(["none", "cell", "shift", "rising", "flat", "heading", "cut", "total"]),
+    change=st.sampled_from(
+        [
+            "none",
+            "cell",
+            "shift",
+            "rising",
+            "flat",
+            "steps",
+            "whole",
+            "thousands",
+            "heading",
+            "cut",
+            "total",
+        ]
+    ),
     cell=st.sampled_from(ODD_CELLS),
     at=st.sampled_from([0, 1, 30, 59]),
 )
-def test_together_as_alone(tmp_path_factory, heading, separator, ending, shifts, change, cell, at):
+def test_together_as_alone(
+    tmp_path_factory, heading, separator, mark, before, ending, shifts, change, cell, at
+):
     folder, rng = tmp_path_factory.mktemp("alike"), np.random.default_rng(at)
     first, values = rng.normal(900, 50, (2, 60)).round(1)
-    values = {"rising": np.sort(values), "flat": 0 * values}.get(change, values)
-    lines = lines_of(shifts, values)
+    values = {
+        "rising": np.sort(values),
+        "flat": 0 * values,
+        "steps": np.arange(60) // 3,
+        "whole": values.astype(int),
+        "thousands": [f"{each / 1000:.3f}" for each in values + 1000],
+    }.get(change, values)
+    lines = lines_of(shifts, values, before)
     if change in ("cell", "shift"):
-        lines[at] = f"{shifts[at]},{cell}\n" if change == "cell" else f"{cell},{values[at]}\n"
+        cells = f"{shifts[at]},{cell}\n" if change == "cell" else f"{cell},{values[at]}\n"
+        lines[at] = before.format(at) + cells
     lines = {"cut": lines[:-1], "total": [*lines, "5,5\n"]}.get(change, lines)
     texts = (
-        [heading, *lines_of(shifts, first)],
+        [heading, *lines_of(shifts, first, before)],
         ["s,ms\n" if change == "heading" else heading, *lines],
     )
     for name, parts in zip("ab", texts, strict=True):
-        text = "".join(parts).replace(",", separator)
+        text = "".join(parts).translate(str.maketrans(",.", separator + mark))
         (folder / f"{name}.csv").write_text(text, newline=ending)
     (alone,) = scan([folder / "b.csv"], Progress())
     assert told(scan([folder], Progress())[1]) == told(alone)
+
+
+VENDORS = {
+    "ENLIGHTEN": (
+        "ENLIGHTEN Version,4.1.6\nLabel,a\nLaser Wavelength,785.04\nNote,\nTimestamp,2024-12-10\n"
+        "\nWavenumber,Processed\n"
+    ),
+    "Horiba": "#Acq. time (s)=,10\n#AxisUnit[1]=1/cm\n#Title=,µ\n#Remark=,a\n#Date=,10.12.2024\n",
+}
+SETTINGS = ["", "b", "532", "nm", "1,2", '"a', "é", "1.2.2025", " 5 ", "#Wave", "a=b", "\r", "\0"]
+
+
+@settings(max_examples=200, deadline=None)
+@given(
+    heading=st.sampled_from(list(VENDORS.values())),
+    separator=st.sampled_from(",\t;"),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    changes=st.dictionaries(st.integers(0, 6), st.sampled_from(SETTINGS), min_size=1, max_size=2),
+    keeps_names=st.booleans(),
+)
+def test_other_settings_together_as_alone(
+    tmp_path_factory, heading, separator, ending, changes, keeps_names
+):
+    folder, lines = tmp_path_factory.mktemp("alike"), heading.splitlines()
+    for at, value in changes.items():
+        name = re.match(".*[,=]|", lines[at % len(lines)])[0] * keeps_names
+        lines[at % len(lines)] = name + value
+    for name, top in zip("ab", (heading, "\n".join([*lines, ""])), strict=True):
+        write_long(folder / f"{name}.csv", top, separator, ending)
+    (alone,) = scan([folder / "b.csv"], Progress())
+    assert told(scan([folder], Progress())[1]) == told(alone)
+
+
+def write_long(path, heading, separator=",", ending="\n"):
+    values = np.random.default_rng(list(path.name.encode())).normal(900, 50, 250).round(1)
+    text = "".join([heading, *lines_of(np.linspace(400, 1800, 250).round(1), values)])
+    path.write_text(text.replace(",", separator), "utf-8", newline=ending)
+    return values
+
+
+@pytest.fixture
+def read_in_full(monkeypatch):
+    """The names of the files that go to the readers."""
+    names, usual = [], scanning.read_file
+
+    def read_file(source, axes):
+        names.append(source.path.name)
+        return usual(source, axes)
+
+    monkeypatch.setattr(scanning, "read_file", read_file)
+    return names
+
+
+def test_a_first_point_of_whole_numbers_beside_its_pixel_is_no_heading(tmp_path):
+    values = [0, *np.random.default_rng(0).normal(900, 50, 59).round(1)]
+    (tmp_path / "a.csv").write_text("".join(lines_of(SHIFTS, values, "{},")))
+    (reading,) = scan([tmp_path], Progress())[0].readings
+    assert (reading.axis.tolist(), reading.intensity.tolist()) == (SHIFTS.tolist(), [values])
+
+
+def test_a_vendors_files_keep_their_own_settings(tmp_path, read_in_full):
+    values = [
+        write_long(tmp_path / f"{n}.csv", VENDORS["ENLIGHTEN"].replace("785.04", str(780 + n)))
+        for n in range(3)
+    ]
+    (tmp_path / "2.json").write_text('{"Number of averages": 4}')
+    readings = [file.readings[0] for file in scan([tmp_path], Progress())]
+    assert read_in_full == ["0.csv"]
+    assert [each.laser_nm for each in readings] == [780, 781, 782]
+    assert [each.facts.get("averages") for each in readings] == [None, None, ["4"]]
+    assert np.array_equal([each.intensity[0] for each in readings], values)
 
 
 @pytest.fixture
@@ -63,11 +163,9 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_only_the_first_of_such_files_needs_the_readers(folder, monkeypatch):
-    read, usual = [], scanning.read_file
-    monkeypatch.setattr(scanning, "read_file", lambda *given: read.append(1) or usual(*given))
+def test_only_the_first_of_such_files_needs_the_readers(folder, read_in_full):
     files = scan([folder], Progress())
-    assert len(read) == 1
+    assert read_in_full == ["0.csv"]
     for file in files:
         expected = np.loadtxt(file.path, delimiter=",", skiprows=1)
         assert np.array_equal([file.readings[0].axis, file.readings[0].intensity[0]], expected.T)

@@ -201,7 +201,12 @@ def thousands(tmp_path_factory):
     return folder
 
 
-def test_thousands_of_files_come_in_order_with_their_settings_and_problems(thousands):
+@pytest.fixture(params=[0, 1e9], ids=["on all cores", "on one"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr("ramanplate.engine.imports.scan._WORTH_PROCESSES_S", request.param)
+
+
+def test_thousands_of_files_come_in_order_with_their_settings_and_problems(thousands, either_way):
     planned, contents = imported([thousands], pattern="{number}")
     numbers = [number for number in range(2050) if number != 1500]
     (block,) = contents.blocks
@@ -212,8 +217,8 @@ def test_thousands_of_files_come_in_order_with_their_settings_and_problems(thous
     assert problems == {"1500.csv": "it is empty."}
 
 
-def test_reading_thousands_of_files_can_be_cancelled(thousands):
-    progress = Progress(lambda share, text: share and progress.cancel())
+def test_reading_thousands_of_files_can_be_cancelled(thousands, either_way):
+    progress = Progress(lambda share, text: share > 0.2 and progress.cancel())
     with pytest.raises(Cancelled):
         scan([thousands], progress)
 
