@@ -15,11 +15,13 @@ from ..base.text import ENCODINGS
 from ..base.wording import count
 from ..data.plan import SAMPLE
 from ..imports.batches import Rename
+from ..imports.one_file import ScannedFile
 from ..imports.options import Options
 from ..imports.plan import Plan, plan
 from ..imports.scan import scan
 from ..imports.stored_labels import table_labels
 from ..imports.updates import changes_table
+from ..progress import Progress
 from ..project.contents import Contents
 from ..project.store import Project
 from ..readers.choices import KINDS, Choices
@@ -27,6 +29,8 @@ from ..readers.reading import AxisKind
 from .options import assignment
 from .terminal import progress_bar, say, show
 
+# The usual share of an import's time that goes into reading its files.
+_READING = 0.6
 _MOST_LINES = 50
 
 
@@ -128,19 +132,25 @@ def run(args: Namespace) -> int:
         return _label_project(args.project, options)
     with progress_bar() as progress:
         paths = [found for path in args.paths for found in _matches(path)]
-        scanned = scan(paths, progress, Choices(args.layout, args.encoding, args.keep_all))
-    if os.path.exists(args.project):  # noqa: PTH110 (Path.exists can raise)
-        with Project(args.project) as project:
-            say(project.notes)
-            planned = plan(scanned, options, project.contents)
-            planned.add_to(project)
-    else:
-        planned = plan(scanned, options, Contents())
-        if planned.spectra:  # Nothing to import leaves no empty project behind.
-            with Project(args.project, create=True) as project:
-                say(project.notes)
-                planned.add_to(project)
+        choices = Choices(args.layout, args.encoding, args.keep_all)
+        scanned = scan(paths, progress.between(0, _READING), choices)
+        planned = _add(scanned, options, args.project, progress.between(_READING, 1))
     return _report(planned, args.project)
+
+
+def _add(scanned: list[ScannedFile], options: Options, path: Path, progress: Progress) -> Plan:
+    progress.update(0, "Labelling the spectra")
+    is_new = not os.path.exists(path)  # noqa: PTH110 (Path.exists can raise)
+    planned = plan(scanned, options, Contents()) if is_new else None
+    if planned and not planned.spectra:  # Nothing to import leaves no empty project behind.
+        return planned
+    with Project(path, create=is_new) as project:
+        say(project.notes)
+        planned = planned or plan(scanned, options, project.contents)
+        progress.update(0.3, "Storing the spectra")
+        planned.add_to(project)
+        progress.update(0.6, "Saving the project")
+    return planned
 
 
 def _encoding(name: str) -> str:

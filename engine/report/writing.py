@@ -67,8 +67,10 @@ def _filled(template: str, **values: object) -> str:
 
 def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes:
     from reportlab import platypus as page
+    from reportlab import rl_config
     from reportlab.lib.pagesizes import A4
 
+    rl_config.useA85 = False  # Spelling pictures out in ASCII is slow, and makes them larger.
     cell_texts = (text for part in parts for row in part.rows for text in row)
     fonts = PdfFonts([title, "…", *(part.text for part in parts), *cell_texts])
     data, styles = io.BytesIO(), _styles()
@@ -87,7 +89,8 @@ def _pdf(title: str, parts: Sequence[Part], pictures: dict[int, bytes]) -> bytes
     story: list[Any] = []
     for at, part in enumerate(parts):
         if at in pictures:
-            picture = page.Image(io.BytesIO(pictures[at]), *_figure_size(part, width))
+            size, mask = _figure_size(part, width), "auto" if part.page else None
+            picture = page.Image(io.BytesIO(pictures[at]), *size, mask=mask)
             block = [picture, words(part.text, "caption")]
         elif part.rows:
             cells = [

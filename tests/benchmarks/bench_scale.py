@@ -12,6 +12,7 @@ import psutil
 
 import stages
 from ramanplate.engine.project import hdf5
+from ramanplate.engine.project.contents import SIMULATOR
 from ramanplate.engine.project.edits import SetRoles
 from ramanplate.engine.roles import Roles
 from support.spectra import CENTRES, cells, contents_of
@@ -38,7 +39,7 @@ def study(plates, wells, sites, points):
         "well": [f"{'ABCDEFGH'[each // 12]}{each % 12 + 1}" for each in place],
     }
     roles = Roles(target="strain", batch="plate", wells_share_a_culture=True)
-    return SetRoles(roles=roles).apply(contents_of(intensity, labels, shift))
+    return SetRoles(roles=roles).apply(contents_of(intensity, labels, shift, device=SIMULATOR))
 
 
 def prepare(folder, size):

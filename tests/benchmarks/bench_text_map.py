@@ -1,10 +1,12 @@
 """A text map of 250 MB in each layout: time, peak memory, and how often the progress moves."""
 
+import io
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -46,21 +48,21 @@ def measure():
 
 
 def _import(folder):
-    from ramanplate.engine.imports.options import Options
-    from ramanplate.engine.imports.plan import plan
-    from ramanplate.engine.imports.scan import scan
+    from ramanplate.engine.commands import import_
     from ramanplate.engine.progress import Progress
-    from ramanplate.engine.project.store import Project
+    from ramanplate.main import main
 
     moves = [time.perf_counter()]
-    scanned = scan([folder / "map.txt"], Progress(lambda *_: moves.append(time.perf_counter())))
-    with Project(folder / "map.h5", create=True) as project:
-        planned = plan(scanned, Options(), project.contents)
-        planned.add_to(project)
+    import_.progress_bar = lambda: nullcontext(
+        Progress(lambda *_: moves.append(time.perf_counter()))
+    )
+    with redirect_stdout(io.StringIO()) as said, redirect_stderr(io.StringIO()):
+        assert main(["import", str(folder / "map.h5"), str(folder / "map.txt")]) == 0
     moves.append(time.perf_counter())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    spectra = said.getvalue().split()[1]
     print(
-        f"{planned.spectra:,} spectra in {moves[-1] - moves[0]:.0f} s and {peak / BYTES:.1f} times "
+        f"{spectra} spectra in {moves[-1] - moves[0]:.0f} s and {peak / BYTES:.1f} times "
         f"its size; progress moved {len(moves) - 2} times, and stood {max(np.diff(moves)):.1f} s"
     )
 

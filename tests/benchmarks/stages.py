@@ -29,6 +29,7 @@ COMMANDS = [
     "predict model.h5 p.h5 out.csv",
     "report p.h5 out.pdf",
     "rescue p.h5 rescued.h5",
+    "acquire rescued.h5 --plate more --wells A1:A12 --instrument simulator --speed 1e9",
 ]
 
 # Each action gets ready, and yields. Then it yields what to wait for, or None for all the work.
@@ -110,11 +111,18 @@ def importing(window):
 
 
 def identifying(space):
+    from ramanplate.gui.review.identifier import identifier_of, library_path
+    from support.spectra import cells, project_of
+
+    library_path().parent.mkdir(parents=True, exist_ok=True)
+    names = {"name": [f"reference {number}" for number in range(200)]}
+    project_of(library_path(), cells(200, np.random.default_rng(0)), names)
     space.go_to("Review")
     space.results.turn_to("Identify")
     yield
     space.document.select([41])
     yield
+    assert identifier_of(space.document).found
 
 
 def embedding(space):

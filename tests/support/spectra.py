@@ -80,10 +80,10 @@ def patients(count=24, spectra=3):
     return cells(len(numbers), rng, rng.lognormal(0, 0.3, (4, len(CENTRES)))[calibration]), labels
 
 
-def addition(intensity, labels=None, shift=SHIFT, first=0, role="sample", source="data/table.csv"):
+def addition(intensity, labels=None, shift=SHIFT, first=0, **origin):
     intensity = np.array(intensity, ndmin=2)
     ids = first + np.arange(len(intensity))
-    origin = {"role": role, "source": source, "digest": "", "device": ""}
+    origin = {"role": "sample", "source": "data/table.csv", "digest": "", "device": ""} | origin
     return AddSpectra(
         ids=ids.tolist(),
         blocks=(Block(ids, np.array(shift), intensity),),
