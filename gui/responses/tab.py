@@ -15,7 +15,7 @@ class ComparisonTab(AnswerTab):
 
     kind = Response
     keys = {  # noqa: RUF012
-        "Samples": "Faint dots are spectra. Bold dots are independent samples, and only those are "
+        "Samples": "Faint dots are spectra. Bold dots are the samples' means, and only those are "
         "tested. A click on one selects its spectra.",
         "Differences": "Each line is a 95% interval. The p values allow for the number of pairs.",
         "Table": "A corrected p of 0.05 or less counts as evidence.",

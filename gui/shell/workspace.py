@@ -214,7 +214,9 @@ class Workspace(QWidget):
                 dock.hide()
 
     def _spectra_changed(self) -> None:
-        if self._step is not None and self._gave_way != self._has_only_results:
+        # While a step is being entered, the panes are still those of the last one.
+        is_entered = self._step == self.steps.currentIndex()
+        if is_entered and self._gave_way != self._has_only_results:
             self.remember_layout()
             self._lay_out()
 

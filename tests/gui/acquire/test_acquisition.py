@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -9,6 +10,7 @@ from ramanplate.gui.acquire.start_dialog import StartDialog
 from ramanplate.hardware.wiring import Setup
 from support.driver import LEFT
 from support.rigs import BRIEF, begin, carry_on, real_setup, small_plate, stored_sites
+from support.spectra import addition, cells
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -60,7 +62,7 @@ def test_design_register_run_and_audit_by_clicks_then_the_same_plan_on_real_driv
     assert "only 1 plate" in space.results.pages["Plan"].view.faults.text()
     assert (
         space.results.pages["Plan"].view.length.text()
-        == "Plate 1: up to 36 spectra in 10 min to 34 min."
+        == "Plate 1: up to 36 spectra in 8 min to 33 min."
     )
     user.press("Make replicates")
     assert space.results.pages["Plan"].view.faults.text().startswith("✓")
@@ -392,3 +394,21 @@ def test_the_start_page_marks_a_project_whose_run_was_cut_off(user, tmp_path):
     user.until(lambda: not user.window.station.runner)
     user.menu("File", "Close project")
     assert "study: a run was cut off" in user.window.start_page.recent.item(0).text()
+
+
+def test_a_look_at_analyse_before_the_first_spectrum_does_not_rearrange_it(user, tmp_path):
+    design(user, tmp_path / "study.h5")
+    connect_simulator(user, 1)
+    user.press("Close")
+    user.press("Start run")
+    user.click(user.showing(StartDialog).start)
+    user.until(lambda: user.window.station.runner is not None)
+    steps, (plate_map, _, results) = user.workspace.steps, user.workspace.docks
+    for step in (3, 1, 3):
+        user.click(steps, steps.tabRect(step).center())
+    user.press("Stop")
+    user.settle()
+    user.document.project.add(addition(cells(3, np.random.default_rng(0))))
+    user.document.refresh()
+    user.settle()
+    assert results.geometry().right() < plate_map.x()
