@@ -7,8 +7,8 @@ from loky import get_reusable_executor
 
 from support.measured_studies import outcome
 
-# By brightness. Thirty studies tell a loss only to within 0.02, which is too coarse at full light.
-STUDIES, WITHOUT_A_DIFFERENCE = {1: 120, 0.2: 30, 0.03: 30}, 60
+# By brightness. Thirty studies tell a loss only to within 0.025, which is too coarse at full light.
+STUDIES, WITHOUT_A_DIFFERENCE = {1: 300, 0.2: 30, 0.03: 30}, 60
 
 
 def both(studies, **case):
