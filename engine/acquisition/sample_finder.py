@@ -44,9 +44,8 @@ class SampleFinder:
         if self._darks.is_unlit(counts, exposure_ms):
             self._saw_no_light = True
         elif self._blank_per_ms is None:
-            self._empty_per_ms = min(
-                self._empty_per_ms, self._light(seen, exposure_ms) / exposure_ms
-            )
+            per_ms = self._light(seen, exposure_ms) / exposure_ms
+            self._empty_per_ms = min(self._empty_per_ms, per_ms)
         return seen, glows or not seen.score < _FAINT_BANDS
 
     def glows(self, seen: FrameSummary, exposure_ms: float) -> bool:

@@ -56,11 +56,9 @@ class Example:
             and not (others.shape[1] > 1 and are_whole(others))
             and _is_no_axis(numbers[:, -1])
         )
-        return (
-            cls(file, Heading.of(source, reading, lines), separator, others, start)
-            if is_plain
-            else None
-        )
+        if not is_plain:
+            return None
+        return cls(file, Heading.of(source, reading, lines), separator, others, start)
 
     def read(self, source: Source) -> ScannedFile | None:
         """What the readers would make of this file, or None if it is not like the example."""
@@ -82,8 +80,10 @@ def _numbers(lines: bytes, separator: str) -> np.ndarray | None:
     """None unless they are plain, and the first line leaves no doubt of their decimal mark."""
     lines = lines.rstrip(b"\r\n")
     first = lines[: lines.find(b"\n")].decode("ascii", "replace").split(separator)
-    mark = decimal_mark([first], separator, hint="doubt" if separator == ";" else ".")
-    return unsplit_numbers(lines, separator, mark) if mark in (".", ",") else None
+    mark = decimal_mark([first], separator, hint=".")
+    # Between semicolons a point may group thousands, so there the line itself must show its mark.
+    is_shown = separator != ";" or mark == decimal_mark([first], separator, hint=",")
+    return unsplit_numbers(lines, separator, mark) if mark and is_shown else None
 
 
 def _is_no_axis(values: np.ndarray) -> bool:

@@ -82,12 +82,10 @@ def unsplit_numbers(lines: bytes, separator: str, mark: str) -> np.ndarray | Non
     if mark == separator:
         return None
     in_numbers = f"0123456789eE+-{mark} ".replace(separator, "").encode()
-    skeleton, between = lines.translate(None, in_numbers), separator.encode()
-    first, ending = (
-        skeleton.partition(b"\n")[0].rstrip(b"\r"),
-        b"\r\n" if b"\r" in skeleton else b"\n",
-    )
-    if first.strip(between) or skeleton != (first + ending) * skeleton.count(b"\n") + first:
+    skeleton = lines.translate(None, in_numbers)
+    first = skeleton.partition(b"\n")[0].rstrip(b"\r")
+    row = first + (b"\r\n" if b"\r" in skeleton else b"\n")
+    if first.strip(separator.encode()) or skeleton != row * skeleton.count(b"\n") + first:
         return None
     as_json = lines.translate(bytes.maketrans(f"{mark}{separator}\n".encode(), b".,,"))
     try:
