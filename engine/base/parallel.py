@@ -22,6 +22,8 @@ Outcome = TypeVar("Outcome")
 THREADS = min(os.cpu_count() or 1, 8)
 # Few enough values for a chunk and its temporaries to stay in a core's cache.
 CHUNK_VALUES = 100_000
+# So many tasks are handed to a process at a time, so that it is never idle.
+_AHEAD = 3
 
 
 @lru_cache(maxsize=1)
@@ -69,17 +71,21 @@ def shared_out(
 ) -> list[Outcome]:
     """The result of each short task, in order. `on_done` is told of each, and may raise.
 
-    Processes take tasks from the start, and this thread from the end, so none waits for them.
+    This thread takes tasks too, so the work does not wait for the processes to start.
     """
+    helpers, waiting = max(THREADS - 1, 1), deque(enumerate(tasks))
+    handed: deque[tuple[int, Future[Outcome]]] = deque()
     found: dict[int, Outcome] = {}
-    with processes(max(THREADS - 1, 1)) as pool:
-        left = deque((at, pool.submit(work, task)) for at, task in enumerate(tasks))
-        while left:
-            if not left[0][1].done() and left[-1][1].cancel():
-                at, _ = left.pop()
-                found[at] = work(tasks[at])
+    with processes(helpers) as pool:
+        while waiting or handed:
+            while waiting and len(handed) < _AHEAD * helpers:
+                at, task = waiting.popleft()
+                handed.append((at, pool.submit(work, task)))
+            if waiting and not handed[0][1].done():
+                at, task = waiting.popleft()
+                found[at] = work(task)
             else:
-                at, future = left.popleft()
+                at, future = handed.popleft()
                 (found[at],) = results([future], progress)
             on_done(found[at])
     return [found[at] for at in range(len(tasks))]

@@ -3,6 +3,7 @@ import tracemalloc
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -219,8 +220,11 @@ def test_thousands_of_files_come_in_order_with_their_settings_and_problems(thous
 
 def test_reading_thousands_of_files_can_be_cancelled(thousands, either_way):
     progress = Progress(lambda share, text: share > 0.2 and progress.cancel())
+    before = set(psutil.Process().children())
     with pytest.raises(Cancelled):
         scan([thousands], progress)
+    left = set(psutil.Process().children()) - before
+    assert not [each for each in left if "popen_loky" in " ".join(each.cmdline())]
 
 
 def test_an_import_holds_its_spectra_no_more_than_twice(run, tmp_path):
