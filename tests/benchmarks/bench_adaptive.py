@@ -8,7 +8,9 @@ from loky import get_reusable_executor
 from support.measured_studies import outcome
 
 # By brightness. Thirty studies tell a loss only to within 0.025, which is too coarse at full light.
-STUDIES, WITHOUT_A_DIFFERENCE = {1: 300, 0.2: 30, 0.03: 30}, 60
+STUDIES = {1: 300, 0.2: 30, 0.03: 30}
+# By the light of the dimmest class.
+WITHOUT_A_DIFFERENCE = {0.5: 60, 0.1: 150}
 
 
 def both(studies, **case):
@@ -33,8 +35,6 @@ def measure():
             f"brightness {brightness:.0%}: {hours:.2f} h fixed, {less:.2f} h adaptive, "
             f"1/{hours / less:.1f}; MCC by well {score:.3f} and {other:.3f}, ± {error:.3f}"
         )
-    for dimmest in (0.5, 0.1):
-        rates = both(WITHOUT_A_DIFFERENCE, permutations=199, spread=0, dimmest=dimmest)[
-            :, :, 2
-        ].mean(axis=1)
+    for dimmest, studies in WITHOUT_A_DIFFERENCE.items():
+        rates = both(studies, permutations=199, spread=0, dimmest=dimmest)[:, :, 2].mean(axis=1)
         yield f"classes at 100% to {dimmest:.0%} of the light: generalises {rates.round(2)}"

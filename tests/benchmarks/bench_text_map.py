@@ -1,7 +1,7 @@
 """A text map of 250 MB in each layout: time, peak memory, and how often the progress moves."""
 
 import io
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -59,7 +59,8 @@ def _import(folder):
     with redirect_stdout(io.StringIO()) as said, redirect_stderr(io.StringIO()):
         assert main(["import", str(folder / "map.h5"), str(folder / "map.txt")]) == 0
     moves.append(time.perf_counter())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    # getrusage would give the parent's peak, if an earlier benchmark made that higher.
+    peak = 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
     spectra = said.getvalue().split()[1]
     print(
         f"{spectra} spectra in {moves[-1] - moves[0]:.0f} s and {peak / BYTES:.1f} times "
