@@ -76,10 +76,17 @@ def scale_cautions(study: Study, name: str, values: np.ndarray) -> list[str]:
 
 
 def replicate_cautions(effects: Sequence[Effect]) -> list[str]:
-    """If a test has the scatter of only two replicates to go by."""
-    if all(effect.degrees is None or effect.degrees >= 1.5 for effect in effects):
-        return []
-    return [
-        "the scatter is judged from only two replicates, so a real effect is easily missed, and "
-        "two that agree by luck look certain"
-    ]
+    """If a test leaves samples out, or has the scatter of only two replicates to go by."""
+    found = []
+    if unused := max(effect.unused for effect in effects):
+        which = "the test leaves out" if len(effects) == 1 else "a test leaves out up to"
+        found.append(
+            f"{which} {count(unused, 'sample')} with too little to be compared with, such as one "
+            "that dropped out early"
+        )
+    if any(effect.degrees is not None and effect.degrees < 1.5 for effect in effects):
+        found.append(
+            "the scatter is judged from only two replicates, so a real effect is easily missed, "
+            "and two that agree by luck look certain"
+        )
+    return found

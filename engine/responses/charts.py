@@ -137,15 +137,17 @@ def _course_chart(response: Response, colours: Mapping[str, str]) -> Chart:
     caption = _dots_caption(response)
     if curve:
         kind = "a four-parameter logistic curve" if curve.halfway else "a straight line"
-        caption += f" The fit is {kind} through the bold dots, with its 95% confidence band."
+        band = ", with its 95% confidence band" if curve.low else ". One sample gives it no band"
+        caption += f" The fit is {kind} through the bold dots{band}."
 
     def made(options: Options) -> Chart:
         def draw(figure: FigureBase, theme: Theme) -> list[Region]:
             axes = figure.subplots()
-            if curve:
+            if curve and curve.low:
                 axes.fill_between(
                     curve.x, curve.low, curve.high, color=theme.faint, alpha=0.3, lw=0
                 )
+            if curve:
                 axes.plot(curve.x, curve.y, color=theme.ink)
             add_legend(figure, draw_units(axes, dots, options.colours, theme), roles.batch or "")
             axes.set_xlabel(with_unit(roles.target or "", response.unit))

@@ -9,21 +9,21 @@ import pandas as pd
 from ..base.errors import UserError
 from ..base.wording import listing
 from ..data.amounts import holds_amounts, read_amounts
-from ..data.labels import column, find_label, require_label
+from ..data.labels import find_label, require_label
 from ..measures.definitions import Measures
 from ..measures.values import Measured
 from ..models.target import Numbers
 from ..progress import Progress
 from ..project.contents import Contents
-from ..roles import group_codes
 from ..validation.analysis import Settings
 from ..validation.left_out import left_out_notes
 from ..validation.provenance import provenance
 from ..validation.study import Study, make_study
 from .cautions import design_cautions, measure_cautions, replicate_cautions, scale_cautions
 from .curves import course_of
-from .effect import effect_of, mean_slope
+from .effect import effect_of
 from .result import Asked, Difference, Effect, Response
+from .samples import sample_numbers
 
 # With more groups than this and no control, each is compared with the first.
 _MOST_PAIRED = 8
@@ -72,11 +72,10 @@ def _response(
         why = " ".join(measured.notes.get(each, "") for each in measures.names).strip()
         raise UserError(f"{name} has values for fewer than two kinds of {roles.target}. {why}")
     lacking = dict.fromkeys(study.spectra.ids[~known].tolist(), f"with no value of {name}")
-    samples = _followed_samples(study)
-    blocks = study.batch_of if samples is None else samples
-    spectra = pd.DataFrame({"y": values, "group": study.class_of, "block": blocks})
+    spectra = pd.DataFrame({"y": values, "group": study.class_of, "batch": study.batch_of})
+    spectra["sample"] = sample_numbers(study)
     units = spectra[known].groupby(study.unit_of[known])
-    means = units.agg({"y": "mean", "group": "first", "block": "first"})
+    means = units.agg({"y": "mean", "group": "first", "batch": "first", "sample": "first"})
     response = Response(
         **provenance(study, left_out_notes(study.contents, lacking, roles.batch))
         | {"left_out": study.left_out | lacking},
@@ -90,7 +89,7 @@ def _response(
         batches=tuple(study.batches),
         batch_of=study.batch_of[known].tolist(),
         unit_of=study.unit_of[known].tolist(),
-        followed=0 if samples is None else len(set(samples[known])),
+        samples=means["sample"].nunique(),
         cautions=(
             *cautions,
             *measure_cautions(study, measures, measured),
@@ -107,29 +106,10 @@ def _response(
         return response.model_copy(update={"differences": differences, "cautions": tuple(cautions)})
     amounts = np.unique(study.target.values)
     means["x"] = amounts[means["group"]]
-    slope = mean_slope(means) if response.followed else effect_of(means)
-    fitted = {"slope": slope, "curve": course_of(means, asked.fit, bool(response.followed))}
+    fitted = {"slope": effect_of(means), "curve": course_of(means, asked.fit)}
     return response.model_copy(
         update=fitted | {"amounts": tuple(amounts.tolist()), "unit": study.target.unit}
     )
-
-
-def _followed_samples(study: Study) -> np.ndarray | None:
-    """Each spectrum's sample, if most samples were measured under several conditions.
-
-    The unit's label shows that. Without one the wells do, and a batch is then one sample.
-    """
-    labels = study.spectra.labels
-    batches, named = (
-        pd.Series(study.batch_of, labels.index),
-        column(labels, study.settings.roles.unit),
-    )
-    samples = repeated = group_codes(batches, named)
-    if (named == "").all():
-        if ((wells := column(labels, "well")) == "").any():
-            return None
-        repeated = group_codes(batches, column(labels, "plate"), wells)
-    return samples if pd.Series(study.class_of).groupby(repeated).nunique().median() > 1 else None
 
 
 def _differences(means: pd.DataFrame, study: Study, asked: Asked) -> tuple[Difference, ...]:

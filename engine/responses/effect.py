@@ -1,8 +1,4 @@
-"""The effect of a group or an amount on a measure, tested on units with the batch accounted for.
-
-`units` is a table with a row for each unit: its mean `y`, its `x`, and its `block`. A block is a
-batch, or a sample that was measured under several conditions.
-"""
+"""The effect of a group or an amount on a measure, with each sample counted once."""
 
 from dataclasses import dataclass
 
@@ -10,33 +6,33 @@ import numpy as np
 import pandas as pd
 
 from .result import Effect
+from .samples import Comparison, comparisons_of, own_squares
 
 
 @dataclass(frozen=True)
 class _Slope:
-    """variance: NaN where the rows are too few to give one."""
+    """variance: NaN where the replicates are too few to give one."""
 
     size: float
     variance: float
     degrees: float
-    rows: int
+    replicates: int
 
 
 def effect_of(units: pd.DataFrame) -> Effect:
     """The slope of `y` on `x`. Where `x` is 0 or 1, that is the difference between two groups.
 
-    Blocks in which `x` varies compare their own units. Each other block counts once, by its mean.
-    Where both kinds give a test, they are averaged by the number of their blocks.
+    `units` is a table as in `samples.py`. Where several of its comparisons give a test, they are
+    averaged by their replicates, of which one that is followed counts as two that are not.
     """
     from scipy.stats import t
 
-    within, between = split_blocks(units)
-    parts = [(_slope(rows), blocks) for rows, blocks in _with_sizes(within, between)]
-    tested = [(slope, blocks) for slope, blocks in parts if np.isfinite(slope.variance)]
-    if not tested:
-        rough = parts[0][0].size if parts else 0.0
-        return Effect(size=rough, replicates=len(units))
-    slopes, weights = [slope for slope, _ in tested], np.array([blocks for _, blocks in tested])
+    used, samples = _usable(units), units["sample"].nunique()
+    slopes = list(used.values())
+    followed = sum(each.samples for each in used if each.is_followed)
+    if not np.isfinite(slopes[0].variance):
+        return Effect(size=slopes[0].size, replicates=samples, followed=followed)
+    weights = np.array([used[each].replicates * (2 if each.is_followed else 1) for each in used])
     weights = weights / weights.sum()
     size = weights @ [each.size for each in slopes]
     variances = weights**2 * [each.variance for each in slopes]
@@ -45,7 +41,9 @@ def effect_of(units: pd.DataFrame) -> Effect:
     reach = t.ppf(0.975, degrees) * error
     return Effect(
         size=size,
-        replicates=sum(each.rows for each in slopes),
+        replicates=sum(each.replicates for each in slopes),
+        followed=followed,
+        unused=samples - sum(each.samples for each in used),
         low=size - reach,
         high=size + reach,
         degrees=degrees,
@@ -53,39 +51,31 @@ def effect_of(units: pd.DataFrame) -> Effect:
     )
 
 
-def mean_slope(units: pd.DataFrame) -> Effect:
-    """The mean of the blocks' own slopes, with a t test, where each block is one sample.
+def main_comparison(units: pd.DataFrame) -> Comparison:
+    """Of those that the effect rests on, the one with the most rows."""
+    return max(_usable(units), key=lambda each: len(each.rows))
 
-    A sample wanders by itself, so its points are not independent, and it counts only once.
+
+def _usable(units: pd.DataFrame) -> dict[Comparison, _Slope]:
+    """The comparisons that give a test, or else the first."""
+    slopes = {
+        each: _mean_slope(each.rows) if each.is_followed else _slope(each.rows)
+        for each in comparisons_of(units)
+    }
+    tested = {each: slope for each, slope in slopes.items() if np.isfinite(slope.variance)}
+    return tested or dict(list(slopes.items())[:1])
+
+
+def _mean_slope(rows: pd.DataFrame) -> _Slope:
+    """The mean of the samples' own slopes. With two groups, that is the paired t test.
+
+    A sample wanders by itself, so its points are not independent.
     """
-    from scipy.stats import ttest_1samp
-
-    within = split_blocks(units)[0]
-    if within.empty:
-        return effect_of(units)
-    x = within["x"] - within.groupby("block")["x"].transform("mean")
-    slopes = (x * within["y"]).groupby(within["block"]).sum() / (x**2).groupby(
-        within["block"]
-    ).sum()
-    effect = Effect(size=slopes.mean(), replicates=len(slopes))
-    if np.ptp(slopes) * np.ptp(x) <= 1e-12 * within["y"].abs().max():
-        return effect
-    test = ttest_1samp(slopes, 0)
-    low, high = test.confidence_interval()
-    return Effect(**dict(effect) | {"low": low, "high": high, "degrees": test.df, "p": test.pvalue})
-
-
-def split_blocks(units: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The units of the blocks in which `x` varies, and the other blocks' means as one block."""
-    varies = units.groupby("block")["x"].transform("nunique") > 1
-    means = units[~varies].groupby("block").agg({"x": "first", "y": "mean"})
-    return units[varies], means.reset_index(drop=True).assign(block=0)
-
-
-def _with_sizes(within: pd.DataFrame, between: pd.DataFrame) -> list[tuple[pd.DataFrame, float]]:
-    """It takes two blocks of one group each to make one comparison."""
-    kinds = (within, within["block"].nunique()), (between, len(between) / 2)
-    return [(rows, blocks) for rows, blocks in kinds if rows["x"].nunique() > 1]
+    x = rows["x"] - rows.groupby("block")["x"].transform("mean")
+    slopes = (x * rows["y"] / own_squares(rows)).groupby(rows["block"]).sum()
+    differ = np.ptp(slopes) * np.ptp(x) > 1e-12 * rows["y"].abs().max()
+    variance = slopes.var() / len(slopes) if differ else np.nan
+    return _Slope(slopes.mean(), variance, len(slopes) - 1, len(slopes))
 
 
 def _slope(rows: pd.DataFrame) -> _Slope:

@@ -29,10 +29,14 @@ class Effect(Declared):
 
     Where there are too few replicates for a test, only the size is given.
     replicates: how many independent values it rests on.
+    followed: how many of those are samples that were compared with themselves.
+    unused: how many samples the test leaves out.
     """
 
     size: float
     replicates: int
+    followed: int = 0
+    unused: int = 0
     low: float | None = None
     high: float | None = None
     degrees: float | None = None
@@ -56,6 +60,7 @@ class Curve(Declared):
 
     halfway: the amount at which a four-parameter curve is half way (EC50), then its interval.
     parameters: by name.
+    The course of one followed sample has no interval, and its `low` and `high` are empty.
     """
 
     x: tuple[float, ...]
@@ -63,14 +68,14 @@ class Curve(Declared):
     low: tuple[float, ...]
     high: tuple[float, ...]
     parameters: dict[str, float]
-    halfway: tuple[float, float, float] | None = None
+    halfway: tuple[float, float | None, float | None] | None = None
 
 
 class Response(Result):
     """`ids`, `values` and the fields that end in `_of` have an entry for each spectrum.
 
     measures: the one that was compared, last, and its parts. amounts: of each group, if fitted.
-    followed: how many samples there are, if each was measured under several conditions. Else 0.
+    samples: fewer than the units, if some were measured under several conditions.
     comparisons: how many tests the correction allowed for.
     """
 
@@ -87,7 +92,7 @@ class Response(Result):
     batches: tuple[str, ...]
     batch_of: tuple[int, ...]
     unit_of: tuple[int, ...]
-    followed: int = 0
+    samples: int | None = None
     amounts: tuple[float, ...] = ()
     unit: str = ""
     differences: tuple[Difference, ...] = ()

@@ -46,25 +46,29 @@ def response_section(contents: Contents, response: Response) -> list[Part]:
     ]
 
 
-def _test_sentences(response: Response, cite: References) -> tuple[str, str]:
+def _test_sentences(response: Response, cite: References) -> list[str]:
     """How the effect was estimated, and how it was tested."""
-    roles = response.settings.roles
-    if response.slope and response.followed:
-        estimate = f"Each sample was given its own least-squares slope on {roles.target}."
-        test = "Their mean was tested by a two-sided t test."
-    else:
-        effect = f"The slope on {roles.target}" if response.slope else "Each difference"
-        block = "sample" if response.followed else roles.batch or "batch"
-        estimate = (
-            f"{effect} was estimated by least squares{cite('statsmodels')} with a level for each "
-            f"{block}. Those with a single value entered by their means."
+    roles, estimates, tests = response.settings.roles, [], []
+    if sentences.is_followed(response):
+        own = f"least-squares slope on {roles.target}" if response.slope else "difference"
+        estimates.append(f"Each sample that was measured repeatedly was given its own {own}.")
+        tests.append(
+            f"The samples' own {'slopes' if response.slope else 'differences'} "
+            "entered a two-sided t test."
         )
-        test = (
+    if not sentences.is_all_followed(response):
+        effect = f"The slope on {roles.target}" if response.slope else "Each difference"
+        estimates.append(
+            f"{effect} between samples was estimated by least squares{cite('statsmodels')} with a "
+            f"level for each {roles.batch or 'batch'}. Those with a single value entered by their "
+            "means."
+        )
+        tests.append(
             "The t tests were two-sided and allowed for unequal variances (HC2), with "
             "Satterthwaite's degrees of freedom for two groups."
         )
-    too_few = "There were too few replicates for a test."
-    return estimate, test if sentences.is_tested(response) else too_few
+    too_few = ["There were too few replicates for a test."]
+    return estimates + (tests if sentences.is_tested(response) else too_few)
 
 
 def methods_text(response: Response) -> tuple[str, list[str]]:
@@ -86,7 +90,6 @@ def methods_text(response: Response) -> tuple[str, list[str]]:
         said.append(f"The p values were corrected for {tests} by Holm's method{cite('holm')}.")
     if response.curve and response.curve.halfway:
         why = ", as its AICc was at least 4 under the line's" * (response.question.fit == "auto")
-        said.append(
-            f"A four-parameter logistic curve was fitted{why}, with intervals by the delta method."
-        )
+        intervals = ", with intervals by the delta method" * bool(response.curve.low)
+        said.append(f"A four-parameter logistic curve was fitted{why}{intervals}.")
     return " ".join(said), cite.cited

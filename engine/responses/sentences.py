@@ -45,9 +45,12 @@ def headline(response: Response) -> str:
         said += f"{name} changes by {_sized(response.slope, f' {step} {roles.target}')}."
         if curve and curve.halfway:
             middle, low, high = curve.halfway
+            interval = "one sample gives no interval"
+            if low is not None and high is not None:
+                interval = f"95% interval {amount_text(low)} to {amount_text(high)}"
             said += (
                 f" It follows a curve, which is half way at {amount_text(middle, response.unit)} "
-                f"(EC50; 95% interval {amount_text(low)} to {amount_text(high)})."
+                f"(EC50; {interval})."
             )
     else:
         best = min(response.differences, key=lambda e: (1 if e.p is None else e.p, -abs(e.size)))
@@ -68,8 +71,19 @@ def basis(response: Response) -> str:
 def means_text(response: Response) -> str:
     """Such as "the means of 9 independent samples", or "12 means of 3 independent samples"."""
     units = len(set(response.unit_of))
-    samples = count(response.followed or units, "independent sample")
-    return f"{units:,} means of {samples}" if response.followed else f"the means of {samples}"
+    samples = response.samples or units
+    means = f"{units:,} means" if samples < units else "the means"
+    return f"{means} of {count(samples, 'independent sample')}"
+
+
+def is_followed(response: Response) -> bool:
+    """Whether any sample was compared with itself."""
+    return any(effect.followed for effect in response.effects)
+
+
+def is_all_followed(response: Response) -> bool:
+    """Whether samples were compared only with themselves."""
+    return all(effect.followed == effect.replicates for effect in response.effects)
 
 
 def how_tested(response: Response) -> str:
@@ -80,11 +94,12 @@ def how_tested(response: Response) -> str:
         f"Samples are compared within their {batch}, and any {batch} that holds only one kind "
         "counts once."
     )
-    if response.followed and response.slope:
-        said = (
-            f"A sample was measured at each {response.settings.roles.target}, and its values are "
-            "not independent. So each sample counts once, by its own slope."
+    if is_followed(response):
+        followed = (
+            f"A sample that was measured at more than one {response.settings.roles.target} counts "
+            f"once, by its own {'slope' if response.slope else 'difference'}."
         )
+        said = followed if is_all_followed(response) else f"{said} {followed}"
     if not is_tested(response):
         return (
             f"{said} Next: measure every kind in a further {batch}. Or, if there are separate "

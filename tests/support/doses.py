@@ -78,6 +78,11 @@ def compared(intensity, labels, roles=None, **asked):
     )[0]
 
 
+def unit_means(response):
+    means = response.table().groupby("unit")
+    return means.agg({"value": "mean", "group": "first", "batch": "first"})
+
+
 def derivative(shift, intensity):
     """The input of the usual PLS: the first derivative of bins of 3 cm⁻¹."""
     bins = pd.DataFrame(intensity.T).groupby((shift - shift[0]) // 3).mean().to_numpy().T

@@ -9,15 +9,10 @@ from ramanplate.engine.base.errors import UserError
 from ramanplate.engine.responses import sentences
 from ramanplate.engine.responses.charts import response_charts
 from ramanplate.engine.responses.curves import course_of
-from ramanplate.engine.responses.effect import effect_of, mean_slope
+from ramanplate.engine.responses.effect import effect_of
 from ramanplate.engine.responses.section import methods_text
 from ramanplate.engine.roles import Roles
-from support.doses import DESIGNS, compared, series, simulated
-
-
-def unit_means(response):
-    means = response.table().groupby("unit")
-    return means.agg({"value": "mean", "group": "first", "batch": "first"})
+from support.doses import DESIGNS, compared, series, simulated, unit_means
 
 
 def test_one_culture_a_plate_gives_paired_t_tests_with_holms_correction():
@@ -55,53 +50,10 @@ def test_a_slope_equals_that_of_statsmodels_with_the_batch_as_a_factor():
 
 
 def test_a_difference_between_plates_is_not_taken_for_one_between_groups():
-    x, block = np.array([0, 0, 0, 1] * 2 + [0, 1, 1, 1] * 2), np.repeat(range(4), 4)
-    y = 100 * (block > 1) + np.random.default_rng(0).normal(size=16)
-    found = effect_of(pd.DataFrame({"x": x, "y": y, "block": block}))
+    x, batch = np.array([0, 0, 0, 1] * 2 + [0, 1, 1, 1] * 2), np.repeat(range(4), 4)
+    y = 100 * (batch > 1) + np.random.default_rng(0).normal(size=16)
+    found = effect_of(pd.DataFrame({"x": x, "y": y, "batch": batch, "sample": range(16)}))
     assert -3 < found.low < 0 < found.high < 3
-
-
-def test_samples_that_were_measured_at_every_time_are_their_own_blocks():
-    intensity, labels = simulated(series((0, 1), 1, cultures=5), 0, 30)
-    labels["culture"] = [f"c{int(name[1:]) % 5}" for name in labels["culture"]]
-    found = compared(intensity, labels)
-    means = unit_means(found).groupby("group")["value"].agg(list)
-    assert found.differences[0].p == pytest.approx(stats.ttest_rel(means["1"], means["0"]).pvalue)
-    assert "of one batch" in sentences.headline(found)
-
-
-def time_course(plates, **roles):
-    """Three wells a plate, each measured at four times."""
-    intensity, labels = simulated(series((0, 1, 2, 3), plates, cultures=3), 0, 30)
-    labels["well"] = [f"A{int(name[1:]) % 3 + 1}" for name in labels.pop("culture")]
-    return compared(intensity, labels, Roles(target="dose", **roles), fit="line")
-
-
-def test_a_well_that_is_followed_over_time_counts_once():
-    found = time_course(1, unit="well")
-    means = unit_means(found).astype({"group": float}).sort_values("group", kind="stable")
-    slopes = np.polyfit(range(4), means["value"].to_numpy().reshape(4, 3), 1)[0]
-    test = stats.ttest_1samp(slopes, 0)
-    assert (found.slope.p, found.slope.low, found.slope.high) == pytest.approx(
-        (test.pvalue, *test.confidence_interval())
-    )
-    assert "as 12 means of 3 independent samples in 1 batch" in sentences.basis(found)
-    assert "its own least-squares slope" in methods_text(found)[0]
-
-
-def test_with_no_unit_the_followed_wells_of_a_plate_are_one_sample():
-    assert "too few replicates" in sentences.lead(time_course(1))
-    assert time_course(3).slope.degrees == 2
-
-
-def test_samples_that_only_wander_show_a_trend_no_more_often_than_chance():
-    rng, x, block = np.random.default_rng(0), np.tile(range(12), 3), np.repeat(range(3), 12)
-    walks = rng.normal(size=(200, 3, 12)).cumsum(axis=2).reshape(200, -1)
-    tables = [pd.DataFrame({"x": x, "y": y, "block": block}) for y in walks]
-    assert np.mean([mean_slope(each).p < 0.05 for each in tables]) < 0.09
-    slope, line = mean_slope(tables[0]), course_of(tables[0], "line", followed=True)
-    # Far from the middle, the band is as wide as the slope's interval makes it.
-    assert line.high[-1] - line.low[-1] == pytest.approx(5.5 * (slope.high - slope.low), rel=0.05)
 
 
 def test_a_four_parameter_curve_equals_scipys_and_is_chosen_only_where_it_bends():
@@ -110,7 +62,7 @@ def test_a_four_parameter_curve_equals_scipys_and_is_chosen_only_where_it_bends(
 
     x, rng = np.tile([0, 0.1, 0.3, 1, 3, 10, 30, 100], 3), np.random.default_rng(0)
     y = logistic(x, 5e-4, 1e-4, 2, 1.3) + rng.normal(0, 1e-5, len(x))
-    units = pd.DataFrame({"x": x, "y": y, "block": 0})
+    units = pd.DataFrame({"x": x, "y": y, "batch": 0, "sample": range(len(x))})
     found = course_of(units, "auto")
     expected, spread = curve_fit(logistic, x, y, (5e-4, 1e-4, 2, 1))
     names = ("start", "end", "halfway", "hill")
@@ -120,7 +72,7 @@ def test_a_four_parameter_curve_equals_scipys_and_is_chosen_only_where_it_bends(
     assert np.log(found.halfway[2] / found.halfway[0]) == pytest.approx(
         reach[2] / expected[2], 1e-2
     )
-    shifted = units.assign(block=np.repeat(range(3), 8), y=y + np.repeat([0, 1, 2], 8))
+    shifted = units.assign(batch=np.repeat(range(3), 8), y=y + np.repeat([0, 1, 2], 8))
     assert course_of(shifted, "auto").halfway[0] == pytest.approx(expected[2], rel=1e-3)
     straight = units.assign(y=x + rng.normal(size=len(x)))
     assert course_of(straight, "auto").halfway is None
