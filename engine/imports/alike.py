@@ -1,4 +1,4 @@
-"""Files that differ from the one before them only in their intensities and settings.
+"""Files that differ from an earlier one only in their intensities and settings.
 
 Working out a table's layout takes five times as long as reading its numbers, so such a file keeps
 the layout that was found. Any other difference, or any doubt, sends it to the readers.
@@ -12,8 +12,8 @@ from ..readers.axis import counts_up, is_regular
 from ..readers.numbers import are_whole, decimal_mark, unsplit_numbers
 from ..readers.own_files import is_known_as_own
 from ..readers.reading import Source
-from .alike_headings import Heading
 from .one_file import ScannedFile
+from .top_lines import TopLines
 
 # The readers look harder at a first column that starts near zero, since its top may be a heading.
 _LEAST_START = 10
@@ -30,7 +30,7 @@ class Example:
     """
 
     file: ScannedFile
-    heading: Heading
+    top: TopLines
     separator: str
     others: np.ndarray
     start: bytes
@@ -58,14 +58,14 @@ class Example:
         )
         if not is_plain:
             return None
-        return cls(file, Heading.of(source, reading, lines), separator, others, start)
+        return cls(file, TopLines.of(source, reading, lines), separator, others, start)
 
     def read(self, source: Source) -> ScannedFile | None:
         """What the readers would make of this file, or None if it is not like the example."""
-        *lines, body = source.data.split(b"\n", len(self.heading.lines))
-        if source.path.suffix != self.file.path.suffix or len(lines) < len(self.heading.lines):
+        *lines, body = source.data.split(b"\n", len(self.top.lines))
+        if source.path.suffix != self.file.path.suffix or len(lines) < len(self.top.lines):
             return None
-        if not (body.startswith(self.start) and (reading := self.heading.reading_under(lines))):
+        if not (body.startswith(self.start) and (reading := self.top.reading_under(lines))):
             return None
         numbers = _numbers(body, self.separator)
         if numbers is None or not np.array_equal(numbers[:, :-1], self.others):
@@ -81,9 +81,9 @@ def _numbers(lines: bytes, separator: str) -> np.ndarray | None:
     lines = lines.rstrip(b"\r\n")
     first = lines[: lines.find(b"\n")].decode("ascii", "replace").split(separator)
     mark = decimal_mark([first], separator, hint=".")
-    # Between semicolons a point may group thousands, so there the line itself must show its mark.
-    is_shown = separator != ";" or mark == decimal_mark([first], separator, hint=",")
-    return unsplit_numbers(lines, separator, mark) if mark and is_shown else None
+    # Between semicolons a point may group thousands, so there the mark must not rest on the hint.
+    is_guess = separator == ";" and mark != decimal_mark([first], separator, hint=",")
+    return unsplit_numbers(lines, separator, mark) if mark and not is_guess else None
 
 
 def _is_no_axis(values: np.ndarray) -> bool:

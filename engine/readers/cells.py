@@ -20,7 +20,7 @@ from .pieces import Piece, PlainPiece
 _SEPARATORS = "\t;|, "
 # A heading is looked for in this many rows. Vendors' headers run to about a hundred.
 _TOP_ROWS = 400
-_LAST_LINES = 200
+LAST_LINES = 200
 # A large file is read in pieces of this many characters, so that it is never in memory as cells.
 _PIECE = 1 << 21
 
@@ -45,8 +45,8 @@ class Cells:
         stride = len(data) // _PIECE // 12 + 1
         for number, (first, lines) in enumerate(self._lines()):
             self.length = first + len(lines) - 1
-            self._last = (before + lines[-_LAST_LINES:])[-_LAST_LINES:]
-            before = lines[-_LAST_LINES:]
+            self._last = (before + lines[-LAST_LINES:])[-LAST_LINES:]
+            before = lines[-LAST_LINES:]
             if number % stride == 0:
                 every = len(lines) // (10 if self._whole else 2) + 1
                 spread += [(first + at, lines[at]) for at in range(0, len(lines), every)]

@@ -82,10 +82,11 @@ def unsplit_numbers(lines: bytes, separator: str, mark: str) -> np.ndarray | Non
     if mark == separator:
         return None
     in_numbers = f"0123456789eE+-{mark} ".replace(separator, "").encode()
-    skeleton = lines.translate(None, in_numbers)
-    first = skeleton.partition(b"\n")[0].rstrip(b"\r")
-    row = first + (b"\r\n" if b"\r" in skeleton else b"\n")
-    if first.strip(separator.encode()) or skeleton != row * skeleton.count(b"\n") + first:
+    # Without its numbers, each line must be the same row of separators.
+    rest = lines.translate(None, in_numbers)
+    first = rest.partition(b"\n")[0].rstrip(b"\r")
+    row = first + (b"\r\n" if b"\r" in rest else b"\n")
+    if first.strip(separator.encode()) or rest != row * rest.count(b"\n") + first:
         return None
     as_json = lines.translate(bytes.maketrans(f"{mark}{separator}\n".encode(), b".,,"))
     try:

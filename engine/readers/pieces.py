@@ -50,11 +50,13 @@ class PlainPiece(Piece):
 
     @property
     def is_plain(self) -> bool:
-        """Whether the lines are as this class needs them."""
+        """Whether the lines really are of one width and without quotes. Ask before any use."""
         separator, body = self._separator, self._body
         others = _BYTES.translate(None, f'{separator}\n"'.encode())
-        skeleton = body.encode().translate(None, others) + b"\n"
-        if skeleton != (separator * (self.width - 1) + "\n").encode() * len(self._texts):
+        separators_and_quotes = body.encode().translate(None, others) + b"\n"
+        if separators_and_quotes != (separator * (self.width - 1) + "\n").encode() * len(
+            self._texts
+        ):
             return False
         return separator != " " or not ("\t" in body or "  " in f" {body} ".replace("\n", " "))
 

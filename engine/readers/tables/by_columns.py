@@ -50,7 +50,7 @@ def propose(
     if frame.above and all(map(is_missing, frame.above[-1][1])):
         line, cells = frame.above.pop()
         lines[line] = skipped_line(cells)
-    header = header_of(sorted(frame.above + frame.aside), bodies.table.separator)
+    header = header_of(frame.outer_rows, bodies.table.separator)
     main = None if axis is not None else axis_columns.main_axis(frame)
     if main is not None and (kind == "long" if kind else long_columns.is_long(frame, main)):
         kind, columns = "long", long_columns.columns_of(frame, main)

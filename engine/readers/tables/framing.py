@@ -1,7 +1,7 @@
 """Finding where the numbers of a table of columns begin and end, and the headings over them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..numbers import are_classes, is_like, is_missing, is_number, numbers_in, p
 from . import halved, spaces
 from .body import Body, BodyCache, Selection
 from .layout import NoSpectra
-from .names import names_axis
+from .names import is_remark, names_axis
 from .orientation import strays
 
 
@@ -25,6 +25,7 @@ class Frame:
     above: the rows over the numbers, aligned with the columns.
     aside: footers and other rows.
     unit: a line that names the axis, where it is not clear which of its words do.
+    words: by line, the words of the rows above, where spaces split the table.
     """
 
     body: Body
@@ -32,6 +33,13 @@ class Frame:
     aside: list[Row]
     separator: str
     unit: str = ""
+    words: dict[int, list[str]] = field(default_factory=dict)
+
+    @property
+    def outer_rows(self) -> list[Row]:
+        """All the rows around the numbers, in order. Words that were joined are apart again."""
+        rows = sorted(self.above + self.aside)
+        return [(line, self.words.get(line, cells)) for line, cells in rows]
 
     @property
     def numbers(self) -> tuple[int, ...]:
@@ -58,7 +66,8 @@ def frame_of(bodies: BodyCache, fewest_columns: int) -> Frame:
             "for each spectrum under a heading of label names and Raman shifts."
         )
     above, start = _top(table, places)
-    below = []
+    remarks = [row for row in above if is_remark(row[1], table.separator)]
+    above, below = [row for row in above if row not in remarks], []
     for line, cells in table.bottom():
         if line <= start[0][0] or _ends_the_numbers(cells, places):
             break
@@ -76,7 +85,7 @@ def frame_of(bodies: BodyCache, fewest_columns: int) -> Frame:
         texts = tuple(at for at in wanted.texts if at not in short)
         body = bodies.get(replace(wanted, numbers=tuple(sorted([*places, *short])), texts=texts))
     used = sorted([*body.wanted.numbers, *(at for at in body.texts if any(body.texts[at]))])
-    frame = Frame(body, above, below[::-1], table.separator)
+    frame = Frame(body, above, remarks + below[::-1], table.separator)
     if table.separator == " ":
         spaces.refuse_gaps(table, body)
         frame = _with_words_joined(frame, table, len(used), _has_row_names(rows))
@@ -108,7 +117,7 @@ def _with_words_joined(frame: Frame, table: Cells, columns: int, has_row_names: 
             if len(words) > columns > 2 and any(map(names_axis, words[:3])):
                 raise spaces.unclear_heading(line, columns)
             unit = text if declared_by(text) else " ".join(words[:2])
-    return replace(frame, above=above, aside=aside, unit=unit)
+    return replace(frame, above=above, aside=aside, unit=unit, words=dict(frame.above))
 
 
 def _number_columns(table: Cells, fewest: int) -> tuple[int, ...]:
@@ -139,11 +148,12 @@ def _top(table: Cells, places: tuple[int, ...]) -> tuple[list[Row], list[Row]]:
     for row in rows:
         if _starts_the_numbers(row[1], places, bool(above)):
             start = [row, *islice(rows, 2 * FEWEST_POINTS)]
+            firsts = [cells[places[0]] for _, cells in start[:3] if places[0] < len(cells)]
             count = _headings_of_numbers([cells for _, cells in start], places, table.separator)
             # Some programs begin with the numbers of rows and of columns.
             size = {str(table.length - row[0]), str(len(places))}
-            if not count and {cell.strip() for cell in row[1]} == size:
-                count = 1
+            if {cell.strip() for cell in row[1]} == size and not _starts_in_step(firsts):
+                count = count or 1
             return above + start[:count], start[count:]
         above.append(row)
     raise NoSpectra("its numbers do not start within the first 400 lines.")

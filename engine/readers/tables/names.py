@@ -22,6 +22,13 @@ _ROW_NUMBERS = re.compile(r"|unnamed: 0|index|\.\.\.1", re.I)
 _VALUES = {"intensity", "intensities", "value", "values", "count", "counts", "signal", "response"}
 _CONDITIONS = {"dose", "conc", "concentration", "time", "day", "temp", "temperature", "ph"}
 _CONDITIONS |= {"class", "label", "group", "plate", "batch", "rep", "replicate", "power"}
+_REMARK = re.compile(r"[#%/ ]*(comments?|notes?|remarks?|description|title|sample) *[:=] *\S", re.I)
+
+
+def is_remark(cells: list[str], separator: str) -> bool:
+    """Whether a line is free text, as "Note: wavelength checked" is, and so heads no column."""
+    texts = [" ".join(cells)] if separator == " " else cells
+    return bool(_REMARK.match(texts[0])) and sum(len(_REMARK.findall(each)) for each in texts) == 1
 
 
 @lru_cache(maxsize=256)

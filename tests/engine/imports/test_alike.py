@@ -91,14 +91,16 @@ VENDORS = {
         "\nWavenumber,Processed\n"
     ),
     "Horiba": "#Acq. time (s)=,10\n#AxisUnit[1]=1/cm\n#Title=,µ\n#Remark=,a\n#Date=,10.12.2024\n",
+    "Andor": "Grating Groove Density (l/mm): 600\nExposure Time (secs): 1\nUser: a\nNote: b\n\n\n",
 }
 SETTINGS = ["", "b", "532", "nm", "1,2", '"a', "é", "1.2.2025", " 5 ", "#Wave", "a=b", "\r", "\0"]
+SETTINGS += ["wavelength", "0,5", " wavelength"]
 
 
 @settings(max_examples=200, deadline=None)
 @given(
     heading=st.sampled_from(list(VENDORS.values())),
-    separator=st.sampled_from(",\t;"),
+    separator=st.sampled_from(",\t; "),
     ending=st.sampled_from(["\n", "\r\n"]),
     changes=st.dictionaries(st.integers(0, 6), st.sampled_from(SETTINGS), min_size=1, max_size=2),
     keeps_names=st.booleans(),
@@ -108,7 +110,7 @@ def test_other_settings_together_as_alone(
 ):
     folder, lines = tmp_path_factory.mktemp("alike"), heading.splitlines()
     for at, value in changes.items():
-        name = re.match(".*[,=]|", lines[at % len(lines)])[0] * keeps_names
+        name = re.match(".*[,=:]|", lines[at % len(lines)])[0] * keeps_names
         lines[at % len(lines)] = name + value
     for name, top in zip("ab", (heading, "\n".join([*lines, ""])), strict=True):
         write_long(folder / f"{name}.csv", top, separator, ending)
@@ -141,6 +143,34 @@ def test_a_first_point_of_whole_numbers_beside_its_pixel_is_no_heading(tmp_path)
     (tmp_path / "a.csv").write_text("".join(lines_of(SHIFTS, values, "{},")))
     (reading,) = scan([tmp_path], Progress())[0].readings
     assert (reading.axis.tolist(), reading.intensity.tolist()) == (SHIFTS.tolist(), [values])
+
+
+@pytest.mark.parametrize("separator", ",\t ")
+@pytest.mark.parametrize("remark", ["Comment: wavelength checked", "# note = aged for days"])
+@pytest.mark.parametrize("top", ["", VENDORS["Andor"]])
+def test_a_remark_over_the_numbers_does_not_name_their_axis(tmp_path, top, remark, separator):
+    write_long(tmp_path / "a.txt", f"{top}{remark}\n\n", separator)
+    assert scan([tmp_path], Progress())[0].readings[0].declared is None
+
+
+def test_a_file_takes_no_unit_from_a_line_of_another(tmp_path):
+    for name, user in ("a", "wavelength"), ("b", "control"):
+        write_long(tmp_path / f"{name}.txt", VENDORS["Andor"].replace("r: a", f"r: {user}"), "\t")
+    assert scan([tmp_path], Progress())[1].readings[0].declared is None
+
+
+@pytest.mark.parametrize(("start", "points"), [(900, 901), (100, 900)])
+def test_a_first_point_is_told_from_the_tables_size(tmp_path, rng, start, points):
+    rows = lines_of(np.arange(start + 1, start + 901), rng.integers(0, 900, 900))
+    (tmp_path / "a.csv").write_text("".join(["900,2\n", *rows]))
+    assert len(scan([tmp_path], Progress())[0].readings[0].axis) == points
+
+
+def test_a_setting_keeps_its_decimal_comma_over_columns_split_by_spaces(tmp_path):
+    write_long(path := tmp_path / "a.txt", "", " ")
+    top = "Integration Time (sec): 0,5\nXAxis mode: Raman Shifts\n>>>>>Begin Spectral Data<<<<<\n"
+    path.write_text(top + path.read_text())
+    assert scan([path], Progress())[0].readings[0].facts["exposure_ms"] == ["500"]
 
 
 def test_a_vendors_files_keep_their_own_settings(tmp_path, read_in_full):
