@@ -20,11 +20,15 @@ def run_rows(contents: Contents, number: int) -> pd.DataFrame:
 
     The columns are those of `_NUMBERS`, and role, quality, why_sites and well.
     """
-    origin = contents.origin[column(contents.origin, "run") == str(number)]
-    rows = pd.DataFrame({name: pd.to_numeric(column(origin, name)) for name in _NUMBERS})
-    well = column(contents.labels, "well")[origin.index]
-    texts = {name: column(origin, name) for name in ("role", "quality", "why_sites")}
-    return rows.assign(**texts, well=well)
+
+    def parsed() -> pd.DataFrame:
+        origin = contents.origin[column(contents.origin, "run") == str(number)]
+        numbers = {name: pd.to_numeric(column(origin, name)) for name in _NUMBERS}
+        texts = {name: column(origin, name) for name in ("role", "quality", "why_sites")}
+        return pd.DataFrame(numbers | texts)
+
+    rows = contents.origin_table.derived(f"run {number}", parsed)
+    return rows.assign(well=column(contents.labels, "well")[rows.index])
 
 
 def unfinished(contents: Contents, plate: str | None = None) -> int | None:
@@ -46,20 +50,14 @@ def sites_by_visit(contents: Contents, number: int) -> dict[int, set[int]]:
 
 def sure_visits(contents: Contents, number: int) -> set[int]:
     """The indices of the visits that an adaptive run ended early, since it had enough."""
-    return _sure_visits(run_rows(contents, number))
-
-
-def _sure_visits(rows: pd.DataFrame) -> set[int]:
+    rows = run_rows(contents, number)
     return set(rows.loc[rows["why_sites"].isin(ENDS_EARLY), "visit"].tolist())
 
 
 def short_visits(contents: Contents, number: int) -> list[int]:
     """The indices of the visits made so far that gave too few spectra."""
-    return _short_visits(contents.runs[number], run_rows(contents, number))
-
-
-def _short_visits(run: Run, rows: pd.DataFrame) -> list[int]:
-    sure, stored = _sure_visits(rows), rows.groupby("visit")["site"].nunique().to_dict()
+    run, sure = contents.runs[number], sure_visits(contents, number)
+    stored = run_rows(contents, number).groupby("visit")["site"].nunique().to_dict()
     made = [(at, visit) for at, visit in enumerate(run.visits[: run.visits_done]) if at not in sure]
     return [at for at, visit in made if stored.get(at, 0) < sites_wanted(visit, run.method)]
 
@@ -82,7 +80,7 @@ def describe(contents: Contents, number: int) -> str:
     ]
     if run.state != "finished":
         said.append(f"It got through {run.visits_done} of {count(len(run.visits), 'stop')}.")
-    said += [*_shortfalls(run, rows), run.message, *drift(contents, number)]
+    said += [*shortfalls(contents, number), run.message, *drift(contents, number)]
     said += [f"{name.title()}: {text.rstrip('.')}." for name, text in run.record if text]
     return " ".join(filter(None, said))
 
@@ -99,16 +97,13 @@ def log_table(contents: Contents) -> pd.DataFrame:
 
 def wells_with_nothing(contents: Contents, number: int) -> list[str]:
     """The wells that the run has visited without getting a spectrum."""
-    return _failures(contents.runs[number], run_rows(contents, number))[_NOTHING]
+    return _failures(contents, number)[_NOTHING]
 
 
 def shortfalls(contents: Contents, number: int) -> list[str]:
     """Sentences that name every well which gave less than was planned."""
-    return _shortfalls(contents.runs[number], run_rows(contents, number))
-
-
-def _shortfalls(run: Run, rows: pd.DataFrame) -> list[str]:
-    return [f"{how} {', '.join(wells)}." for how, wells in _failures(run, rows).items() if wells]
+    failures = _failures(contents, number)
+    return [f"{how} {', '.join(wells)}." for how, wells in failures.items() if wells]
 
 
 def failed_wells(contents: Contents, plate: str) -> list[str]:
@@ -118,16 +113,17 @@ def failed_wells(contents: Contents, plate: str) -> list[str]:
         if run.plate.name == plate:
             failed -= {visit.well for visit in run.visits}
             if run.state == "finished" and not run.every_s:  # A round's time has passed.
-                failed.update(*_failures(run, run_rows(contents, number)).values())
+                failed.update(*_failures(contents, number).values())
     return distinct(failed)
 
 
-def _failures(run: Run, rows: pd.DataFrame) -> dict[str, list[str]]:
+def _failures(contents: Contents, number: int) -> dict[str, list[str]]:
     """Every well that gave less than was planned, by the words that say how."""
+    run, rows = contents.runs[number], run_rows(contents, number)
     visited = {visit.well for visit in run.visits[: run.visits_done]}
     nothing, samples = distinct(visited - set(rows["well"])), rows[rows["role"] == SAMPLE]
     no_good = set(samples["well"]) - set(samples.loc[samples["quality"] == "good", "well"])
-    short = {run.visits[at].well for at in _short_visits(run, rows)}
+    short = {run.visits[at].well for at in short_visits(contents, number)}
     return {
         _NOTHING: nothing,
         "No good spectrum came from": distinct(no_good),

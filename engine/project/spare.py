@@ -34,7 +34,9 @@ class Spare:
                 index["texts"][name] = value.shape, value.ravel().tolist()
             else:
                 index["numbers"].append(name)
-        compressed = np.frombuffer(zlib.compress(json.dumps(index).encode(), level=1), np.uint8)
+        # In pieces, since `json.dumps` would hold up the window's thread until it is done.
+        text = "".join(json.JSONEncoder().iterencode(index))
+        compressed = np.frombuffer(zlib.compress(text.encode(), level=1), np.uint8)
         self._body = b"".join(packed([compressed, *(parts[name] for name in index["numbers"])]))
         self.size = len(self.stored([0] * len(intensities)))
 
