@@ -76,9 +76,9 @@ def _response(
     spectra["sample"] = sample_numbers(study)
     units = spectra[known].groupby(study.unit_of[known])
     means = units.agg({"y": "mean", "group": "first", "batch": "first", "sample": "first"})
+    notes = left_out_notes(study.contents, lacking, roles.batch)
     response = Response(
-        **provenance(study, left_out_notes(study.contents, lacking, roles.batch))
-        | {"left_out": study.left_out | lacking},
+        **provenance(study, notes, follows_samples=True) | {"left_out": study.left_out | lacking},
         question=asked,
         measures=measures,
         spectra=len(study.excluded),

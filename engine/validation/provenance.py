@@ -27,9 +27,14 @@ from .study import Study
 _LIBRARIES = ("ramanplate", "numpy", "scipy", "pandas", "scikit-learn")
 
 
-def provenance(study: Study, more_notes: Sequence[str] = ()) -> dict[str, Any]:
-    """The fields that every `Result` has."""
-    notes = [*study_notes(study), *more_notes]
+def provenance(
+    study: Study, more_notes: Sequence[str] = (), follows_samples: bool = False
+) -> dict[str, Any]:
+    """The fields that every `Result` has.
+
+    follows_samples: a sample that was measured under several conditions still counts once.
+    """
+    notes = [*study_notes(study, follows_samples), *more_notes]
     facts = study.processed, study.spectra.shift, study.left_out, notes
     return recorded(study.contents, study.settings, *facts)
 
@@ -71,7 +76,7 @@ def versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES}
 
 
-def study_notes(study: Study) -> list[str]:
+def study_notes(study: Study, follows_samples: bool = False) -> list[str]:
     """Sentences on what was left out, and on whatever else is unusual in the design."""
     contents, roles, labels = study.contents, study.settings.roles, study.spectra.labels
     targets, names = column(labels, roles.target), batch_names(labels, roles.batch)
@@ -81,7 +86,8 @@ def study_notes(study: Study) -> list[str]:
     if isinstance(study.target, Classes) and not study.untestable:
         notes += _missing_classes(study.folds, targets, names, roles)
     unit = column(labels, roles.unit)
-    if (mixed := targets[unit != ""].groupby([names, unit]).nunique().gt(1).sum()) > 0:
+    mixed = targets[unit != ""].groupby([names, unit]).nunique().gt(1).sum()
+    if mixed and not follows_samples:
         notes.append(f"{count(mixed, 'unit')} held more than one class, and counted once for each.")
     if len(labels) > MOST_LEARNED:
         notes.append(

@@ -43,6 +43,7 @@ def test_a_well_that_is_followed_over_time_counts_once():
     )
     assert "as 12 means of 3 independent samples in 1 batch" in sentences.basis(found)
     assert "its own least-squares slope" in methods_text(found)[0]
+    assert "once for each" not in " ".join(found.notes)
 
 
 def test_with_no_unit_the_followed_wells_of_a_plate_are_one_sample():
