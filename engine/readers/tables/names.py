@@ -28,7 +28,11 @@ _REMARK = re.compile(r"[#%/ ]*(comments?|notes?|remarks?|description|title|sampl
 def is_remark(cells: list[str], separator: str) -> bool:
     """Whether a line is free text, as "Note: wavelength checked" is, and so heads no column."""
     texts = [" ".join(cells)] if separator == " " else cells
-    return bool(_REMARK.match(texts[0])) and sum(len(_REMARK.findall(each)) for each in texts) == 1
+    found = _REMARK.match(texts[0])
+    if not found or sum(len(_REMARK.findall(each)) for each in texts) > 1:
+        return False
+    # A comment may run on over a comma. Beside a title or a sample, cells name their columns.
+    return found[1].lower() not in ("title", "sample") or not "".join(texts[1:]).strip()
 
 
 @lru_cache(maxsize=256)

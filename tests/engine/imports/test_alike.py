@@ -153,6 +153,21 @@ def test_a_remark_over_the_numbers_does_not_name_their_axis(tmp_path, top, remar
     assert scan([tmp_path], Progress())[0].readings[0].declared is None
 
 
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("Sample: run 1,wt,ko", ["wt", "ko"]),
+        ("Title: a,wt,ko", ["wt", "ko"]),
+        ("Note: a, b, c", None),
+    ],
+)
+def test_names_beside_a_title_stay_labels(tmp_path, rng, heading, names):
+    values = [f"{first},{second}" for first, second in rng.normal(900, 50, (60, 2)).round(1)]
+    (tmp_path / "a.csv").write_text("".join([f"{heading}\n", *lines_of(SHIFTS, values)]))
+    (reading,) = scan([tmp_path], Progress())[0].readings
+    assert reading.labels.get(heading.partition(",")[0]) == names
+
+
 def test_a_file_takes_no_unit_from_a_line_of_another(tmp_path):
     for name, user in ("a", "wavelength"), ("b", "control"):
         write_long(tmp_path / f"{name}.txt", VENDORS["Andor"].replace("r: a", f"r: {user}"), "\t")
