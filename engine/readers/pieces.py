@@ -54,9 +54,8 @@ class PlainPiece(Piece):
         separator, body = self._separator, self._body
         others = _BYTES.translate(None, f'{separator}\n"'.encode())
         separators_and_quotes = body.encode().translate(None, others) + b"\n"
-        if separators_and_quotes != (separator * (self.width - 1) + "\n").encode() * len(
-            self._texts
-        ):
+        plain_line = (separator * (self.width - 1) + "\n").encode()
+        if separators_and_quotes != plain_line * len(self._texts):
             return False
         return separator != " " or not ("\t" in body or "  " in f" {body} ".replace("\n", " "))
 

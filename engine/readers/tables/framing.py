@@ -67,7 +67,8 @@ def frame_of(bodies: BodyCache, fewest_columns: int) -> Frame:
         )
     above, start = _top(table, places)
     remarks = [row for row in above if is_remark(row[1], table.separator)]
-    above, below = [row for row in above if row not in remarks], []
+    above = [row for row in above if row not in remarks]
+    below = []
     for line, cells in table.bottom():
         if line <= start[0][0] or _ends_the_numbers(cells, places):
             break
@@ -148,12 +149,14 @@ def _top(table: Cells, places: tuple[int, ...]) -> tuple[list[Row], list[Row]]:
     for row in rows:
         if _starts_the_numbers(row[1], places, bool(above)):
             start = [row, *islice(rows, 2 * FEWEST_POINTS)]
-            firsts = [cells[places[0]] for _, cells in start[:3] if places[0] < len(cells)]
+            firsts = [cells[places[0]] for _, cells in start if places[0] < len(cells)]
+            if _starts_in_step(firsts):
+                return above, start
             count = _headings_of_numbers([cells for _, cells in start], places, table.separator)
             # Some programs begin with the numbers of rows and of columns.
             size = {str(table.length - row[0]), str(len(places))}
-            if {cell.strip() for cell in row[1]} == size and not _starts_in_step(firsts):
-                count = count or 1
+            if not count and {cell.strip() for cell in row[1]} == size:
+                count = 1
             return above + start[:count], start[count:]
         above.append(row)
     raise NoSpectra("its numbers do not start within the first 400 lines.")
@@ -164,8 +167,6 @@ def _headings_of_numbers(rows: list[list[str]], places: tuple[int, ...], separat
     if len(rows) < FEWEST_POINTS + 2:
         return 0
     firsts = [cells[places[0]] for cells in rows[: FEWEST_POINTS + 4] if places[0] < len(cells)]
-    if _starts_in_step(firsts):
-        return 0
     down = numbers_in(firsts, separator)
     if count := strays(down):
         return count
